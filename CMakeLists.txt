@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(Skewbench VERSION 1.0.0 LANGUAGES C CXX
+        DESCRIPTION "Compares methods for imbalanced two-class classification")
+
+option(SKEWBENCH_TESTS "Build the tests and benchmarks" ON)
+option(SKEWBENCH_WERROR "Treat compiler warnings as errors" OFF)
+option(SKEWBENCH_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(framework/cmake/Toolchain.cmake)
+include(framework/cmake/SkewbenchPlugin.cmake)
+
+add_subdirectory(framework)
+add_subdirectory(plugins)
+add_subdirectory(datasets)
+if(SKEWBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

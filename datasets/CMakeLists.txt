@@ -1,0 +1,1 @@
+skewbench_share(datasets *.csv *.tsv *.md)

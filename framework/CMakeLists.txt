@@ -1,0 +1,57 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(CURL REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE GLOBAL)
+find_package(fmt REQUIRED GLOBAL)
+find_package(nlohmann_json REQUIRED GLOBAL)
+find_package(OpenSSL REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+# The plugin's side of the boundary. The host includes the C header alone.
+add_library(skewbench-abi INTERFACE)
+add_library(skewbench::abi ALIAS skewbench-abi)
+target_include_directories(skewbench-abi INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/abi>)
+
+add_library(skewbench-sdk INTERFACE)
+add_library(skewbench::sdk ALIAS skewbench-sdk)
+target_include_directories(skewbench-sdk INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/sdk>)
+target_link_libraries(skewbench-sdk INTERFACE skewbench::abi Eigen3::Eigen)
+target_compile_features(skewbench-sdk INTERFACE cxx_std_20)
+# Eigen's sums depend on a buffer's alignment, and its products on the size of the CPU's cache.
+target_compile_definitions(skewbench-sdk INTERFACE EIGEN_NO_CPUID EIGEN_MAX_ALIGN_BYTES=64 EIGEN_DONT_PARALLELIZE)
+
+add_subdirectory(numerics)
+
+# The host's side: each folder is a library that may use only the floors below it.
+function(skewbench_floor name)
+  cmake_parse_arguments(PARSE_ARGV 1 floor "" "" "USES;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.hpp)
+  list(FILTER sources EXCLUDE REGEX "/(main\\.cpp|templates/.*)$")
+  add_library(skewbench-${name} STATIC ${sources})
+  add_library(skewbench::${name} ALIAS skewbench-${name})
+  set_target_properties(skewbench-${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(skewbench-${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  list(TRANSFORM floor_USES PREPEND skewbench::)
+  target_link_libraries(skewbench-${name} PUBLIC fmt::fmt ${floor_USES} PRIVATE ${floor_PRIVATE})
+endfunction()
+
+skewbench_floor(core PRIVATE OpenSSL::Crypto)
+set_source_files_properties(core/install.cpp PROPERTIES COMPILE_DEFINITIONS SKEWBENCH_VERSION="${PROJECT_VERSION}")
+
+skewbench_floor(host USES core abi PRIVATE Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
+skewbench_floor(data USES core PRIVATE CURL::libcurl Threads::Threads)
+skewbench_floor(store USES core PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
+skewbench_floor(stats USES core PRIVATE Boost::headers)
+
+skewbench_floor(study USES host data store stats PRIVATE tomlplusplus::tomlplusplus)
+skewbench_floor(pipeline USES host stats)
+skewbench_floor(report USES store stats)
+
+skewbench_floor(run USES study pipeline report)
+
+skewbench_floor(cli USES run PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
+
+add_executable(skewbench cli/main.cpp)
+target_link_libraries(skewbench PRIVATE skewbench::cli)
+set_target_properties(skewbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <csignal>
+
+#include "cli/commands.hpp"
+#include "core/error.hpp"
+#include "core/install.hpp"
+#include "core/text.hpp"
+
+namespace skewbench::cli {
+namespace {
+
+std::vector<Command> all_commands() {
+  return {
+      // Comparing methods
+
+      // Data
+
+      // Writing a method
+
+      // Using a method
+  };
+}
+
+std::string overview(const std::vector<Command>& commands) {
+  std::string text = "Skewbench compares methods for imbalanced two-class classification.\n\n";
+  for (const Command& command : commands)
+    text += fmt::format("  skewbench {:<26} {}\n", command.name + ' ' + command.operands, command.summary);
+  return text + "\nEach command takes --help. To see a first table: skewbench run glass\n";
+}
+
+int dispatch(std::span<const std::string> words) {
+  std::vector<Command> commands = all_commands();
+  if (words.empty()) throw core::Refusal("A command is missing.\n\n{}", overview(commands));
+  if (words[0] == "--version") {
+    print(fmt::format("skewbench {}\n", core::version()));
+    return done;
+  }
+
+  std::vector<std::string> names;
+  for (const Command& command : commands) {
+    const std::vector<std::string> name = core::split(command.name, ' ');
+    names.push_back(command.name);
+    if (words.size() < name.size() || !std::ranges::equal(name, words.first(name.size()))) continue;
+    const Arguments arguments = parse(command, words.subspan(name.size()));
+    if (!arguments.has("help")) return command.run(arguments);
+    print(help(command));
+    return done;
+  }
+
+  const auto outside_family = [&](const std::string& name) { return !name.starts_with(words[0] + ' '); };
+  const bool family = !std::ranges::all_of(names, outside_family);
+  const std::string& next = words[family && words.size() > 1 ? 1 : 0];
+  if (next == "--help" || next == "-h" || next == "help") {
+    print(overview(commands));
+    return done;
+  }
+  if (family) std::erase_if(names, outside_family);
+  const std::string given = core::join(words.first(family && words.size() > 1 ? 2 : 1), " ");
+  throw core::Refusal("skewbench has no command \"{}\". {}", given, core::suggest(given, names));
+}
+
+}  // namespace
+}  // namespace skewbench::cli
+
+int main(int argc, char** argv) {
+  using namespace skewbench;
+  std::signal(SIGXFSZ, SIG_IGN);  // a file size limit then fails a write, as a full disk does
+  try {
+    return cli::dispatch(std::vector<std::string>(argv + 1, argv + argc));
+  } catch (const core::Refusal& refusal) {
+    cli::tell(refusal.what());
+    return cli::refused;
+  } catch (const std::bad_alloc&) {
+    cli::tell("skewbench: out of memory.");
+    return cli::failed;
+  } catch (const std::exception& error) {
+    cli::tell(error.what());
+    return cli::failed;
+  }
+}

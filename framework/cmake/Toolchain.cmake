@@ -1,0 +1,35 @@
+# Compiler settings for the whole tree, and where its products go.
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# A plugin's binary is part of the cache key, so it must not depend on the folder that it was built in.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
+if(SKEWBENCH_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(SKEWBENCH_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# The build tree has the layout of an install, so the program finds its files the same way in both.
+set(SKEWBENCH_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/skewbench/plugins)
+set(SKEWBENCH_SHARE_DIR ${PROJECT_BINARY_DIR}/share/skewbench)
+
+# Copies files of the current source folder to share/skewbench/DESTINATION in the build tree.
+function(skewbench_share destination)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  foreach(file IN LISTS files)
+    configure_file(${file} ${SKEWBENCH_SHARE_DIR}/${destination}/${file} COPYONLY)
+  endforeach()
+endfunction()

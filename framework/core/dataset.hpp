@@ -1,0 +1,53 @@
+// A two-class table as it was read: not yet imputed, encoded or scaled.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace skewbench::core {
+
+// Indices of rows, from 0.
+using Rows = std::vector<std::uint32_t>;
+
+// 1 for a positive row and 0 for a negative one.
+using Labels = std::vector<std::uint8_t>;
+
+inline std::size_t count_positives(std::span<const std::uint8_t> labels) {
+  return static_cast<std::size_t>(std::count(labels.begin(), labels.end(), 1));
+}
+
+struct Column {
+  std::string name;
+  std::vector<std::string> levels;  // a category's values; empty for a numeric column
+
+  bool categorical() const { return !levels.empty(); }
+
+  void fields(auto& visit) { visit(name, levels); }
+};
+
+struct Dataset {
+  std::string name;
+  std::vector<Column> columns;  // the features
+  std::vector<double> values;   // row-major; NaN where missing; a category is its index in `levels`
+  Labels labels;
+
+  std::vector<std::uint32_t> row_numbers;  // each row's number among the file's data rows, from 1
+  std::vector<std::uint32_t> groups;       // each row's group, from 0; empty without a group column
+  std::vector<std::uint32_t> folds;        // the given fold that tests each row, from 0; empty if none are given
+
+  std::string target;    // the label's column
+  std::string positive;  // the classes, as the file spells them
+  std::string negative;  // "not X" where it stands for several
+  std::vector<std::string> notices;
+
+  std::size_t rows() const { return labels.size(); }
+  std::size_t positives() const { return count_positives(labels); }
+  std::span<const double> row(std::size_t index) const {
+    return std::span(values).subspan(index * columns.size(), columns.size());
+  }
+};
+
+}  // namespace skewbench::core

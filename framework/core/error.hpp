@@ -1,0 +1,19 @@
+// The one error that users are meant to read.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace skewbench::core {
+
+// A bad flag, study or file: exit status 2. Its message names the place, the cause and the way out.
+class Refusal : public std::runtime_error {
+ public:
+  template <class... Arguments>
+  explicit Refusal(fmt::format_string<Arguments...> format, Arguments&&... arguments)
+      : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}
+};
+
+}  // namespace skewbench::core

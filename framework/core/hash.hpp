@@ -1,0 +1,20 @@
+// SHA-256, as 64 lower-case hexadecimal digits.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "core/dataset.hpp"
+
+namespace skewbench::core {
+
+// Of the parts joined end to end.
+std::string sha256(std::initializer_list<std::string_view> parts);
+
+inline std::string sha256(std::string_view bytes) { return sha256({bytes}); }
+
+// Of all that a result can depend on: values, labels, groups and given folds, but no name or spelling.
+std::string content_hash(const Dataset& dataset);
+
+}  // namespace skewbench::core

@@ -1,0 +1,127 @@
+#include "core/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+namespace skewbench::core {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+// The length of the printable UTF-8 character that starts `text`, or 0.
+std::size_t printable_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return (lead >= 0x20 && lead != 0x7f) || lead == '\n' || lead == '\t' ? 1 : 0;
+  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return 0;
+  char32_t code = lead & (0x7f >> length);
+  for (std::size_t i = 1; i < length; ++i) {
+    if ((text[i] & 0xc0) != 0x80) return 0;
+    code = code << 6 | (text[i] & 0x3f);
+  }
+  const char32_t lowest = length == 2 ? 0xa0 : length == 3 ? 0x800 : 0x10000;
+  const bool reserved = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
+  return code >= lowest && code <= 0x10ffff && !reserved ? length : 0;
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string lower(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result)
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  return result;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  while (true) {
+    const std::size_t end = text.find(separator);
+    parts.emplace_back(text.substr(0, end));
+    if (end == std::string_view::npos) return parts;
+    text.remove_prefix(end + 1);
+  }
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+  std::string text;
+  for (std::size_t i = 0; i < parts.size(); ++i) text.append(i > 0 ? separator : "").append(parts[i]);
+  return text;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+std::string format_number(double number) { return fmt::format("{}", number); }
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string suggest(std::string_view given, std::span<const std::string> valid) {
+  if (valid.empty()) return "There are none.";
+  const std::string wanted = lower(given.substr(0, 100));
+  const auto distance = [&](const std::string& name) { return edit_distance(wanted, lower(name)); };
+  const auto nearest = std::ranges::min_element(valid, {}, distance);
+  const bool close = distance(*nearest) <= std::min(wanted.size() / 3 + 1, std::max(wanted.size(), nearest->size()) - 1);
+  if (close) return fmt::format("Did you mean \"{}\"?", *nearest);
+  constexpr std::size_t most = 20;
+  return fmt::format("Choose from: {}{}", join(valid.first(std::min(most, valid.size())), ", "),
+                     valid.size() > most ? ", ..." : ".");
+}
+
+std::string csv_field(std::string_view text) {
+  const std::string_view visible = trim(text);
+  const bool formula = text.starts_with('\t') || text.starts_with('\r') ||
+                       (visible.find_first_of("=+-@") == 0 && !parse_number(visible));
+  std::string field = formula ? "'" : "";
+  for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
+  // Some spreadsheets also split at semicolons and tabs, which would let the rest of the field start a formula.
+  return text.find_first_of(",;\t\"\r\n") == std::string_view::npos ? field : '"' + field + '"';
+}
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+  if (!text.empty() && text.find_first_not_of(safe) == std::string_view::npos) return std::string(text);
+  return '\'' + join(split(text, '\''), "'\\''") + '\'';
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length = printable_length(text);
+    result += length > 0 ? text.substr(0, length) : "\uFFFD";
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return result;
+}
+
+}  // namespace skewbench::core

@@ -1,0 +1,38 @@
+// Small text helpers that several floors need.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace skewbench::core {
+
+std::string_view trim(std::string_view text);
+std::string lower(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+
+// The whole of `text` as a finite number; a leading + is allowed.
+std::optional<double> parse_number(std::string_view text);
+
+// The shortest text that reads back as the same number.
+std::string format_number(double number);
+
+// "1 row", "2 rows".
+std::string counted(std::size_t count, std::string_view noun);
+
+// A sentence to end a refusal: `Did you mean "gamma"?`, or the valid names where none is close.
+std::string suggest(std::string_view given, std::span<const std::string> valid);
+
+// One CSV field of text. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+std::string csv_field(std::string_view text);
+
+// One word for a POSIX shell, quoted only where it must be.
+std::string shell_word(std::string_view text);
+
+// Valid UTF-8 without control characters other than tab and newline: safe for a terminal, JSON and XML.
+std::string printable(std::string_view text);
+
+}  // namespace skewbench::core

@@ -1,0 +1,71 @@
+// From what a user calls a data set (a path, a pattern or a catalogue name) to the table.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/dataset.hpp"
+
+namespace skewbench::data {
+
+// How to read a file. An empty member is worked out from the content. A column is a name or a number from 1.
+struct Options {
+  std::string target;
+  std::string positive;
+  std::string group;
+  std::string fold;
+  std::vector<std::string> drop;
+};
+
+// Each option is both a flag (--target) and a key of a study's data entry.
+struct OptionKey {
+  std::string_view name;
+  std::string_view value;  // its placeholder in help, such as COLUMN
+  std::string_view help;
+  bool repeatable = false;
+};
+std::span<const OptionKey> option_keys();
+
+// Refuses a bad value; the caller adds the place.
+void set_option(Options& options, std::string_view key, const std::string& value);
+
+// The keys and values that give these options again.
+std::vector<std::pair<std::string, std::string>> given_options(const Options& options);
+
+struct Source {
+  std::string name;            // a file's stem, or the catalogue name
+  std::filesystem::path file;  // empty for a catalogue set
+  Options options;
+};
+
+// The sets that `pattern` names, in a fixed order; a relative path starts at `folder`. Refuses one that names none.
+std::vector<Source> resolve(std::string_view pattern, const std::filesystem::path& folder, const Options& options);
+
+struct Loaded {
+  core::Dataset dataset;
+  std::vector<std::filesystem::path> files;  // all that was read, which no output may replace
+  std::string credit;
+};
+
+// A catalogue set that is not at hand.
+struct Absent {
+  bool is_public = true;  // false where no public copy exists, which is no failure
+  std::string reason;
+};
+
+// Downloads a catalogue set if need be, and says so through `tell`. Refuses a bad file.
+std::variant<Loaded, Absent> load(const Source& source, const std::function<void(const std::string&)>& tell);
+
+// The rows of a small, regular CSV file, header first, each with the line that it starts on.
+struct Record {
+  std::size_t line = 0;
+  std::vector<std::string> fields;
+};
+std::vector<Record> read_records(const std::filesystem::path& file);
+
+}  // namespace skewbench::data

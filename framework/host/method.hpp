@@ -1,0 +1,87 @@
+// Calling a method in this process. Each call's result is checked, so nothing malformed gets past here.
+#pragma once
+
+#include <skewbench/abi.h>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "core/matrix.hpp"
+#include "host/description.hpp"
+#include "host/settings.hpp"
+
+namespace skewbench::host {
+
+// A method reported an error, or returned something that breaks the contract. The message starts with its name.
+class MethodError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// What a method said during a call.
+struct Remarks {
+  std::vector<std::string> notices;
+  std::vector<std::pair<std::string, double>> facts;
+};
+
+struct Sample {
+  core::Rows kept;
+  core::Samples added;
+
+  bool operator==(const Sample&) const = default;
+};
+
+class Model {
+ public:
+  Model(const sb_method& method, void* model);
+
+  std::vector<double> score(const core::Matrix& rows) const;
+
+  // Each of these needs the ability that the method's description names.
+  std::string save() const;
+  void update(const core::Samples& batch, Remarks& remarks);
+  core::Matrix outputs(const core::Matrix& rows) const;
+
+ private:
+  const sb_method* method_;
+  std::unique_ptr<void, std::function<void(void*)>> model_;
+};
+
+// A run of calls on one training set, within which the method may share work.
+// `train` must outlive the session, and the session its models.
+class Session {
+ public:
+  Session(const sb_method& method, const core::Samples& train);
+
+  Sample resample(const Settings& settings, std::uint64_t seed, Remarks& remarks);
+
+  // `weights` has one number a row, or is empty for all 1.
+  Model fit(const Settings& settings, std::span<const double> weights, std::uint64_t seed, Remarks& remarks);
+
+ private:
+  const sb_method* method_;
+  sb_data train_;
+  std::unique_ptr<void, std::function<void(void*)>> session_;
+};
+
+class Method {
+ public:
+  // Loads the method's library into this process, for good.
+  explicit Method(const Description& description);
+
+  // Start-up for one setting. Returns the method's fingerprint of what it loads, which is often empty.
+  std::string prepare(const Settings& settings, bool weighted) const;
+
+  Session open(const core::Samples& train) const { return {*method_, train}; }
+  Model load(std::string_view saved) const;
+
+ private:
+  const sb_method* method_;
+};
+
+}  // namespace skewbench::host

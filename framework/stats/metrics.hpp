@@ -1,0 +1,44 @@
+// Measures of a classifier on labelled rows. A label is 1 or 0, and a row is called positive above the threshold.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace skewbench::stats {
+
+enum class Metric { tpr, tnr, fpr, precision, gmean, f1, balanced_accuracy, mcc, auc, ap, sweep_auc };
+
+std::vector<std::string> metric_names();
+std::string_view name(Metric metric);
+std::optional<Metric> find_metric(std::string_view name);
+
+bool higher_is_better(Metric metric);
+
+// Whether the metric ignores the threshold.
+bool rank_based(Metric metric);
+
+struct Confusion {
+  std::size_t tp = 0;
+  std::size_t fp = 0;
+  std::size_t tn = 0;
+  std::size_t fn = 0;
+};
+
+Confusion confusion(std::span<const double> scores, std::span<const std::uint8_t> labels, double threshold);
+
+// Any metric of one set of rows; not sweep_auc, which spans the settings of a sweep.
+double measure(Metric metric, std::span<const double> scores, std::span<const std::uint8_t> labels, double threshold);
+
+// The threshold at which the metric is best (G-mean, if it is rank-based): midway between two neighbouring scores,
+// and among equally good ones the nearest to 0.
+double best_threshold(Metric metric, std::span<const double> scores, std::span<const std::uint8_t> labels);
+
+// The highest threshold that still calls this share of the positives positive.
+double threshold_for_recall(double recall, std::span<const double> scores, std::span<const std::uint8_t> labels);
+
+}  // namespace skewbench::stats

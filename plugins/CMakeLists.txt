@@ -1,0 +1,13 @@
+# A folder under samplers/ or classifiers/ is one method. It needs a CMakeLists.txt only if it wraps a library.
+file(GLOB folders CONFIGURE_DEPENDS samplers/* classifiers/*)
+foreach(folder IN LISTS folders)
+  if(EXISTS ${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+    continue()
+  endif()
+  cmake_path(GET folder FILENAME name)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  skewbench_add_plugin(${name} ${sources})
+  target_include_directories(${name}-plugin PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name}-plugin PRIVATE skewbench::numerics)
+endforeach()

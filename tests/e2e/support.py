@@ -1,0 +1,46 @@
+"""What the end-to-end tests share: the built program, and small files to give it."""
+import csv
+import os
+import random
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("SKEWBENCH_BUILD", SOURCE / "build")).resolve()
+PROGRAM = BUILD / "bin/skewbench"
+PLUGINS = BUILD / "lib/skewbench/plugins"
+
+
+def skewbench(*arguments, status=0, program=PROGRAM, **options):
+    """Runs the program and checks its exit status."""
+    done = subprocess.run([program, *map(str, arguments)], capture_output=True, encoding="utf-8", timeout=600,
+                          **options)
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def shared(relative):
+    """A path in the folder of outside data beside the checkout; skips the test where it is absent."""
+    path = SOURCE.parent / "shared" / relative
+    if not path.exists():
+        pytest.skip(f"{path} is not there")
+    return path
+
+
+def read_csv(path):
+    with open(path, encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_blobs(path, positives=20, negatives=80, features=3, distance=1.5, seed=1):
+    """Two Gaussian classes in random order, labelled yes (rare) and no."""
+    draw = random.Random(seed)
+    labels = ["yes"] * positives + ["no"] * negatives
+    draw.shuffle(labels)
+    lines = [",".join([f"x{j + 1}" for j in range(features)] + ["class"])]
+    for label in labels:
+        lines.append(",".join([f"{draw.gauss(distance * (label == 'yes'), 1):.4f}" for _ in range(features)] + [label]))
+    Path(path).write_text("\n".join(lines) + "\n")
+    return Path(path)
