@@ -17,6 +17,9 @@ std::vector<std::string> metric_names();
 std::string_view name(Metric metric);
 std::optional<Metric> find_metric(std::string_view name);
 
+// The name in a table's heading: "G-mean".
+std::string_view title(Metric metric);
+
 bool higher_is_better(Metric metric);
 
 // Whether the metric ignores the threshold.
@@ -30,6 +33,23 @@ struct Confusion {
 };
 
 Confusion confusion(std::span<const double> scores, std::span<const std::uint8_t> labels, double threshold);
+
+// A metric that is not rank-based. A ratio with nothing to divide by is 0.
+double measure(Metric metric, const Confusion& counts);
+
+// The rows at or above one score.
+struct Cut {
+  double score = 0;
+  std::size_t tp = 0;
+  std::size_t fp = 0;
+};
+
+// One cut for each distinct score, from the highest down. Every rank-based metric and curve follows from these.
+std::vector<Cut> cuts(std::span<const double> scores, std::span<const std::uint8_t> labels);
+
+// Ties count a half, and rows of one class alone give 0.5.
+double auc(std::span<const Cut> cuts);
+double average_precision(std::span<const Cut> cuts);
 
 // Any metric of one set of rows; not sweep_auc, which spans the settings of a sweep.
 double measure(Metric metric, std::span<const double> scores, std::span<const std::uint8_t> labels, double threshold);
