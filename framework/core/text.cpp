@@ -91,7 +91,8 @@ std::string suggest(std::string_view given, std::span<const std::string> valid) 
   const std::string wanted = lower(given.substr(0, 100));
   const auto distance = [&](const std::string& name) { return edit_distance(wanted, lower(name)); };
   const auto nearest = std::ranges::min_element(valid, {}, distance);
-  const bool close = distance(*nearest) <= std::min(wanted.size() / 3 + 1, std::max(wanted.size(), nearest->size()) - 1);
+  const bool close =
+      distance(*nearest) <= std::min(wanted.size() / 3 + 1, std::max(wanted.size(), nearest->size()) - 1);
   if (close) return fmt::format("Did you mean \"{}\"?", *nearest);
   constexpr std::size_t most = 20;
   return fmt::format("Choose from: {}{}", join(valid.first(std::min(most, valid.size())), ", "),

@@ -120,7 +120,9 @@ struct Effort {
   double fit_seconds = 0;
   double score_seconds = 0;
 
-  void fields(auto& visit) { visit(rows_asked, rows_added, rows_removed, resample_seconds, fit_seconds, score_seconds); }
+  void fields(auto& visit) {
+    visit(rows_asked, rows_added, rows_removed, resample_seconds, fit_seconds, score_seconds);
+  }
 };
 
 // One setting, scored on a cell's test rows.

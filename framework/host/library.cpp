@@ -1,0 +1,118 @@
+#include "host/library.hpp"
+
+#define BOOST_DLL_USE_STD_FS
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <boost/dll/shared_library.hpp>
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "host/settings.hpp"
+
+namespace skewbench::host {
+namespace {
+
+constexpr const char* entry_symbol = "skewbench_plugin";
+
+std::string text(const char* pointer) { return core::printable(pointer != nullptr ? pointer : ""); }
+
+// Names appear in specs such as "smote:k=3" and in "smote+svm", so they keep clear of that punctuation.
+bool is_name(std::string_view name) {
+  return !name.empty() && name.find_first_of(" \t\n:,=+/") == std::string_view::npos;
+}
+
+// Boost.DLL wraps the loader's message in its own, and ends it with an unrelated error code.
+std::string load_failure(std::string_view message) {
+  constexpr std::string_view opening = "(dlerror: ";
+  const std::size_t start = message.find(opening);
+  if (start != std::string_view::npos)
+    message = message.substr(start + opening.size(), message.rfind(')') - start - opening.size());
+  if (message.find("cannot open shared object") != std::string_view::npos ||
+      message.find("undefined symbol") != std::string_view::npos)
+    return fmt::format("it lacks a dependency ({}). Install that, or rebuild the plugin.", message);
+  return fmt::format("it is not a library that can be loaded ({}). Rebuild or remove it.", message);
+}
+
+Parameter describe(const sb_parameter& declared) {
+  Parameter parameter;
+  parameter.name = text(declared.name);
+  parameter.help = text(declared.help);
+  parameter.type = static_cast<Type>(declared.type);
+  if (declared.fallback != nullptr) parameter.fallback = declared.fallback;
+  parameter.lowest = declared.lowest;
+  parameter.highest = declared.highest;
+  parameter.lowest_excluded = declared.lowest_excluded != 0;
+  if (declared.choices != nullptr) parameter.choices = core::split(declared.choices, ' ');
+  parameter.replaces = text(declared.replaces);
+  return parameter;
+}
+
+void check(const Description& method, const Parameter& parameter) {
+  const bool of_host = method.kind == Kind::classifier && (parameter.name == "weight" || parameter.name == "threshold");
+  if (!is_name(parameter.name) || parameter.name == "use" || of_host)
+    throw core::Refusal("{} may not name a parameter \"{}\". Rename it.", method.name, parameter.name);
+  if (method.parameter(parameter.name) != &parameter)
+    throw core::Refusal("{} declares {} twice. Remove one.", method.name, parameter.name);
+  if (parameter.type < Type::real || parameter.type > Type::rate)
+    throw core::Refusal("{}'s parameter {} has no known type. Correct it.", method.name, parameter.name);
+  try {
+    if (parameter.fallback) parse_value(parameter, *parameter.fallback);
+  } catch (const core::Refusal& refusal) {
+    throw core::Refusal("{} has a bad default: {}", method.name, refusal.what());
+  }
+}
+
+}  // namespace
+
+std::span<const sb_method> load_library(const std::string& path) {
+  boost::dll::shared_library library;
+  try {
+    const auto mode = boost::dll::load_mode::type(RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    library.load(std::filesystem::absolute(path), mode);
+  } catch (const std::system_error& error) {
+    throw std::runtime_error(load_failure(error.what()));
+  }
+  if (!library.has(entry_symbol))
+    throw core::Refusal("it is not a Skewbench plugin, since it does not export {}. Move it elsewhere.", entry_symbol);
+
+  const sb_plugin* plugin = library.get<const sb_plugin*()>(entry_symbol)();
+  if (plugin != nullptr && plugin->abi_version > SB_ABI_VERSION)
+    throw core::Refusal("it needs the newer ABI version {}, and this program has {}. Upgrade Skewbench, or rebuild it.",
+                        plugin->abi_version, SB_ABI_VERSION);
+  if (plugin == nullptr || plugin->abi_version == 0 || plugin->methods == nullptr || plugin->method_count == 0)
+    throw core::Refusal("it declares no method, or no ABI version. Check what {} returns.", entry_symbol);
+  return {plugin->methods, plugin->method_count};
+}
+
+Description describe(const sb_method& method, const std::string& library) {
+  Description description;
+  description.kind = static_cast<Kind>(method.kind);
+  description.name = text(method.name);
+  description.summary = text(method.summary);
+  description.citation = text(method.citation);
+  description.library = library;
+  for (const sb_parameter& parameter : std::span(method.parameters, method.parameter_count))
+    description.parameters.push_back(describe(parameter));
+
+  description.takes_weights = extension<void>(method, SB_WEIGHTS) != nullptr;
+  description.takes_undeclared = extension<void>(method, SB_UNDECLARED) != nullptr;
+  description.prepares = extension<void>(method, SB_PREPARE) != nullptr;
+  description.saves = extension<void>(method, SB_SAVE) != nullptr;
+  description.updates = extension<void>(method, SB_UPDATE) != nullptr;
+  if (const auto* outputs = extension<sb_outputs>(method, SB_OUTPUTS))
+    for (const char* name : std::span(outputs->names, outputs->count)) description.outputs.push_back(text(name));
+
+  if (!is_name(description.name) || description.name == "none")
+    throw core::Refusal("a method may not be named \"{}\". Use letters, digits and hyphens.", description.name);
+  const bool sampler = method.kind == SB_SAMPLER && method.resample != nullptr;
+  const bool classifier = method.kind == SB_CLASSIFIER && method.fit != nullptr && method.score != nullptr;
+  if (!sampler && !classifier)
+    throw core::Refusal("{} is neither a sampler with resample nor a classifier with fit and score. Complete it.",
+                        description.name);
+  for (const Parameter& parameter : description.parameters) check(description, parameter);
+  return description;
+}
+
+}  // namespace skewbench::host

@@ -1,0 +1,226 @@
+#include "host/method.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "core/text.hpp"
+#include "host/library.hpp"
+
+namespace skewbench::host {
+namespace {
+
+sb_matrix view(const core::Matrix& matrix) { return {matrix.values.data(), matrix.rows, matrix.columns}; }
+sb_data view(const core::Samples& samples) { return {view(samples.x), samples.y.data()}; }
+
+bool all_finite(std::span<const double> values) {
+  return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+}
+
+// The host's side of one call.
+class Call {
+ public:
+  explicit Call(const sb_method& method) : method_(method) {
+    host_.context = this;
+    host_.error = [](void* call, const char* message) { guard(call, [&](Call& c) { c.error_ = text(message); }); };
+    host_.notice = [](void* call, const char* message) {
+      guard(call, [&](Call& c) { c.remarks_.notices.push_back(text(message)); });
+    };
+    host_.fact = [](void* call, const char* name, double value) {
+      guard(call, [&](Call& c) { c.take_fact(text(name), value); });
+    };
+    host_.sample = [](void* call, const std::size_t* kept, std::size_t count, const sb_data* added) {
+      guard(call, [&](Call& c) { c.take_sample({kept, count}, added); });
+    };
+    host_.write = [](void* call, const void* bytes, std::size_t size) {
+      guard(call, [&](Call& c) { c.written.append(static_cast<const char*>(bytes), size); });
+    };
+  }
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+
+  const sb_host* host() const { return &host_; }
+
+  const sb_settings* settings(const Settings& settings, std::uint64_t seed) {
+    for (const Value& value : settings.values)
+      values_.push_back({value.name.c_str(), static_cast<std::uint32_t>(value.type), value.number, value.text.c_str()});
+    settings_ = {values_.data(), values_.size(), seed, settings.folder.c_str()};
+    return &settings_;
+  }
+
+  void finish(int status, Remarks* remarks = nullptr) {
+    if (callback_failed_) fail("out of memory");
+    if (status != 0) fail(error_.empty() ? "failed, and gave no cause" : error_);
+    if (remarks == nullptr) return;
+    std::ranges::move(remarks_.notices, std::back_inserter(remarks->notices));
+    std::ranges::move(remarks_.facts, std::back_inserter(remarks->facts));
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    throw MethodError(fmt::format("{}: {}", method_.name, cause));
+  }
+
+  std::string written;
+  std::optional<Sample> sample;
+
+ private:
+  static std::string text(const char* pointer) { return core::printable(pointer != nullptr ? pointer : ""); }
+
+  // No exception may unwind through the method's frames.
+  template <class Work>
+  static void guard(void* context, Work work) noexcept {
+    Call& call = *static_cast<Call*>(context);
+    try {
+      work(call);
+    } catch (const std::exception&) {
+      call.callback_failed_ = true;
+    }
+  }
+
+  void take_fact(const std::string& name, double value) {
+    std::erase_if(remarks_.facts, [&](const auto& fact) { return fact.first == name; });
+    if (std::isfinite(value))
+      remarks_.facts.emplace_back(name, value);
+    else
+      remarks_.notices.push_back(fmt::format("its fact {} is not finite, and is left out.", name));
+  }
+
+  void take_sample(std::span<const std::size_t> kept, const sb_data* added) {
+    Sample& result = sample.emplace();
+    for (const std::size_t row : kept) result.kept.push_back(std::min<std::size_t>(row, UINT32_MAX));
+    if (added == nullptr || added->x.rows == 0) return;
+    result.added.x = core::Matrix(added->x.rows, added->x.columns);
+    std::copy_n(added->x.values, result.added.x.values.size(), result.added.x.values.data());
+    result.added.y.assign(added->labels, added->labels + added->x.rows);
+  }
+
+  const sb_method& method_;
+  sb_host host_{};
+  std::vector<sb_value> values_;
+  sb_settings settings_{};
+  Remarks remarks_;
+  std::string error_;
+  bool callback_failed_ = false;
+};
+
+void check(const Call& call, const Sample& sample, const sb_data& train) {
+  const core::Samples& added = sample.added;
+  if (added.x.columns != train.x.columns)
+    call.fail(
+        fmt::format("returned the wrong shape: rows of {} features in place of {}", added.x.columns, train.x.columns));
+  if (!all_finite(added.x.values)) call.fail("returned a row with a NaN or an infinite value");
+  if (std::ranges::any_of(added.y, [](std::uint8_t label) { return label > 1; }))
+    call.fail("returned a label that is neither 0 nor 1");
+
+  std::size_t positives = core::count_positives(added.y);
+  for (const std::uint32_t row : sample.kept) {
+    if (row >= train.x.rows) call.fail(fmt::format("kept an index outside the {} training rows", train.x.rows));
+    positives += train.labels[row];
+  }
+  if (positives == 0 || positives == sample.kept.size() + added.y.size())
+    call.fail(fmt::format("left no {} row to train on", positives == 0 ? "positive" : "negative"));
+}
+
+template <class Extension>
+const Extension& required(const sb_method& method, const char* name) {
+  if (const auto* found = extension<Extension>(method, name)) return *found;
+  throw MethodError(fmt::format("{}: does not offer {}", method.name, name));
+}
+
+}  // namespace
+
+Model::Model(const sb_method& method, void* model)
+    : method_(&method),
+      model_(
+          model, method.release != nullptr ? method.release : +[](void*) {}) {}
+
+std::vector<double> Model::score(const core::Matrix& rows) const {
+  std::vector<double> scores(rows.rows, std::numeric_limits<double>::quiet_NaN());
+  if (scores.empty()) return scores;
+  Call call(*method_);
+  const sb_matrix matrix = view(rows);
+  call.finish(method_->score(model_.get(), &matrix, call.host(), scores.data()));
+  if (!all_finite(scores)) call.fail("returned a score that is NaN or infinite, or too few scores");
+  return scores;
+}
+
+std::string Model::save() const {
+  Call call(*method_);
+  call.finish(required<sb_save>(*method_, SB_SAVE).save(model_.get(), call.host()));
+  return std::move(call.written);
+}
+
+void Model::update(const core::Samples& batch, Remarks& remarks) {
+  Call call(*method_);
+  const sb_data data = view(batch);
+  call.finish(required<sb_update>(*method_, SB_UPDATE).update(model_.get(), &data, call.host()), &remarks);
+}
+
+core::Matrix Model::outputs(const core::Matrix& rows) const {
+  const auto& outputs = required<sb_outputs>(*method_, SB_OUTPUTS);
+  core::Matrix values(rows.rows, outputs.count);
+  if (rows.rows == 0) return values;
+  Call call(*method_);
+  const sb_matrix matrix = view(rows);
+  call.finish(outputs.compute(model_.get(), &matrix, call.host(), values.values.data()));
+  return values;
+}
+
+Session::Session(const sb_method& method, const core::Samples& train) : method_(&method), train_(view(train)) {
+  if (method.open == nullptr) return;
+  Call call(method);
+  void* session = nullptr;
+  call.finish(method.open(&train_, call.host(), &session));
+  session_ = {session, method.close != nullptr ? method.close : +[](void*) {}};
+}
+
+Sample Session::resample(const Settings& settings, std::uint64_t seed, Remarks& remarks) {
+  Call call(*method_);
+  call.finish(method_->resample(session_.get(), &train_, call.settings(settings, seed), call.host()), &remarks);
+  if (!call.sample) call.fail("returned no rows");
+  if (call.sample->added.y.empty()) call.sample->added.x.columns = train_.x.columns;
+  check(call, *call.sample, train_);
+  return std::move(*call.sample);
+}
+
+Model Session::fit(const Settings& settings, std::span<const double> weights, std::uint64_t seed, Remarks& remarks) {
+  const std::vector<double> ones(weights.empty() ? train_.x.rows : 0, 1.0);
+  Call call(*method_);
+  void* model = nullptr;
+  call.finish(method_->fit(session_.get(), &train_, weights.empty() ? ones.data() : weights.data(),
+                           call.settings(settings, seed), call.host(), &model),
+              &remarks);
+  return {*method_, model};
+}
+
+Method::Method(const Description& description) {
+  try {
+    for (const sb_method& method : load_library(description.library)) {
+      method_ = &method;
+      if (static_cast<Kind>(method.kind) == description.kind && description.name == method.name) return;
+    }
+  } catch (const std::runtime_error& error) {
+    throw MethodError(fmt::format("{}: {}: {}", description.name, description.library, error.what()));
+  }
+  throw MethodError(fmt::format("{}: {} no longer holds this method", description.name, description.library));
+}
+
+std::string Method::prepare(const Settings& settings, bool weighted) const {
+  const auto* functions = extension<sb_prepare>(*method_, SB_PREPARE);
+  if (functions == nullptr) return {};
+  Call call(*method_);
+  call.finish(functions->prepare(call.settings(settings, 0), weighted ? 1 : 0, call.host()));
+  return core::printable(call.written);
+}
+
+Model Method::load(std::string_view saved) const {
+  Call call(*method_);
+  void* model = nullptr;
+  call.finish(required<sb_save>(*method_, SB_SAVE).load(saved.data(), saved.size(), call.host(), &model));
+  return {*method_, model};
+}
+
+}  // namespace skewbench::host
