@@ -1,0 +1,57 @@
+// Vector types and the exponential, compiled once for each SIMD level. Include it after <hwy/highway.h>.
+#if defined(SKEWBENCH_NUMERICS_VECTOR_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef SKEWBENCH_NUMERICS_VECTOR_INL
+#undef SKEWBENCH_NUMERICS_VECTOR_INL
+#else
+#define SKEWBENCH_NUMERICS_VECTOR_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstdint>
+#include <skewbench/numerics/points.hpp>
+
+HWY_BEFORE_NAMESPACE();
+namespace skewbench::numerics::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using FloatTag = hn::CappedTag<float, tile>;
+using IntTag = hn::RebindToSigned<FloatTag>;
+using DoubleTag = hn::CappedTag<double, tile / 2>;
+using FloatVector = hn::Vec<FloatTag>;
+using IntVector = hn::Vec<IntTag>;
+using DoubleVector = hn::Vec<DoubleTag>;
+
+inline constexpr std::size_t lanes = hn::MaxLanes(FloatTag());
+inline constexpr std::size_t double_lanes = hn::MaxLanes(DoubleTag());
+
+HWY_INLINE FloatVector splat(float value) { return hn::Set(FloatTag(), value); }
+HWY_INLINE FloatVector load(const float* values) { return hn::LoadU(FloatTag(), values); }
+HWY_INLINE void store(FloatVector vector, float* out) { hn::StoreU(vector, FloatTag(), out); }
+
+// `double_lanes` floats, as doubles.
+HWY_INLINE DoubleVector widen(const float* values) {
+  return hn::PromoteTo(DoubleTag(), hn::LoadU(hn::Rebind<float, DoubleTag>(), values));
+}
+
+// 2^x for x <= 127, within 2e-7, in half the operations of Highway's Exp. It is 0 below 2^-100, which keeps the slow
+// subnormal numbers out of the products that follow.
+HWY_INLINE FloatVector power_of_two(FloatVector x) {
+  // Adding 1.5 * 2^23 rounds to an integer, and leaves it in the lowest bits.
+  const FloatVector shifted = x + splat(0x1.8p23F);
+  const FloatVector fraction = x - (shifted - splat(0x1.8p23F));
+  FloatVector series = hn::MulAdd(splat(0.00132647273F), fraction, splat(0.00967151299F));
+  series = hn::MulAdd(series, fraction, splat(0.0555073358F));
+  series = hn::MulAdd(series, fraction, splat(0.240222424F));
+  series = hn::MulAdd(series, fraction, splat(0.693147004F));
+  series = hn::MulAdd(series, fraction, splat(1));
+  const hn::RebindToUnsigned<FloatTag> bits;
+  const auto scaled = hn::BitCast(bits, series) + hn::ShiftLeft<23>(hn::BitCast(bits, shifted));
+  return hn::IfThenElseZero(x > splat(-100), hn::BitCast(FloatTag(), scaled));
+}
+
+}  // namespace skewbench::numerics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
