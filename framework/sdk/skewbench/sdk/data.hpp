@@ -62,6 +62,8 @@ class DataView {
     return {std::move(all), std::move(added), std::move(ones)};
   }
 
+  Data unchanged() const { return with_positives(Matrix(0, features())); }
+
   // An under-sampler's result: these training rows alone.
   Data only(Indices kept) const { return {std::move(kept), Matrix(0, features()), {}}; }
 
@@ -71,9 +73,9 @@ class DataView {
   // A number about this fit for the tables, such as a chosen bandwidth.
   void fact(const char* name, double value) const { host_.fact(host_.context, name, value); }
 
-  // What make() returns, computed once for all the settings that are tried on these rows. It is found again by the place
-  // of the call and by `key`, which must list every parameter that it depends on. It outlives the model.
-  // Give notices and facts, and draw random numbers, outside make(): it does not run for every setting.
+  // What make() returns, computed once for all the settings that are tried on these rows. It is found again by the
+  // place of the call and by `key`, which must list every parameter that it depends on. It outlives the model. Give
+  // notices and facts, and draw random numbers, outside make(): it does not run for every setting.
   template <class Make, class... Key>
   auto& shared(Make make, Key... key) const {
     static_assert((std::is_arithmetic_v<Key> && ...), "a key is made of numbers");

@@ -7,6 +7,7 @@
 #include <memory>
 #include <skewbench/sdk/archive.hpp>
 #include <skewbench/sdk/data.hpp>
+#include <skewbench/sdk/guard.hpp>
 #include <skewbench/sdk/parameters.hpp>
 #include <skewbench/sdk/random.hpp>
 #include <stdexcept>
@@ -21,22 +22,6 @@ struct About {
 };
 
 namespace detail {
-
-// The exception barrier.
-template <class Work>
-int guarded(const sb_host* host, Work work) noexcept {
-  try {
-    work();
-    return 0;
-  } catch (const std::bad_alloc&) {
-    host->error(host->context, "out of memory");
-  } catch (const std::exception& error) {
-    host->error(host->context, error.what());
-  } catch (...) {
-    host->error(host->context, "threw something that is not a std::exception");
-  }
-  return 1;
-}
 
 inline MatrixView view(const sb_matrix* rows) {
   return {rows->values, static_cast<Index>(rows->rows), static_cast<Index>(rows->columns)};

@@ -17,12 +17,11 @@
 
 namespace skewbench {
 
-namespace detail {
-inline std::string shortest(double number) {
+// The shortest text that reads back as the same number.
+inline std::string to_text(double number) {
   std::array<char, 32> text{};
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
 }
-}  // namespace detail
 
 // How far to resample: "300%" adds three rows for each positive; "1:2" fills up to one positive for two negatives.
 struct Rate {
@@ -32,7 +31,8 @@ struct Rate {
   // Also records the answer, so that the tables can set it beside the rows made.
   Index rows_to_add(const DataView& train) const {
     const auto positives = static_cast<double>(train.positive_count());
-    const double wanted = is_ratio ? value * static_cast<double>(train.negative_count()) - positives : value * positives;
+    const double wanted =
+        is_ratio ? value * static_cast<double>(train.negative_count()) - positives : value * positives;
     const Index rows = std::max<Index>(0, std::llround(wanted));
     train.fact("rows_asked", static_cast<double>(rows));
     return rows;
@@ -132,9 +132,9 @@ class Parameters {
     else if constexpr (std::is_integral_v<T>)
       return std::to_string(member);
     else if constexpr (std::is_floating_point_v<T>)
-      return detail::shortest(member);
+      return to_text(member);
     else if constexpr (std::is_same_v<T, Rate>)
-      return member.is_ratio ? detail::shortest(member.value) + ":1" : detail::shortest(100 * member.value) + "%";
+      return member.is_ratio ? to_text(member.value) + ":1" : to_text(100 * member.value) + "%";
     else
       return member;
   }
