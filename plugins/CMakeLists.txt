@@ -11,3 +11,5 @@ foreach(folder IN LISTS folders)
   target_include_directories(${name}-plugin PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name}-plugin PRIVATE skewbench::numerics)
 endforeach()
+
+add_subdirectory(python)

@@ -1,0 +1,10 @@
+find_path(XGBOOST_INCLUDE_DIR xgboost/c_api.h)
+find_library(XGBOOST_LIBRARY xgboost)
+if(NOT XGBOOST_INCLUDE_DIR OR NOT XGBOOST_LIBRARY)
+  message(STATUS "XGBoost was not found, so the xgboost classifier is left out")
+  return()
+endif()
+
+skewbench_add_plugin(xgboost xgboost.cpp)
+target_include_directories(xgboost-plugin SYSTEM PRIVATE ${XGBOOST_INCLUDE_DIR})
+target_link_libraries(xgboost-plugin PRIVATE ${XGBOOST_LIBRARY})

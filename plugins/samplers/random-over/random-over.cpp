@@ -1,0 +1,26 @@
+// Random over-sampling: adds copies of positives drawn with replacement.
+#include <skewbench/sdk.hpp>
+
+namespace sb = skewbench;
+
+struct RandomOver {
+  static constexpr sb::About about{
+      .name = "random-over",
+      .summary = "Copies positives at random",
+      .citation =
+          "Batista, Prati and Monard (2004), A study of the behavior of several methods for balancing machine "
+          "learning training data, SIGKDD Explorations 6(1)"};
+
+  sb::Rate rate;
+
+  void declare(sb::Parameters& p) { p.add("rate", rate, "How many rows to add"); }
+
+  sb::Data resample(const sb::DataView& train, sb::Random& random) const {
+    const sb::Matrix positives = train.positives();
+    sb::Matrix added(rate.rows_to_add(train), train.features());
+    for (auto row : added.rowwise()) row = positives.row(random.index(positives.rows()));
+    return train.with_positives(std::move(added));
+  }
+};
+
+SKEWBENCH_SAMPLER(RandomOver)
