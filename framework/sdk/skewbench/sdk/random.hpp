@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstdint>
 #include <numeric>
-#include <optional>
 #include <skewbench/sdk/types.hpp>
 #include <stdexcept>
 #include <utility>
@@ -46,7 +45,7 @@ class Random {
 
   // Standard normal, by Marsaglia's polar method, which makes two at a time.
   double normal() {
-    if (spare_) return *std::exchange(spare_, std::nullopt);
+    if (std::exchange(has_spare_, false)) return spare_;
     while (true) {
       const double u = uniform(-1, 1);
       const double v = uniform(-1, 1);
@@ -54,6 +53,7 @@ class Random {
       if (square >= 1 || square == 0) continue;
       const double factor = std::sqrt(-2 * std::log(square) / square);
       spare_ = v * factor;
+      has_spare_ = true;
       return u * factor;
     }
   }
@@ -66,7 +66,8 @@ class Random {
 
  private:
   std::uint64_t state_;
-  std::optional<double> spare_;
+  double spare_ = 0;
+  bool has_spare_ = false;
 };
 
 }  // namespace skewbench
