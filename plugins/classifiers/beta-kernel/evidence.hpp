@@ -1,0 +1,85 @@
+// The rows that a beta-kernel model has seen, and the distances from new rows to them.
+#pragma once
+
+#include <algorithm>
+#include <skewbench/numerics/kernels.hpp>
+#include <span>
+
+#include "common/points.hpp"
+
+namespace skewbench::beta {
+
+// From one row to the rows of one class, squared.
+struct Distances {
+  std::span<const float> all;
+  float least = 0;
+};
+
+class Evidence {
+ public:
+  // The first `positives` of the rows are the positives.
+  Evidence(Matrix rows, Index positives)
+      : rows_(std::move(rows)), positives_(positives), points_(common::rows_of(rows_)) {}
+
+  const Matrix& rows() const { return rows_; }
+  Index positives() const { return positives_; }
+  Index negatives() const { return rows_.rows() - positives_; }
+
+  // The models of a sweep score the same rows, so from the second model on the last distances are kept.
+  void count_model() { ++models_; }
+
+  // Calls visit(index, to_positives, to_negatives) for each query.
+  template <class Visit>
+  void measure(const MatrixView& queries, Visit visit) {
+    constexpr Index most_kept = Index{1} << 24;
+    if (models_ > 1 && queries.rows() > 0 && queries.rows() * rows_.rows() <= most_kept) {
+      if (queries.rows() != kept_queries_.rows() || queries != kept_queries_) {
+        fill(queries, kept_);
+        kept_queries_ = queries;
+      }
+      return read(kept_, 0, visit);
+    }
+    constexpr Index at_once = 8;
+    Block block;
+    for (Index first = 0; first < queries.rows(); first += at_once) {
+      fill({queries.row(first).data(), std::min(at_once, queries.rows() - first), queries.cols()}, block);
+      read(block, first, visit);
+    }
+  }
+
+ private:
+  struct Block {
+    numerics::Floats squared;
+    std::vector<std::pair<Distances, Distances>> classes;  // of each query
+  };
+
+  static Distances distances(const float* first, Index count) {
+    const Eigen::Map<const Eigen::ArrayXf> values(first, count);
+    return {std::span(first, count), count == 0 ? std::numeric_limits<float>::max() : values.minCoeff()};
+  }
+
+  void fill(const MatrixView& queries, Block& block) const {
+    const numerics::Points packed(common::rows_of(queries), points_);
+    block.squared.resize(packed.size() * points_.stride());
+    numerics::squared_distances(packed, 0, packed.size(), points_, block.squared);
+    block.classes.clear();
+    for (std::size_t i = 0; i < packed.size(); ++i) {
+      const float* row = block.squared.data() + i * points_.stride();
+      block.classes.emplace_back(distances(row, positives_), distances(row + positives_, negatives()));
+    }
+  }
+
+  template <class Visit>
+  static void read(const Block& block, Index first, Visit& visit) {
+    for (const auto& [to_positives, to_negatives] : block.classes) visit(first++, to_positives, to_negatives);
+  }
+
+  Matrix rows_;
+  Index positives_;
+  numerics::Points points_;
+  int models_ = 0;
+  Matrix kept_queries_;
+  Block kept_;
+};
+
+}  // namespace skewbench::beta
