@@ -56,7 +56,7 @@ Points::Points(Rows rows) {
   for (const float norm : norms_) frame->reach = std::max(frame->reach, norm);
 }
 
-Points::Points(Rows rows, const Points& like) : Points(rows.count, like.frame_) {
+Points::Points(Rows rows, std::shared_ptr<const Frame> frame) : Points(rows.count, std::move(frame)) {
   if (rows.features != features_) throw std::invalid_argument("the rows have the wrong number of features");
   pack(rows);
 }

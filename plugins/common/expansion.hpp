@@ -9,6 +9,22 @@
 
 namespace skewbench::common {
 
+// For each row, the sum over the centres of weight times kernel.
+inline Vector gaussian_sums(const numerics::Points& centres, std::span<const double> weights, double gamma,
+                            const MatrixView& rows) {
+  constexpr Index at_once = 512;
+  Vector result(rows.rows());
+  numerics::Doubles sums;
+  for (Index first = 0; first < rows.rows(); first += at_once) {
+    const Index count = std::min(at_once, rows.rows() - first);
+    const numerics::Points batch(rows_of(MatrixView(rows.row(first).data(), count, rows.cols())), centres);
+    sums.assign(batch.stride(), 0);
+    numerics::add_gaussians(centres, weights, batch, gamma, sums);
+    result.segment(first, count) = VectorView(sums.data(), count);
+  }
+  return result;
+}
+
 struct GaussianExpansion {
   Matrix centres;
   Vector weights;
@@ -16,21 +32,11 @@ struct GaussianExpansion {
   double bias = 0;
 
   Vector score(const MatrixView& rows) const {
-    Vector scores = Vector::Constant(rows.rows(), bias);
-    if (centres.rows() == 0) return scores;
+    if (centres.rows() == 0) return Vector::Constant(rows.rows(), bias);
     // The frame comes from the centres alone, so a row's score does not depend on the rows beside it.
     const numerics::Points packed(rows_of(centres));
-    constexpr Index at_once = 512;
-    numerics::Doubles sums;
-    for (Index first = 0; first < rows.rows(); first += at_once) {
-      const Index count = std::min(at_once, rows.rows() - first);
-      const numerics::Points batch(rows_of(MatrixView(rows.row(first).data(), count, rows.cols())), packed);
-      sums.assign(batch.stride(), 0);
-      numerics::add_gaussians(packed, {weights.data(), static_cast<std::size_t>(weights.size())}, batch,
-                              gamma_of(sigma), sums);
-      scores.segment(first, count) += VectorView(sums.data(), count);
-    }
-    return scores;
+    const std::span each(weights.data(), weights.size());
+    return gaussian_sums(packed, each, gamma_of(sigma), rows).array() + bias;
   }
 
   void serialize(Archive& archive) {

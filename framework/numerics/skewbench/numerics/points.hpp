@@ -58,7 +58,8 @@ class Points {
   explicit Points(Rows rows);
 
   // In the frame of `like`.
-  Points(Rows rows, const Points& like);
+  Points(Rows rows, const Points& like) : Points(rows, like.frame_) {}
+  Points(Rows rows, std::shared_ptr<const Frame> frame);
 
   // These of the points, in the same frame.
   Points subset(std::span<const std::uint32_t> indices) const;

@@ -16,6 +16,7 @@ std::string simd_level();
 // Holds for the library or program that calls it. Throws std::runtime_error for a level that the CPU lacks.
 void set_simd_level(std::string_view name);
 
-inline std::string simd_fingerprint() { return "SIMD " + simd_level(); }
+// The "#" has the host record the level without keying its cache on it, so shards from mixed CPUs form one table.
+inline std::string simd_fingerprint() { return "# SIMD " + simd_level(); }
 
 }  // namespace skewbench::numerics

@@ -1,0 +1,10 @@
+find_library(LIBSVM_LIBRARY svm)
+find_path(LIBSVM_INCLUDE_DIR libsvm/svm.h)
+if(NOT LIBSVM_LIBRARY OR NOT LIBSVM_INCLUDE_DIR)
+  message(STATUS "LIBSVM was not found, so the libsvm method is left out")
+  return()
+endif()
+
+skewbench_add_plugin(libsvm libsvm.cpp)
+target_include_directories(libsvm-plugin PRIVATE ${PROJECT_SOURCE_DIR}/plugins ${LIBSVM_INCLUDE_DIR})
+target_link_libraries(libsvm-plugin PRIVATE skewbench::numerics ${LIBSVM_LIBRARY})

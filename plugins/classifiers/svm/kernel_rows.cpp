@@ -1,0 +1,52 @@
+#include "kernel_rows.hpp"
+
+#include <algorithm>
+#include <array>
+#include <skewbench/numerics/kernels.hpp>
+
+namespace skewbench::svm {
+namespace {
+
+constexpr std::size_t batch = 16;
+
+// With fewer features, computing a row is as quick as fetching it from memory.
+constexpr std::size_t fewest_features_to_keep = 12;
+
+}  // namespace
+
+KernelRows::KernelRows(const numerics::Points& from, const numerics::Points& to, std::size_t most_bytes)
+    : from_(from), to_(to), capacity_(std::min(from.size(), most_bytes / sizeof(float) / (to.stride() + 1))) {
+  if (from.features() < fewest_features_to_keep || capacity_ < batch) capacity_ = 0;
+}
+
+void KernelRows::add(double gamma, std::span<const std::uint32_t> rows, std::span<const double> weights,
+                     std::span<double> sums) {
+  if (capacity_ == 0) return numerics::add_gaussians(from_.subset(rows), weights, to_, gamma, sums);
+  if (gamma != gamma_) {
+    gamma_ = gamma;
+    used_ = 0;
+    kept_.assign(from_.size(), nullptr);
+  }
+
+  // Once it is full, further rows pass through the spare places at its end.
+  float* const memory = memory_.reserve((capacity_ + batch) * to_.stride()).data();
+  std::array<const float*, 4 * batch> values{};
+  std::array<numerics::RowRequest, batch> missing;
+  for (std::size_t done = 0, count = 0; done < rows.size(); done += count) {
+    std::size_t requests = 0;
+    for (count = 0; done + count < rows.size() && count < values.size() && requests < batch; ++count) {
+      const std::uint32_t row = rows[done + count];
+      values[count] = kept_[row];
+      if (values[count] != nullptr) continue;
+      const bool keep = used_ < capacity_;
+      float* const place = memory + (keep ? used_++ : capacity_ + requests) * to_.stride();
+      if (keep) kept_[row] = place;
+      missing[requests++] = {row, place};
+      values[count] = place;
+    }
+    numerics::gaussian_rows(from_, {missing.data(), requests}, to_, gamma);
+    numerics::add_rows({values.data(), count}, weights.subspan(done, count), sums);
+  }
+}
+
+}  // namespace skewbench::svm
