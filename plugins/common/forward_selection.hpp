@@ -57,24 +57,26 @@ class ForwardSelection {
   double loss_share() const { return loss_ / costs_.sum(); }
   Vector margins() const { return psi_.cwiseQuotient(eta_).head(rows_); }
 
-  // Fills in each candidate's results. Pass about ten at a time: they share each read of the nodes.
+  // Fills in each candidate's results.
   void assess(std::span<Candidate> candidates, SquaredError squared_error) {
-    project(candidates);
-    trials_.clear();
-    for (Candidate& candidate : candidates) trials_.push_back(prepare(candidate));
-    pointers_.clear();
-    for (const Node& node : nodes_) pointers_.push_back(node.p.data());
+    constexpr std::size_t at_once = 10;  // whose columns stay in the cache between the two passes over them
     const numerics::SelectionState state{static_cast<std::size_t>(padded_rows()),
-                                         pointers_,
+                                         basis_,
                                          y_.data(),
                                          weights_.data(),
                                          costs_.data(),
                                          psi_.data(),
                                          eta_.data()};
-    numerics::leave_one_out(state, trials_, squared_error == SquaredError::compute);
-    for (std::size_t c = 0; c < candidates.size(); ++c) {
-      candidates[c].loss = trials_[c].loss;
-      candidates[c].squared_error = trials_[c].squared_error;
+    for (std::size_t first = 0; first < candidates.size(); first += at_once) {
+      const auto batch = candidates.subspan(first, std::min(at_once, candidates.size() - first));
+      project(batch);
+      trials_.clear();
+      for (Candidate& candidate : batch) trials_.push_back(prepare(candidate));
+      numerics::leave_one_out(state, trials_, squared_error == SquaredError::compute);
+      for (std::size_t c = 0; c < batch.size(); ++c) {
+        batch[c].loss = trials_[c].loss;
+        batch[c].squared_error = trials_[c].squared_error;
+      }
     }
   }
 
@@ -99,6 +101,8 @@ class ForwardSelection {
     loss_ = candidate.loss;
     duals_.emplace_back(weighted / node.energy);
     nodes_.push_back(std::move(node));
+    basis_.clear();
+    for (const Node& each : nodes_) basis_.push_back(each.p.data());
   }
 
   // The weights v of the columns as they were given: A v = theta, with A the unit triangle of the coefficients.
@@ -165,6 +169,7 @@ class ForwardSelection {
   Vector y_, weights_, costs_, psi_, eta_;
   double loss_;
   std::vector<Node> nodes_;
+  std::vector<const double*> basis_;  // their p
   std::vector<Vector>
       duals_;  // w y, then w p_i / <p_i,p_i>: a plain dot product with each gives a candidate's products
 

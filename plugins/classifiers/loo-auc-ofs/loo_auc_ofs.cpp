@@ -65,16 +65,13 @@ class Columns {
 
 // Missing all of either class costs the same, so the loss is 1 - AUC up to a factor.
 Vector miss_costs(const DataView& train) {
-  const auto positives = static_cast<double>(train.positive_count());
-  const auto negatives = static_cast<double>(train.negative_count());
+  const auto positives = static_cast<double>(std::max<Index>(train.positive_count(), 1));
+  const auto negatives = static_cast<double>(std::max<Index>(train.negative_count(), 1));
   return Vector::NullaryExpr(train.rows(), [&](Index row) { return train.is_positive(row) ? negatives : positives; });
 }
 
 Index best_of(std::span<Candidate> candidates, ForwardSelection& selection) {
-  constexpr std::size_t at_once = 10;
-  for (std::size_t first = 0; first < candidates.size(); first += at_once)
-    selection.assess(candidates.subspan(first, std::min(at_once, candidates.size() - first)),
-                     ForwardSelection::SquaredError::skip);
+  selection.assess(candidates, ForwardSelection::SquaredError::skip);
   const auto order = [](const Candidate& candidate) { return std::pair(candidate.loss, -candidate.gain); };
   return std::ranges::min_element(candidates, {}, order) - candidates.begin();
 }
