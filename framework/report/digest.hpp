@@ -1,0 +1,111 @@
+// All that the report needs of the scores, from one pass over the store.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stats/averages.hpp"
+#include "stats/metrics.hpp"
+#include "store/results.hpp"
+
+namespace skewbench::report {
+
+// One metric of one method on one data set.
+struct Estimate {
+  double mean = 0;
+  double sd = 0;
+  double lowest = 0;  // of the repeats' means
+  double highest = 0;
+  std::vector<double> folds;  // one for each split; none for sweep_auc, which has no value on a single fold
+  std::string best_at;        // when tuning on test rows, the setting with the best mean: "r=300%"
+};
+
+struct FactValues {
+  bool of_sampler = false;
+  std::string name;
+  std::vector<double> folds;  // one for each cell that reports it
+};
+
+// The means over all folds at one setting, when tuning on test rows.
+struct SweepPoint {
+  std::vector<store::Choice> choices;
+  stats::Rates rates;
+  double gmean = 0;
+  double f1 = 0;
+};
+
+// One method on one data set. Unless every cell succeeded, it has only its counts: a mean over the cells that happened
+// to succeed would flatter the method.
+struct Outcome {
+  std::size_t cells = 0;
+  std::size_t succeeded = 0;
+  store::Status failure = store::Status::ok;  // that of the first cell that failed, or else missing if one is
+
+  std::vector<Estimate> estimates;  // in the order of Digest::metrics
+  std::vector<FactValues> facts;
+  std::vector<SweepPoint> sweep;
+  std::vector<double> roc;        // the mean TP rate at each of roc_grid()
+  std::vector<double> precision;  // the mean precision at each of recall_grid()
+  double rows_asked = 0;          // these four are means over the cells
+  double rows_added = 0;
+  double rows_removed = 0;
+  double seconds = 0;
+
+  bool complete() const { return cells > 0 && succeeded == cells; }
+};
+
+// A plugin's notice or a cell's failure, with every place where it came up.
+struct Remark {
+  store::Status status = store::Status::ok;  // ok for a notice
+  std::string text;
+  std::size_t cells = 0;
+  std::vector<std::size_t> datasets;
+  std::vector<std::size_t> methods;
+};
+
+struct Digest {
+  const store::Outline& outline;
+
+  // The study's, and after them G-mean if each of those rewards calling every row one class.
+  std::vector<stats::Metric> metrics{};
+  std::size_t lead = 0;  // the metric of the verdict
+
+  std::vector<std::vector<Outcome>> outcomes{};  // by data set, then method
+  std::vector<double> test_share{};              // for each data set, test rows per training row
+  std::vector<Remark> remarks{};
+
+  const Estimate& estimate(std::size_t dataset, std::size_t method, std::size_t metric) const {
+    return outcomes[dataset][method].estimates[metric];
+  }
+
+  // The mean, negated where lower is better.
+  double merit(std::size_t dataset, std::size_t method, std::size_t metric) const;
+};
+
+// A fact of the first method that reports it on the data set, given the name of the method or of the part. Or null.
+const FactValues* find_fact(const Digest& digest, std::size_t dataset, const std::string& owner,
+                            const std::string& name);
+
+const std::vector<double>& roc_grid();
+const std::vector<double>& recall_grid();
+
+// One trial's counts, and its value of each of Digest::metrics. That of sweep_auc is the whole repeat's, if it has one.
+struct Measured {
+  stats::Confusion counts;
+  std::vector<std::optional<double>> values;
+};
+
+struct CellView {
+  const store::DatasetInfo& dataset;
+  const store::MethodInfo& method;
+  const store::Split& split;
+  const store::Cell& cell;
+  const std::vector<Measured>& trials;
+};
+
+// Shows each cell to `visit` on the way, in the order of the outline.
+Digest digest(const store::Results& results, const std::function<void(const CellView&)>& visit);
+
+}  // namespace skewbench::report

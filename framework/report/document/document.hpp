@@ -1,0 +1,95 @@
+// The one model behind every output format. All of its strings are plain text, which each format escapes in its own
+// way.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace skewbench::report {
+
+// One cell of a table.
+struct Entry {
+  enum class Tone : std::uint8_t {
+    plain,
+    best,     // bold, or starred on a terminal
+    behind,   // followed by a down arrow
+    absent,   // words in place of a figure, by no one's fault
+    failure,  // words in place of a figure that should be there
+  };
+
+  Entry(std::string shown = "", Tone emphasis = Tone::plain) : text(std::move(shown)), tone(emphasis) {}
+  Entry(const char* shown) : text(shown) {}
+
+  std::string text;
+  std::string detail;  // an aside in small print: "r=300%"
+  Tone tone = Tone::plain;
+};
+
+struct Column {
+  std::string heading;
+  bool numeric = true;  // set flush right
+};
+
+struct Table {
+  std::string id{};  // letters, digits and hyphens: the LaTeX label and the HTML anchor
+  std::string title{};
+  std::vector<Column> columns{};
+  std::vector<std::vector<Entry>> rows{};  // one entry a column
+  std::vector<std::string> notes{};
+  std::size_t stub = 1;  // the leading columns, which name a row and are repeated when a wide table is cut
+};
+
+struct Heading {
+  std::string text;
+  int level = 2;
+};
+
+struct Paragraph {
+  std::string text;
+};
+
+struct Bullets {
+  std::vector<std::string> items;
+};
+
+struct Code {
+  std::string text;
+};
+
+// Markdown links to figures/NAME.svg, and HTML holds the drawing itself. The other formats leave it out.
+struct Figure {
+  std::string name;  // letters, digits and hyphens
+  std::string caption;
+  std::string svg;
+};
+
+using Block = std::variant<Heading, Paragraph, Bullets, Code, Table, Figure>;
+using Document = std::vector<Block>;
+
+void append(Document& document, Document more);
+
+// Rows become columns, and the stub's one column the headings. `corner` heads the new stub.
+Table transposed(const Table& table, std::string corner);
+
+// Cuts a table between columns into even parts that are at most `width` characters wide, if one column allows that.
+// `widths` holds the room that each column takes.
+std::vector<std::vector<std::size_t>> panels(const Table& table, const std::vector<std::size_t>& widths,
+                                             std::size_t width);
+
+std::string to_terminal(const Document& document, std::size_t width);
+std::string to_markdown(const Document& document);
+
+// The tables alone, as floats for \input. They need booktabs and graphicx.
+std::string to_latex(const Document& document);
+
+// A whole page that needs no other file. Headings of level 2 make its menu.
+std::string to_html(const Document& document, const std::string& title);
+
+// The headings and each entry's text.
+std::string to_csv(const Table& table);
+
+}  // namespace skewbench::report

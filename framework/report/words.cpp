@@ -1,0 +1,90 @@
+#include "report/words.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+
+namespace skewbench::report {
+namespace {
+
+std::string names(const auto& infos, const Indices& indices, std::size_t most) {
+  std::vector<std::string> all;
+  for (const std::size_t index : indices) all.push_back(infos[index].name);
+  return listed(std::move(all), most);
+}
+
+double without_negative_zero(double value) { return std::abs(value) < 0.0005 ? 0 : value; }
+
+}  // namespace
+
+std::string figure(double value) { return fmt::format("{:.3f}", without_negative_zero(value)); }
+std::string signed_figure(double value) { return fmt::format("{:+.3f}", without_negative_zero(value)); }
+
+std::string figure(const Estimate& value) {
+  return value.folds.size() == 1 ? figure(value.mean) : figure(value.mean) + " ± " + figure(value.sd);
+}
+
+std::string figure(const FactValues& fact) {
+  const double mean = stats::mean(fact.folds);
+  const double sd = stats::standard_deviation(fact.folds);
+  const double size = std::abs(mean);
+  if (size != 0 && !(size >= 0.05 && size < 1e7)) return fmt::format("{:.3g} ± {:.2g}", mean, sd);
+  const bool counts = std::ranges::all_of(fact.folds, [](double value) { return value == std::floor(value); });
+  return fmt::format("{0:.{2}f} ± {1:.{2}f}", mean, sd, size >= 100 ? 0 : counts || size >= 10 ? 1 : 2);
+}
+
+std::string p_value(double p) { return p < 0.001 ? "< 0.001" : figure(p); }
+std::string p_clause(double p) { return (p < 0.001 ? "p " : "p = ") + p_value(p); }
+
+std::string listed(std::vector<std::string> items, std::size_t most) {
+  if (items.size() > most + 1) {
+    items[most] = fmt::format("{} more", items.size() - most);
+    items.resize(most + 1);
+  }
+  if (items.size() < 2) return core::join(items, "");
+  return core::join(std::span(items).first(items.size() - 1), ", ") + " and " + items.back();
+}
+
+std::string method_names(const Digest& digest, const Indices& methods, std::size_t most) {
+  return names(digest.outline.methods, methods, most);
+}
+
+std::string dataset_names(const Digest& digest, const Indices& datasets, std::size_t most) {
+  return names(digest.outline.datasets, datasets, most);
+}
+
+std::string optimism(const Digest& digest) { return digest.outline.tune_on_test ? " (optimistic)" : ""; }
+
+std::string metric_title(const Digest& digest, std::size_t metric) {
+  return std::string(stats::title(digest.metrics[metric])) + optimism(digest);
+}
+
+std::string metric_phrase(const Digest& digest, std::size_t metric) {
+  std::string text = metric_title(digest, metric);
+  if (text[1] >= 'a' && text[1] <= 'z') text[0] += 'a' - 'A';
+  return text;
+}
+
+Entry absence(const Digest& digest, std::size_t dataset, std::size_t method) {
+  using State = store::DatasetInfo::State;
+  const State state = digest.outline.datasets[dataset].state;
+  if (state == State::not_public) return {"no public copy", Entry::Tone::absent};
+  if (state == State::missing) return {"data missing", Entry::Tone::failure};
+  const Outcome& outcome = digest.outcomes[dataset][method];
+  return {fmt::format("{} in {} of {}", store::name(outcome.failure), outcome.cells - outcome.succeeded, outcome.cells),
+          Entry::Tone::failure};
+}
+
+std::string exclusions(const Digest& digest, const Pool& pool) {
+  std::vector<std::string> parts;
+  if (const Indices& out = pool.methods_left_out; !out.empty())
+    parts.push_back((out.size() == 1 ? "the method " : "the methods ") + method_names(digest, out));
+  if (const Indices& out = pool.datasets_left_out; !out.empty())
+    parts.push_back((out.size() == 1 ? "the data set " : "the data sets ") + dataset_names(digest, out));
+  return parts.empty() ? "" : fmt::format("Left out for failed or missing cells: {}.", core::join(parts, "; "));
+}
+
+}  // namespace skewbench::report

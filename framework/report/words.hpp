@@ -1,0 +1,37 @@
+// How the report writes numbers and lists, the same in every table and sentence.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/comparison.hpp"
+#include "report/document/document.hpp"
+
+namespace skewbench::report {
+
+std::string figure(double value);            // "0.912"
+std::string signed_figure(double value);     // "+0.012"
+std::string figure(const Estimate& value);   // "0.912 ± 0.034"
+std::string figure(const FactValues& fact);  // "0.47 ± 0.03", "312 ± 9"
+std::string p_value(double p);               // "0.031", "< 0.001"
+std::string p_clause(double p);              // "p = 0.031", "p < 0.001"
+
+// "a, b and c", or beyond `most` items "a, b and 7 more".
+std::string listed(std::vector<std::string> items, std::size_t most = 12);
+std::string method_names(const Digest& digest, const Indices& methods, std::size_t most = 12);
+std::string dataset_names(const Digest& digest, const Indices& datasets, std::size_t most = 12);
+
+// "G-mean", or "G-mean (optimistic)" when tuned on test rows; and the same for the middle of a sentence.
+std::string metric_title(const Digest& digest, std::size_t metric);
+std::string metric_phrase(const Digest& digest, std::size_t metric);
+
+// " (optimistic)" when tuned on test rows.
+std::string optimism(const Digest& digest);
+
+// What stands in place of a figure that a method lacks on a data set: "crash in 2 of 10", "no public copy".
+Entry absence(const Digest& digest, std::size_t dataset, std::size_t method);
+
+// A sentence on what a pool leaves out, or nothing.
+std::string exclusions(const Digest& digest, const Pool& pool);
+
+}  // namespace skewbench::report
