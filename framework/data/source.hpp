@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/dataset.hpp"
+#include "data/header.hpp"
 
 namespace skewbench::data {
 
@@ -20,6 +21,15 @@ struct Options {
   std::string group;
   std::string fold;
   std::vector<std::string> drop;
+  std::vector<std::string> categorical;  // columns to keep as categories, whatever they look like
+  std::vector<std::string> numeric;      // columns to keep as numbers, whatever they look like
+  std::vector<std::string> missing;      // further spellings of a missing value
+  std::string separator;                 // one character, or "comma", "semicolon", "tab" or "space"
+  std::string decimal;                   // "point" or "comma"
+  std::string header;                    // "yes" or "no"
+  std::string skip;                      // a number of lines
+  std::string encoding;                  // a name that iconv knows
+  std::string partitions;                // "no" reads one of KEEL's partition files alone
 };
 
 // Each option is both a flag (--target) and a key of a study's data entry.
@@ -46,8 +56,17 @@ struct Source {
 // The sets that `pattern` names, in a fixed order; a relative path starts at `folder`. Refuses one that names none.
 std::vector<Source> resolve(std::string_view pattern, const std::filesystem::path& folder, const Options& options);
 
+// How the table lies in its file: what it takes to write rows back, or to read more of them in the same way.
+struct Origin {
+  Header header;
+  std::vector<std::size_t> features;  // the file's column, from 0, behind each of the data set's
+  std::size_t target = 0;
+  Options options;  // the user's, over the catalogue's
+};
+
 struct Loaded {
   core::Dataset dataset;
+  Origin origin;
   std::vector<std::filesystem::path> files;  // all that was read, which no output may replace
   std::string credit;
 };

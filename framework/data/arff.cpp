@@ -1,0 +1,255 @@
+// Weka's ARFF, dense and sparse, and KEEL's dialect of it, which adds ranges, @inputs and @outputs.
+#include <algorithm>
+#include <unordered_map>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "data/limits.hpp"
+#include "data/records.hpp"
+#include "data/spelling.hpp"
+
+namespace skewbench::data {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+// The next line that is neither blank nor a comment.
+bool next_content(Lines& lines, std::string_view& line) {
+  while (lines.next(line)) {
+    line = strip(line);
+    if (!line.empty() && line[0] != '%' && !line.starts_with("# ") && !line.starts_with("```")) return true;
+  }
+  return false;
+}
+
+// The words of one line. A word in single or double quotes may hold anything, with backslash escapes.
+class Words {
+ public:
+  Words(std::string_view text, const Lines& lines) : rest_(text), lines_(lines) {}
+
+  bool finished() {
+    skip_blanks();
+    return rest_.empty() || rest_[0] == '%';
+  }
+
+  bool accept(char mark) {
+    if (finished() || rest_[0] != mark) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  // Without quotes, it ends at one of `stops` or at a comment.
+  std::string take(std::string_view stops) {
+    if (finished()) return {};
+    if (rest_[0] == '\'' || rest_[0] == '"') return take_quoted();
+    std::size_t end = 0;
+    while (end < rest_.size() && stops.find(rest_[end]) == npos && !(rest_[end] == '%' && rest_[end - 1] == ' ')) ++end;
+    const std::string_view word = rest_.substr(0, end);
+    rest_.remove_prefix(end);
+    return std::string(strip(word));
+  }
+
+  // Words up to the end of the line or a closing brace that is among `stops`.
+  void take_list(std::string_view stops, std::vector<std::string>& words) {
+    const bool braced = stops.find('}') != npos;
+    for (bool due = false; (due || !finished()) && words.size() <= limits::columns; due = accept(',')) {
+      if (braced && !finished() && rest_[0] == '}') return;
+      words.push_back(take(stops));
+    }
+  }
+
+ private:
+  void skip_blanks() { rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t"), rest_.size())); }
+
+  std::string take_quoted() {
+    std::string word;
+    for (std::size_t i = 1; i < rest_.size(); ++i) {
+      if (rest_[i] == rest_[0]) {
+        rest_.remove_prefix(i + 1);
+        return word;
+      }
+      const bool escaped = rest_[i] == '\\' && i + 1 < rest_.size();
+      const char letter = rest_[escaped ? ++i : i];
+      word += !escaped ? letter : letter == 'n' ? '\n' : letter == 't' ? '\t' : letter == 'r' ? '\r' : letter;
+    }
+    throw core::Refusal("{}: a quote opens on this line and is not closed. Close it, or remove it.", lines_.place());
+  }
+
+  std::string_view rest_;
+  const Lines& lines_;
+};
+
+class ArffReader : public RecordReader {
+ public:
+  explicit ArffReader(const TextFile& file) : file_(file), lines_(file) {
+    header.format = "ARFF";
+    for (std::string_view line; next_content(lines_, line);) {
+      Words words(line, lines_);
+      if (line[0] != '@')
+        throw core::Refusal("{}: a row comes before any @data line. Put @data above the first row.", lines_.place());
+      const std::string keyword = core::lower(words.take(" \t"));
+      if (keyword == "@data") {
+        finish_header();
+        return;
+      }
+      declare(keyword, words);
+    }
+    throw core::Refusal("{}: there is no @data line, and so no rows. The file may be cut short.", file.name());
+  }
+
+  bool next(Row& row) override {
+    std::string_view line;
+    if (!next_content(lines_, line)) return false;
+    row.line = lines_.number();
+    if (line[0] == '{')
+      read_sparse(line.substr(1));
+    else
+      read_dense(line);
+    row.fields.assign(values_.begin(), values_.end());
+    return true;
+  }
+
+ private:
+  void declare(const std::string& keyword, Words& words) {
+    if (keyword == "@attribute") {
+      if (header.columns.size() == limits::columns) refuse_columns(file_, lines_.number());
+      header.columns.push_back(read_attribute(words));
+      positions_.emplace(core::lower(header.columns.back().name), header.columns.size() - 1);
+    } else if (keyword == "@inputs" || keyword == "@input") {
+      inputs_ = read_columns(words);
+    } else if (keyword == "@outputs" || keyword == "@output") {
+      for (const std::size_t column : read_columns(words)) outputs_.push_back(column);
+    } else if (keyword != "@relation") {
+      throw core::Refusal("{}: {} is not known. A header has @relation, @attribute, @inputs, @outputs and @data.",
+                          lines_.place(), shown(keyword));
+    }
+  }
+
+  Attribute read_attribute(Words& words) const {
+    Attribute attribute{words.take(" \t{"), Kind::category};
+    if (words.accept('{')) {
+      words.take_list(",\t}", attribute.levels);
+      if (!words.accept('}'))
+        throw core::Refusal("{}: the values of {} have no closing brace. Put them all on this line.", lines_.place(),
+                            shown(attribute.name));
+      if (attribute.levels.size() == 1) split_at_blanks(attribute.levels);
+      return attribute;
+    }
+    const std::string type = core::lower(words.take(" \t["));
+    if (type == "numeric" || type == "real" || type == "integer") return {attribute.name, Kind::number};
+    if (type == "string" || type == "date") return {attribute.name, Kind::text};
+    if (type == "relational")
+      throw core::Refusal(
+          "{}: {} is a relational attribute, a table inside each row. Flatten it to one value a column.",
+          lines_.place(), shown(attribute.name));
+    throw core::Refusal(
+        "{}: {} has the unknown type {}. Use numeric, string, date or a list in braces, and quote a name with spaces.",
+        lines_.place(), shown(attribute.name), shown(type));
+  }
+
+  // Weka also reads {yes no} as two values.
+  void split_at_blanks(std::vector<std::string>& levels) const {
+    const std::string whole = levels[0];
+    if (whole.find(' ') == npos || whole.find_first_of("'\"") != npos) return;
+    levels.clear();
+    Words(whole, lines_).take_list(" ", levels);
+    levels.push_back(whole);
+  }
+
+  std::vector<std::size_t> read_columns(Words& words) {
+    header.format = "KEEL";
+    std::vector<std::string> names;
+    words.take_list(", \t", names);
+    std::erase(names, "");
+    std::vector<std::size_t> columns;
+    for (const std::string& name : names) {
+      const auto found = positions_.find(core::lower(name));
+      if (found == positions_.end())
+        throw core::Refusal("{}: no attribute above is named {}. {}", lines_.place(), shown(name),
+                            core::suggest(name, header.names()));
+      columns.push_back(header.columns[found->second].name == name ? found->second : *header.find(name));
+    }
+    return columns;
+  }
+
+  void finish_header() {
+    if (header.columns.empty())
+      throw core::Refusal("{}: no @attribute comes before @data. Declare each column.", lines_.place());
+    std::vector<bool> is_input(header.columns.size(), inputs_.empty());
+    for (const std::size_t column : inputs_) is_input[column] = true;
+    if (outputs_.empty() && std::ranges::count(is_input, false) == 1)
+      outputs_.push_back(std::ranges::find(is_input, false) - is_input.begin());
+    for (const std::size_t column : outputs_) is_input[column] = false;
+    for (std::size_t j = 0; j < is_input.size(); ++j) {
+      const Attribute& attribute = header.columns[j];
+      zeros_.push_back(attribute.kind == Kind::number ? "0" : attribute.levels.empty() ? "" : attribute.levels[0]);
+      if (!is_input[j]) header.columns[j].kind = Kind::unused;
+    }
+    header.outputs = outputs_;
+  }
+
+  void read_dense(std::string_view line) {
+    const std::size_t width = header.columns.size();
+    std::size_t found = 0;
+    // A blank separates values only where commas and tabs leave too few.
+    for (const std::string_view stops : {",\t", ",\t "}) {
+      values_.clear();
+      Words(line, lines_).take_list(stops, values_);
+      if (values_.size() > width && values_.back().empty()) values_.pop_back();
+      if (values_.size() > width && values_.back().starts_with('{')) refuse_weight();
+      if (values_.size() == width) return;
+      found = values_.size();
+      if (found > 1) break;
+    }
+    throw core::Refusal("{}: this row has {}, where the header declares {}. Correct the row; a missing value is ?.",
+                        lines_.place(), core::counted(found, "field"), core::counted(width, "attribute"));
+  }
+
+  void read_sparse(std::string_view line) {
+    values_ = zeros_;
+    std::vector<bool> given(values_.size());
+    Words words(line, lines_);
+    for (; !words.accept('}'); words.accept(',')) {
+      if (words.finished()) throw core::Refusal("{}: this sparse row has no closing brace. Add it.", lines_.place());
+      const std::string word = words.take(" \t,}");
+      const auto index = read_count(word);
+      if (!index || *index >= values_.size() || given[*index])
+        throw core::Refusal("{}: the index {} is repeated or out of range. Each must be from 0 to {}, and appear once.",
+                            lines_.place(), shown(word), values_.size() - 1);
+      given[*index] = true;
+      values_[*index] = words.take(",}");
+      if (values_[*index].empty() && header.columns[*index].kind != Kind::text)
+        throw core::Refusal("{}: the index {} has no value. Add it; a missing value is ?.", lines_.place(), word);
+    }
+    words.accept(',');
+    if (words.accept('{')) refuse_weight();
+    if (!words.finished()) throw core::Refusal("{}: text follows the closing brace. Remove it.", lines_.place());
+  }
+
+  [[noreturn]] void refuse_weight() const {
+    throw core::Refusal("{}: this row ends in a weight in braces, which cannot be used. Remove the weights.",
+                        lines_.place());
+  }
+
+  const TextFile& file_;
+  Lines lines_;
+  std::unordered_map<std::string, std::size_t> positions_;  // by name in lower case
+  std::vector<std::size_t> inputs_;
+  std::vector<std::size_t> outputs_;
+  std::vector<std::string> zeros_;  // what a sparse row leaves out: 0, or the first declared value
+  std::vector<std::string> values_;
+};
+
+}  // namespace
+
+bool is_arff(const TextFile& file) {
+  Lines lines(file);
+  std::string_view line;
+  if (!next_content(lines, line)) return false;
+  const std::string keyword = core::lower(line.substr(0, std::min<std::size_t>(line.find_first_of(" \t"), 20)));
+  return keyword == "@relation" || keyword == "@attribute";
+}
+
+std::unique_ptr<RecordReader> open_arff(const TextFile& file) { return std::make_unique<ArffReader>(file); }
+
+}  // namespace skewbench::data

@@ -1,0 +1,133 @@
+// Delimited text: CSV, TSV and columns set apart by blanks.
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "data/layout.hpp"
+#include "data/records.hpp"
+#include "data/spelling.hpp"
+#include "data/splitter.hpp"
+
+namespace skewbench::data {
+namespace {
+
+std::string format_name(char separator) {
+  switch (separator) {
+    case ',':
+      return "comma-separated text";
+    case ';':
+      return "semicolon-separated text";
+    case '\t':
+      return "tab-separated text";
+    case ' ':
+      return "space-separated text";
+    default:
+      return fmt::format("text separated by {}", separator);
+  }
+}
+
+class DelimitedReader : public RecordReader {
+ public:
+  DelimitedReader(const TextFile& file, const Sample& sample, Layout layout)
+      : file_(file),
+        separator_(sample.separator),
+        splitter_(file, separator_,
+                  layout.first_row == 0 ? sample.skipped : sample.rows[layout.first_row - 1].last_line),
+        names_(std::move(layout.names)) {
+    notices = std::move(layout.notices);
+    header.format = format_name(separator_);
+    header.named = layout.named;
+    for (const std::string& name : names_) header.columns.push_back({name});
+    if (layout.named && (names_[0].empty() || names_[0] == "Unnamed: 0")) header.columns[0].kind = Kind::index;
+    std::erase(names_, "");
+  }
+
+  bool next(Row& row) override {
+    if (!splitter_.next(row)) return finish();
+    if (rows_++ == 0) comments_above_ = splitter_.comments();
+    const std::size_t width = header.columns.size();
+    const std::size_t found = row.fields.size();
+    while (row.fields.size() > width && row.fields.back().empty()) row.fields.pop_back();
+    if (repeats_header(row))
+      throw core::Refusal("{}:{}: the header appears again, as when two files are joined. Remove this line.",
+                          file_.name(), row.line);
+    if (row.fields.size() != width) refuse_ragged(row.line, found);
+    if (splitter_.lines().number() != row.line) check_quotes(row);
+    return true;
+  }
+
+ private:
+  bool finish() {
+    if (rows_ > 0 && splitter_.comments() > comments_above_)
+      notices.push_back(fmt::format("Skipped {} among the rows.",
+                                    core::counted(splitter_.comments() - comments_above_, "comment line")));
+    if (splitter_.lines().met_windows_1252())
+      notices.emplace_back("The text is not UTF-8, and is read as Windows-1252. If it looks wrong, give --encoding.");
+    return false;
+  }
+
+  bool repeats_header(const Row& row) const {
+    return names_.size() > 1 && row.fields.size() >= names_.size() &&
+           std::equal(names_.rbegin(), names_.rend(), row.fields.rbegin()) &&
+           !std::ranges::all_of(names_, is_any_number);
+  }
+
+  [[noreturn]] void refuse_ragged(std::size_t line, std::size_t found) const {
+    const std::size_t width = header.columns.size();
+    const char* advice = found < width ? "Complete the row or remove it; a missing value still needs its separator."
+                         : separator_ == ','
+                             ? "A value with a comma in it, such as a decimal comma, must be in double quotes."
+                             : "A value with the separator in it must be in double quotes.";
+    throw core::Refusal("{}:{}: this row has {}, where the table has {}. {}{}", file_.name(), line,
+                        core::counted(found, "field"), core::counted(width, "column"), advice,
+                        rows_ > 1 ? "" : " If the table's start is misjudged, give --skip LINES or --separator.");
+  }
+
+  // Two stray quotes would make one field of all the rows between them.
+  void check_quotes(const Row& row) const {
+    for (const std::string_view field : row.fields) {
+      const auto breaks = static_cast<std::size_t>(std::ranges::count(field, '\n'));
+      const auto separators = static_cast<std::size_t>(std::ranges::count(field, separator_));
+      if (breaks > 0 && separators > 2 && separators == breaks * (row.fields.size() - 1) && separator_ != ' ' &&
+          std::ranges::any_of(core::split(field, separator_), is_any_number))
+        throw core::Refusal("{}:{}: a quote opens on this line and takes in whole rows. Close it, or remove it.",
+                            file_.name(), row.line);
+    }
+  }
+
+  const TextFile& file_;
+  char separator_;
+  Splitter splitter_;
+  std::vector<std::string> names_;  // as the file has them
+  std::size_t rows_ = 0;
+  std::size_t comments_above_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<RecordReader> open_delimited(const TextFile& file, const Options& options) {
+  const Sample sample = take_sample(file, options);
+  if (sample.rows.empty()) throw core::Refusal("{}: the file is empty: it has no rows. Export it again.", file.name());
+  Layout layout = find_layout(sample, options.header);
+  const auto data = std::span(sample.rows).subspan(layout.first_row);
+  auto reader = std::make_unique<DelimitedReader>(file, sample, std::move(layout));
+  if (options.decimal.empty()) reader->header.notation.decimal = find_decimal_mark(file, data, sample.separator);
+  return reader;
+}
+
+std::vector<Record> read_records(const std::filesystem::path& file) {
+  const TextFile text(file);
+  const Sample sample = take_sample(text, {});
+  Splitter splitter(text, sample.separator, sample.skipped);
+  std::vector<Record> records;
+  for (Row row; splitter.next(row);) {
+    records.push_back({row.line, {row.fields.begin(), row.fields.end()}});
+    if (row.fields.size() != records[0].fields.size())
+      throw core::Refusal("{}:{}: this row has {}, where the header has {}. Correct the row.", text.name(), row.line,
+                          core::counted(row.fields.size(), "field"), records[0].fields.size());
+  }
+  if (records.empty()) throw core::Refusal("{}: the file is empty. It needs a header and rows.", text.name());
+  return records;
+}
+
+}  // namespace skewbench::data

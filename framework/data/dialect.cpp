@@ -1,0 +1,126 @@
+#include "data/dialect.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "data/options.hpp"
+#include "data/spelling.hpp"
+#include "data/splitter.hpp"
+
+namespace skewbench::data {
+namespace {
+
+// The rarer a character is inside a value, the earlier it stands, since the first wins a tie.
+constexpr std::string_view separators = "\t;|, ";
+
+Sample split_start(const TextFile& file, char separator, std::size_t skipped, std::size_t most_rows) {
+  Sample sample{.separator = separator, .skipped = skipped, .rows = {}};
+  Splitter splitter(file, separator, skipped);
+  std::map<std::size_t, std::size_t> widths;
+  std::size_t size = 0;
+  const auto wants_more = [&] { return sample.rows.size() < 8 || (sample.rows.size() < most_rows && size < 4 << 20); };
+  try {
+    for (Row row; wants_more() && splitter.next(row);) {
+      for (const std::string_view field : row.fields) size += field.size() + sizeof(std::string);
+      sample.rows.push_back(
+          {row.line, splitter.lines().number(), {row.fields.begin(), row.fields.end()}, splitter.split_comment()});
+      if (++widths[row.fields.size()] >= widths[sample.width]) sample.width = row.fields.size();
+    }
+  } catch (const core::Refusal&) {
+    // The separator may be the wrong one. If not, the reader meets the same fault in its turn.
+    if (sample.rows.empty()) throw;
+  }
+  return sample;
+}
+
+// Other separators left inside a field, which suggest that it is several.
+std::size_t count_strays(std::string_view field) {
+  if (is_any_number(field)) return 0;
+  std::size_t strays = 0;
+  for (std::size_t i = 0; i < field.size(); ++i) {
+    const bool after_digit = i > 0 && field[i - 1] >= '0' && field[i - 1] <= '9';
+    if (separators.find(field[i]) != std::string_view::npos && (field[i] != ' ' || after_digit)) ++strays;
+  }
+  return strays;
+}
+
+// Of the separators that split most rows alike, the one that leaves the cleanest fields.
+char find_separator(const TextFile& file, std::size_t skipped) {
+  struct Vote {
+    char separator;
+    double regular = 0;  // the share of rows with the usual width
+    double strays = 0;   // in such a row
+  };
+  std::vector<Vote> votes;
+  for (const char separator : separators) {
+    Sample sample;
+    try {
+      sample = split_start(file, separator, skipped, 200);
+    } catch (const core::Refusal&) {
+      continue;
+    }
+    if (sample.width < 2) continue;
+    Vote& vote = votes.emplace_back(Vote{separator});
+    for (const SampleRow& row : sample.rows) {
+      if (row.fields.size() != sample.width) continue;
+      ++vote.regular;
+      for (const std::string& field : row.fields) vote.strays += static_cast<double>(count_strays(field));
+    }
+    vote.strays /= vote.regular;
+    vote.regular /= static_cast<double>(sample.rows.size());
+  }
+  if (votes.empty()) return ',';
+  const double best = std::ranges::max(votes, {}, &Vote::regular).regular;
+  std::erase_if(votes, [&](const Vote& vote) { return vote.regular < 0.8 * best; });
+  return std::ranges::min(votes, {}, &Vote::strays).separator;
+}
+
+// Excel's first line "sep=;".
+std::optional<char> declared_separator(const TextFile& file) {
+  Lines lines(file);
+  std::string_view line;
+  if (!lines.next(line)) return std::nullopt;
+  if (line.starts_with('"')) line.remove_prefix(1);
+  const bool hint = line.size() >= 5 && core::lower(line.substr(0, 4)) == "sep=" &&
+                    line.find_first_not_of("\",;\t ", 5) == std::string_view::npos;
+  return hint ? separator_named(line.substr(4, 1)) : std::nullopt;
+}
+
+}  // namespace
+
+bool is_any_number(std::string_view text) { return read_number(text, {'.', true}) || read_number(text, {',', true}); }
+
+Sample take_sample(const TextFile& file, const Options& options) {
+  std::optional<char> separator = declared_separator(file);
+  const std::size_t skipped = std::max<std::size_t>(read_count(options.skip).value_or(0), separator ? 1 : 0);
+  if (!options.separator.empty()) separator = separator_named(options.separator);
+  return split_start(file, separator ? *separator : find_separator(file, skipped), skipped, 2000);
+}
+
+char find_decimal_mark(const TextFile& file, std::span<const SampleRow> rows, char separator) {
+  std::size_t points = 0;
+  std::size_t commas = 0;
+  std::string doubt;
+  for (const SampleRow& row : rows) {
+    for (const std::string& field : row.fields) {
+      const bool has_comma = field.find(',') != std::string::npos;
+      if (!has_comma && field.find('.') == std::string::npos) continue;
+      const bool point = read_number(field, {'.', true}).has_value();
+      const bool comma = read_number(field, {',', true}).has_value();
+      if (point != comma) ++(point ? points : commas);
+      // 1.234 is in doubt only between semicolons, which go with a decimal comma.
+      if (point && comma && (has_comma || separator == ';') && doubt.empty())
+        doubt = fmt::format("{}:{}: {}", file.name(), row.line, shown(field));
+    }
+  }
+  if (points + commas == 0 && !doubt.empty())
+    throw core::Refusal(
+        "{} may have a decimal mark or a thousands separator, and no other number settles it. Name the file's "
+        "decimal mark with --decimal point or --decimal comma.",
+        doubt);
+  return commas > points ? ',' : '.';
+}
+
+}  // namespace skewbench::data

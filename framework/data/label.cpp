@@ -1,0 +1,251 @@
+#include "data/label.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "data/limits.hpp"
+#include "data/spelling.hpp"
+
+namespace skewbench::data {
+namespace {
+
+struct Class {
+  std::string spelling;
+  std::vector<std::uint64_t> cells;  // several once spellings are merged
+  std::size_t count = 0;
+  std::size_t first_row = 0;
+};
+using Classes = std::vector<Class>;
+
+// The commonest first. Gives up once there are more than `most`.
+Classes distinct_values(const Grid& grid, std::size_t column, std::size_t most) {
+  Classes classes;
+  std::unordered_map<std::uint64_t, std::size_t> positions;
+  for (std::size_t row = 0; row < grid.rows() && classes.size() <= most; ++row) {
+    const double cell = grid.at(row, column);
+    if (is_gap(cell)) continue;
+    const auto [position, is_new] = positions.try_emplace(bits_of(cell), classes.size());
+    if (is_new) classes.push_back({grid.spelling(column, cell), {bits_of(cell)}, 0, row});
+    ++classes[position->second].count;
+  }
+  std::ranges::stable_sort(classes, std::greater(), &Class::count);
+  return classes;
+}
+
+// One class for spellings that differ only in form, under the commonest of them.
+Classes merge_spellings(const Classes& classes) {
+  Classes merged;
+  std::map<std::string, std::size_t> positions;
+  for (const Class& one : classes) {
+    const auto [position, is_new] = positions.try_emplace(folded(one.spelling), merged.size());
+    if (is_new) {
+      merged.push_back(one);
+      continue;
+    }
+    merged[position->second].cells.push_back(one.cells[0]);
+    merged[position->second].count += one.count;
+  }
+  std::ranges::stable_sort(merged, std::greater(), &Class::count);
+  return merged;
+}
+
+bool has_two_values(const Grid& grid, std::size_t column) {
+  const std::size_t most = grid.columns[column].words.empty() ? 2 : 16;
+  const Classes classes = distinct_values(grid, column, most);
+  return classes.size() == 2 || (classes.size() <= most && merge_spellings(classes).size() == 2);
+}
+
+std::optional<std::size_t> find_class(const Classes& classes, const std::string& value) {
+  auto found = std::ranges::find(classes, value, &Class::spelling);
+  if (found == classes.end())
+    found = std::ranges::find(classes, folded(value), [](const Class& one) { return folded(one.spelling); });
+  return found == classes.end() ? std::nullopt : std::optional<std::size_t>(found - classes.begin());
+}
+
+std::string names_of(const Grid& grid, const std::vector<std::size_t>& columns) {
+  std::vector<std::string> names;
+  names.reserve(columns.size());
+  for (const std::size_t column : columns) names.push_back(grid.name(column));
+  return listed(names);
+}
+
+std::vector<std::size_t> where(std::vector<std::size_t> columns, const auto& test) {
+  std::erase_if(columns, std::not_fn(test));
+  return columns;
+}
+
+// Those that hold anything and have no other use.
+std::vector<std::size_t> candidates(const Grid& grid) {
+  std::vector<std::size_t> columns;
+  for (std::size_t j = 0; j < grid.width(); ++j) {
+    const GridColumn& column = grid.columns[j];
+    const bool holds_values = !column.words.empty() || !column.first_numbers.empty();
+    const bool free = column.role == Role::free || column.role == Role::categorical;
+    if (free && (holds_values || is_label_name(grid.name(j)))) columns.push_back(j);
+  }
+  return columns;
+}
+
+std::size_t guess_by_values(const Grid& grid, const std::vector<std::size_t>& columns, const std::string& positive,
+                            std::vector<std::string>& notices) {
+  const auto two_valued = where(columns, [&](std::size_t j) { return has_two_values(grid, j); });
+  const auto holds_positive = [&](std::size_t j) {
+    return positive.empty() || find_class(distinct_values(grid, j, limits::levels), positive);
+  };
+  const auto fitting = where(two_valued, holds_positive);
+  // "y" is also a coordinate, so it counts as a label's name only with two values.
+  const auto named_y = where(two_valued, [&](std::size_t j) { return core::lower(grid.name(j)) == "y"; });
+  if (named_y.size() == 1) return named_y[0];
+
+  const auto chosen = [&](std::size_t column, std::string_view reason) {
+    notices.push_back(fmt::format("The label is taken from {}, {}. If it is another, give --target.",
+                                  shown(grid.name(column)), reason));
+    return column;
+  };
+  const std::size_t last = columns.back();
+  if (!fitting.empty() && fitting.back() == last)
+    return two_valued.size() == 1 ? last : chosen(last, "the last column");
+  if (fitting.size() == 1) return chosen(fitting[0], "the only column with two values");
+  if (fitting.empty() && !positive.empty() && holds_positive(last)) return chosen(last, "the last column");
+  if (fitting.empty() && two_valued.size() == 1) return two_valued[0];
+  if (two_valued.size() > 1)
+    throw core::Refusal("{}: the label could be any of the two-valued columns {}. Name it with --target.", grid.source,
+                        names_of(grid, two_valued));
+  // No column will do. Where the last looks like classes, saying what is wrong with them helps most.
+  const std::size_t classes = distinct_values(grid, last, 30).size();
+  if (classes <= 30 && (2 * classes <= grid.rows() || !grid.columns[last].words.empty())) return last;
+  throw core::Refusal(
+      "{}: no column has a label's usual name or two values. Name the label's column with --target, and one of its "
+      "classes with --positive.",
+      grid.source);
+}
+
+std::size_t find_target(const Grid& grid, const std::string& positive, std::vector<std::string>& notices) {
+  if (const auto given = grid.column_with(Role::target)) return *given;
+  const auto outputs = where(grid.header.outputs, [&](std::size_t j) { return grid.columns[j].role == Role::free; });
+  if (outputs.size() > 1)
+    throw core::Refusal("{}: several outputs are declared: {}. Choose the label with --target.", grid.source,
+                        names_of(grid, outputs));
+  if (outputs.size() == 1) return outputs[0];
+
+  const std::vector<std::size_t> columns = candidates(grid);
+  if (columns.empty()) throw core::Refusal("{}: no column is left for the label. Name it with --target.", grid.source);
+  const auto named = where(columns, [&](std::size_t j) { return is_label_name(grid.name(j)); });
+  if (named.empty()) return guess_by_values(grid, columns, positive, notices);
+  if (named.size() == 1) return named[0];
+  const auto two_valued = where(named, [&](std::size_t j) { return has_two_values(grid, j); });
+  if (two_valued.size() == 1) return two_valued[0];
+  throw core::Refusal("{}: the label could be any of {}. Name it with --target.", grid.source, names_of(grid, named));
+}
+
+std::string describe(const Classes& classes) {
+  constexpr std::size_t most = 10;
+  std::vector<std::string> parts;
+  for (const Class& one : std::span(classes).first(std::min(most, classes.size())))
+    parts.push_back(fmt::format("{} ({})", shown(one.spelling), core::counted(one.count, "row")));
+  return core::join(parts, ", ") + (classes.size() > most ? ", ..." : "");
+}
+
+[[noreturn]] void refuse_classes(const Grid& grid, std::size_t target, const Classes& classes) {
+  const std::string start = fmt::format("{}: the label's column {}", grid.source, shown(grid.name(target)));
+  if (classes.empty()) throw core::Refusal("{} is empty. Fill it in, or name another with --target.", start);
+  if (classes.size() == 1)
+    throw core::Refusal("{} has only one class, {}. Add rows of the other, or name another column with --target.",
+                        start, describe(classes));
+  if (classes.size() > limits::levels || (classes.size() > 20 && 2 * classes.size() > grid.rows()))
+    throw core::Refusal(
+        "{} has {}{} different values, so it holds no classes. Turn it into two classes, or name another column with "
+        "--target.",
+        start, classes.size() > limits::levels ? "over " : "", std::min(classes.size(), limits::levels));
+  const Class& rarest = classes.back();
+  std::string doubt;
+  if (rarest.count == 1)
+    doubt = fmt::format(" {} is on line {} alone: correct it if it is a slip{}.", shown(rarest.spelling),
+                        grid.origins[rarest.first_row].line,
+                        rarest.first_row == 0 && !grid.header.named ? ", or give --header yes if it is a name" : "");
+  throw core::Refusal(
+      "{} has {} classes: {}.{} Set one against the rest with --positive VALUE, or name another column with --target.",
+      start, classes.size(), describe(classes), doubt);
+}
+
+// Above 0 for a name that usually marks the class of interest, below 0 for its opposite.
+int leaning(const Class& one) {
+  const std::string name = folded(one.spelling);
+  for (const char* word : {"positive", "pos", "yes", "y", "true", "t", "1"})
+    if (name == word) return 1;
+  for (const char* word : {"negative", "neg", "no", "n", "false", "0", "-1"})
+    if (name == word) return -1;
+  return 0;
+}
+
+std::size_t rare_class(const Classes& two, std::vector<std::string>& notices) {
+  if (two[0].count == two[1].count) {
+    const auto rank = [](const Class& one) { return std::pair(leaning(one), folded(one.spelling)); };
+    const std::size_t chosen = rank(two[0]) > rank(two[1]) ? 0 : 1;
+    notices.push_back(fmt::format("The classes are equally common; {} is taken as positive. --positive changes that.",
+                                  shown(two[chosen].spelling)));
+    return chosen;
+  }
+  if (leaning(two[1]) < 0)
+    notices.push_back(
+        fmt::format("The rare class is named {}, and is taken as positive. For the other, give --positive {}.",
+                    shown(two[1].spelling), core::shell_word(two[0].spelling)));
+  return 1;
+}
+
+// Merges spellings where that leaves two classes, and says so.
+Classes read_classes(const Grid& grid, std::size_t target, std::vector<std::string>& notices) {
+  Classes classes = distinct_values(grid, target, limits::levels);
+  Classes merged = merge_spellings(classes);
+  if (classes.size() <= 2 || merged.size() == classes.size()) return classes;
+  std::vector<std::string> variants;
+  for (const Class& one : classes)
+    if (std::ranges::find(merged, one.spelling, &Class::spelling) == merged.end()) variants.push_back(one.spelling);
+  if (merged.size() > 2) {
+    notices.push_back(fmt::format("The labels {} differ from others only in form, but count as classes of their own.",
+                                  listed(variants)));
+    return classes;
+  }
+  notices.push_back(
+      fmt::format("Merged other spellings of the labels ({}), which leaves {}.", listed(variants), describe(merged)));
+  return merged;
+}
+
+}  // namespace
+
+std::size_t read_labels(Grid& grid, const std::string& positive, core::Dataset& dataset) {
+  const std::size_t target = find_target(grid, positive, dataset.notices);
+  const Classes classes = read_classes(grid, target, dataset.notices);
+  if (classes.size() < 2 || classes.size() > (positive.empty() ? 2 : limits::levels))
+    refuse_classes(grid, target, classes);
+  const auto chosen = positive.empty() ? rare_class(classes, dataset.notices) : find_class(classes, positive);
+  if (!chosen)
+    throw core::Refusal("{}: --positive: the label's column {} has no class {}. Choose from: {}.", grid.source,
+                        shown(grid.name(target)), shown(positive), describe(classes));
+
+  grid.columns[target].role = Role::target;
+  dataset.target = grid.name(target);
+  dataset.positive = classes[*chosen].spelling;
+  dataset.negative = classes.size() == 2 ? classes[1 - *chosen].spelling : "not " + dataset.positive;
+
+  const std::vector<std::uint64_t>& positives = classes[*chosen].cells;
+  std::vector<bool> labelled(grid.rows());
+  for (std::size_t row = 0; row < grid.rows(); ++row) {
+    const double cell = grid.at(row, target);
+    if (is_gap(cell)) continue;
+    labelled[row] = true;
+    dataset.labels.push_back(std::ranges::find(positives, bits_of(cell)) != positives.end() ? 1 : 0);
+    dataset.row_numbers.push_back(static_cast<std::uint32_t>(row + 1));
+  }
+  if (dataset.rows() < grid.rows()) {
+    dataset.notices.push_back(fmt::format("Left out {} with a missing label, the first on line {}.",
+                                          core::counted(grid.rows() - dataset.rows(), "row"),
+                                          grid.origins[std::ranges::find(labelled, false) - labelled.begin()].line));
+    grid.filter(labelled);
+  }
+  return target;
+}
+
+}  // namespace skewbench::data

@@ -1,0 +1,13 @@
+// Which column is the label, and which of its values is positive.
+#pragma once
+
+#include "core/dataset.hpp"
+#include "data/grid.hpp"
+
+namespace skewbench::data {
+
+// Fills in the data set's labels, row numbers and class names, and takes rows without a label out of the grid.
+// Gives the label's column.
+std::size_t read_labels(Grid& grid, const std::string& positive, core::Dataset& dataset);
+
+}  // namespace skewbench::data

@@ -1,0 +1,21 @@
+// Where the table starts in delimited text, and which row names its columns.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/dialect.hpp"
+
+namespace skewbench::data {
+
+struct Layout {
+  std::vector<std::string> names;  // one for each column, and empty where it has none
+  bool named = false;
+  std::size_t first_row = 0;  // of data, in the sample
+  std::vector<std::string> notices;
+};
+
+// The sample must have a row. `header` is "yes", "no", or empty to work it out.
+Layout find_layout(const Sample& sample, std::string_view header);
+
+}  // namespace skewbench::data

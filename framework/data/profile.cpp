@@ -1,0 +1,105 @@
+#include "data/profile.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/text.hpp"
+
+namespace skewbench::data {
+namespace {
+
+// The words of patient_id, patientID or "Patient id", in lower case.
+std::vector<std::string> words_of(std::string_view name) {
+  std::string spaced;
+  unsigned char before = ' ';
+  for (const unsigned char letter : name) {
+    if (std::islower(before) != 0 && std::isupper(letter) != 0) spaced += ' ';
+    spaced += letter >= 0x80 || std::isalnum(letter) != 0 ? static_cast<char>(letter) : ' ';
+    before = letter;
+  }
+  std::vector<std::string> words = core::split(core::lower(spaced), ' ');
+  std::erase(words, "");
+  return words;
+}
+
+bool among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+enum class Naming { plain, serial, id, entity, fold };
+
+Naming naming_of(std::string_view name) {
+  const std::vector<std::string> words = words_of(name);
+  if (words.empty()) return Naming::plain;
+  const std::string whole = core::join(words, "");
+  if (among(whole, {"fold", "kfold", "cvfold", "foldid"})) return Naming::fold;
+  for (const std::string_view entity : {"patient", "subject", "participant", "person", "customer", "client", "user",
+                                        "account", "donor", "animal", "speaker", "device", "machine", "household"})
+    if (whole.starts_with(entity) &&
+        among(whole.substr(entity.size()), {"", "id", "no", "nr", "nbr", "num", "number", "code", "name", "key"}))
+      return Naming::entity;
+  if (among(words.back(), {"id", "uuid", "guid", "identifier"}) || words.front() == "id") return Naming::id;
+  if (among(whole, {"index", "idx", "row", "rowid", "rownames", "key", "case", "record", "sample", "serial", "obs"}) ||
+      among(words.back(), {"no", "nr", "number"}))
+    return Naming::serial;
+  return Naming::plain;
+}
+
+}  // namespace
+
+std::vector<Profile> profile_columns(const Grid& grid) {
+  std::vector<Profile> profiles(grid.width());
+  for (std::size_t j = 0; j < grid.width(); ++j) profiles[j].word_counts.resize(grid.columns[j].words.size());
+  const double* cell = grid.cells.data();
+  for (std::size_t row = 0; row < grid.rows(); ++row) {
+    for (Profile& profile : profiles) {
+      const double value = *cell++;
+      if (is_number(value)) {
+        ++profile.numbers;
+        profile.lowest = std::min(profile.lowest, value);
+        profile.highest = std::max(profile.highest, value);
+        profile.fractions = profile.fractions || value != std::trunc(value);
+      } else if (is_word(value)) {
+        ++profile.words;
+        if (code_of(value) < profile.word_counts.size()) ++profile.word_counts[code_of(value)];
+      }
+    }
+  }
+  return profiles;
+}
+
+std::size_t count_distinct(const Grid& grid, std::size_t column) {
+  std::vector<std::uint64_t> cells;
+  for (std::size_t row = 0; row < grid.rows(); ++row)
+    if (!is_gap(grid.at(row, column))) cells.push_back(bits_of(grid.at(row, column)));
+  if (!std::ranges::is_sorted(cells)) std::ranges::sort(cells);
+  return std::unique(cells.begin(), cells.end()) - cells.begin();
+}
+
+std::optional<std::string> why_an_id(const Grid& grid, std::size_t column, const Profile& profile) {
+  if (profile.fractions) return std::nullopt;
+  if (grid.header.columns[column].kind == Kind::index) return "it is the unnamed index of the rows.";
+
+  const Naming naming = naming_of(grid.name(column));
+  const std::size_t rows = grid.rows();
+  const bool unbroken = profile.numbers == rows && profile.highest - profile.lowest + 1 == static_cast<double>(rows);
+  if (naming == Naming::plain && !unbroken) return std::nullopt;
+
+  const std::size_t distinct = count_distinct(grid, column);
+  const std::string argument = grid.argument(column);
+  const std::string keep = fmt::format("--{} {} keeps it.", profile.words > 0 ? "categorical" : "numeric", argument);
+  if (naming == Naming::fold && distinct >= 2 && distinct <= 20)
+    return fmt::format("it seems to number folds. --fold {} uses them, and {}", argument, keep);
+  if (distinct == profile.values() && distinct >= (naming == Naming::id || naming == Naming::entity ? 3 : 20))
+    return fmt::format("it looks like an id, with a different value in each row. {}", keep);
+  if ((naming == Naming::entity && distinct >= 5) || (naming == Naming::id && distinct >= 10))
+    return fmt::format(
+        "it looks like an id, and its {} values repeat over {} rows. If they are patients or other entities, give "
+        "--group {}, or scores will be too high. {}",
+        distinct, rows, argument, keep);
+  return std::nullopt;
+}
+
+}  // namespace skewbench::data

@@ -1,0 +1,110 @@
+#include "data/source.hpp"
+
+#include <glob.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "data/catalogue.hpp"
+#include "data/partitions.hpp"
+#include "data/table.hpp"
+
+namespace skewbench::data {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> expand(std::string_view pattern, const fs::path& folder) {
+  std::string literal;
+  for (const char letter : folder.string()) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) literal += '\\';
+    literal += letter;
+  }
+  glob_t found{};
+  const std::unique_ptr<glob_t, decltype(&globfree)> owner(&found, globfree);
+  if (glob((fs::path(literal) / pattern).c_str(), GLOB_NOSORT, nullptr, &found) != 0) return {};
+  std::vector<fs::path> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  std::ranges::sort(paths);
+  return paths;
+}
+
+// A folder counts only if it holds partition files, and a set of those counts once.
+std::vector<Source> file_sources(const std::vector<fs::path>& paths, const Options& options) {
+  std::vector<Source> sources;
+  std::vector<Partitions> seen;
+  for (const fs::path& path : paths) {
+    std::error_code unreadable;
+    if (const auto partitions = find_partitions(path, options)) {
+      if (std::ranges::find(seen, *partitions) != seen.end()) continue;
+      seen.push_back(*partitions);
+      sources.push_back({core::printable(partitions->name), path, options});
+    } else if (!fs::is_directory(path, unreadable)) {
+      sources.push_back({core::printable(path.stem().string()), path, options});
+    }
+  }
+  return sources;
+}
+
+// The catalogue's positive class belongs to its own target.
+Options over_catalogue(Options options, const Options& usual) {
+  if (options.target.empty()) options.target = usual.target;
+  if (options.positive.empty() && core::lower(options.target) == core::lower(usual.target))
+    options.positive = usual.positive;
+  for (const std::string& column : usual.drop)
+    if (column != options.target && std::ranges::count(options.categorical, column) == 0)
+      options.drop.push_back(column);
+  return options;
+}
+
+}  // namespace
+
+std::vector<Source> resolve(std::string_view pattern, const fs::path& folder, const Options& options) {
+  const fs::path path = folder == "." ? fs::path(pattern) : folder / pattern;
+  std::error_code unreadable;
+  const bool exists = !pattern.empty() && fs::exists(path, unreadable);
+  const bool wild = pattern.find_first_of("*?[") != std::string_view::npos;
+  std::vector<Source> sources;
+  if (exists || wild) sources = file_sources(exists ? std::vector{path} : expand(pattern, folder), options);
+  if (!sources.empty()) return sources;
+
+  for (const CatalogueEntry* entry : find_in_catalogue(std::string(pattern)))
+    sources.push_back({entry->name, {}, options});
+  if (!sources.empty()) return sources;
+  if (exists)
+    throw core::Refusal("{}: this is a folder. Name a file in it, or several with a pattern such as \"{}\".",
+                        path.string(), (path / "*.csv").string());
+  if (wild)
+    throw core::Refusal("{}: no file or catalogue name matches this pattern. Check its folder and spelling.",
+                        path.string());
+  throw core::Refusal("{}: there is no such file, and no such name in the catalogue. Check the path. {}", path.string(),
+                      suggest_catalogue_name(pattern));
+}
+
+std::variant<Loaded, Absent> load(const Source& source, const std::function<void(const std::string&)>& tell) {
+  if (!source.file.empty()) {
+    Loaded loaded = read_table(source.file, source.options);
+    loaded.dataset.name = source.name;
+    return loaded;
+  }
+  const auto entry = std::ranges::find(catalogue(), source.name, &CatalogueEntry::name);
+  if (entry == catalogue().end())
+    throw core::Refusal("{}: there is no such name in the catalogue. {}", source.name,
+                        suggest_catalogue_name(source.name));
+  const auto copy = fetch(*entry, tell);
+  if (const auto* absent = std::get_if<Absent>(&copy)) return *absent;
+
+  const fs::path& file = std::get<fs::path>(copy);
+  Loaded loaded = read_table(file, over_catalogue(source.options, entry->options));
+  loaded.dataset.name = source.name;
+  loaded.credit = entry->is_public() ? fmt::format("{}. Licence: {}.", entry->credit, entry->licence) : entry->credit;
+  if (entry->is_public() && core::sha256(core::read_file(file)) != entry->sha256)
+    loaded.dataset.notices.push_back(fmt::format(
+        "{} is not the catalogue's file (its SHA-256 differs), so results may not match others'.", file.string()));
+  return loaded;
+}
+
+}  // namespace skewbench::data

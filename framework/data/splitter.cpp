@@ -1,0 +1,128 @@
+#include "data/splitter.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "data/limits.hpp"
+#include "data/spelling.hpp"
+
+namespace skewbench::data {
+
+constexpr auto npos = std::string_view::npos;
+
+Splitter::Splitter(const TextFile& file, char separator, std::size_t skipped)
+    : file_(file), lines_(file), separator_(separator) {
+  for (std::string_view line; lines_.number() < skipped && lines_.next(line);) {
+  }
+}
+
+// A mark alone is not enough: #N/A, #12 and #ff0000 start rows of data.
+bool Splitter::is_comment(std::string_view line) const {
+  if (line.starts_with("```")) return true;
+  const std::size_t mark = line.starts_with("//") ? 2 : line.starts_with('#') || line.starts_with('%') ? 1 : 0;
+  return mark > 0 && (field_end(line) == npos || line[mark] == ' ' || line[mark] == line[0]);
+}
+
+std::size_t Splitter::field_end(std::string_view line) const {
+  if (separator_ != ' ') return line.find(separator_);
+  const auto blank = std::ranges::find_if(line, [](char letter) { return letter == ' ' || letter == '\t'; });
+  return blank == line.end() ? npos : blank - line.begin();
+}
+
+bool Splitter::next(Row& row) {
+  comment_.clear();
+  for (std::string_view line; lines_.next(line);) {
+    if (separator_ == ' ') line = strip(line);
+    if (is_comment(line)) {
+      comment_ = line;
+      ++comments_;
+      continue;
+    }
+    row.line = lines_.number();
+    if (line.find('"') == npos)
+      split_plain(line, row);
+    else
+      split_quoted(line, row);
+    if (!std::ranges::all_of(row.fields, &std::string_view::empty)) return true;
+  }
+  return false;
+}
+
+std::vector<std::string> Splitter::split_comment() {
+  std::string_view text = comment_;
+  text.remove_prefix(std::min(text.find_first_not_of("#%/ "), text.size()));
+  if (text.empty() || comment_.starts_with('`')) return {};
+  Row row;
+  split_plain(separator_ == ' ' ? strip(text) : text, row);
+  std::vector<std::string> names;
+  for (const std::string_view name : row.fields)
+    names.emplace_back(name.size() > 1 && name.front() == '"' && name.back() == '"' ? name.substr(1, name.size() - 2)
+                                                                                    : name);
+  return names;
+}
+
+void Splitter::split_plain(std::string_view line, Row& row) const {
+  row.fields.clear();
+  while (row.fields.size() <= limits::columns) {
+    const std::size_t end = field_end(line);
+    row.fields.push_back(strip(line.substr(0, end)));
+    if (end == npos) return;
+    line.remove_prefix(end + 1);
+    if (separator_ == ' ') line = strip(line);
+  }
+  refuse_columns(file_, lines_.number());
+}
+
+// Appends the text up to the closing quote, and leaves `line` after it.
+void Splitter::take_quoted(std::string_view& line, std::size_t first_line) {
+  const auto ends_field = [&](std::string_view rest) { return strip(rest.substr(0, field_end(rest))).empty(); };
+  while (unquoted_.size() <= limits::line_bytes) {
+    const std::size_t quote = line.find('"');
+    unquoted_ += line.substr(0, quote);
+    if (quote == npos) {
+      unquoted_ += '\n';
+      if (lines_.next(line)) continue;
+      break;
+    }
+    const bool backslash = quote > 0 && line[quote - 1] == '\\';
+    line.remove_prefix(quote + 1);
+    if (backslash && (line.starts_with('"') ? ends_field(line.substr(1)) : !ends_field(line))) {
+      unquoted_.back() = '"';  // as R's write.table escapes it
+    } else if (line.starts_with('"')) {
+      unquoted_ += '"';
+      line.remove_prefix(1);
+    } else if (lines_.number() == first_line || ends_field(line)) {
+      return;
+    } else {
+      break;
+    }
+  }
+  throw core::Refusal("{}:{}: a quote opens on this line and is not closed. Close it, or remove it.", file_.name(),
+                      first_line);
+}
+
+void Splitter::split_quoted(std::string_view line, Row& row) {
+  unquoted_.clear();
+  ends_.clear();
+  for (std::size_t end = 0; end != npos;) {
+    if (ends_.size() >= limits::columns) refuse_columns(file_, row.line);
+    while (line.starts_with(' ') || (separator_ != '\t' && line.starts_with('\t'))) line.remove_prefix(1);
+    if (line.starts_with('"')) {
+      line.remove_prefix(1);
+      take_quoted(line, lines_.number());
+    }
+    end = field_end(line);
+    unquoted_ += line.substr(0, end);
+    ends_.push_back(unquoted_.size());
+    if (end != npos) line.remove_prefix(end + 1);
+    if (separator_ == ' ' && strip(line).empty()) break;
+  }
+  row.fields.clear();
+  std::size_t start = 0;
+  for (const std::size_t end : ends_) {
+    row.fields.push_back(strip(std::string_view(unquoted_).substr(start, end - start)));
+    start = end;
+  }
+}
+
+}  // namespace skewbench::data

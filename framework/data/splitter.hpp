@@ -1,0 +1,42 @@
+// The grammar of delimited text: RFC 4180 with any separator, plus padding, comments and blank rows.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/records.hpp"
+
+namespace skewbench::data {
+
+class Splitter {
+ public:
+  // A space as the separator stands for any run of blanks. The first `skipped` lines are passed over.
+  Splitter(const TextFile& file, char separator, std::size_t skipped);
+
+  // The next row that holds anything. False at the end.
+  bool next(Row& row);
+
+  // The fields of the comment directly above the row last given, which may be a header. Ends that row's life.
+  std::vector<std::string> split_comment();
+
+  const Lines& lines() const { return lines_; }
+  std::size_t comments() const { return comments_; }
+
+ private:
+  bool is_comment(std::string_view line) const;
+  std::size_t field_end(std::string_view line) const;
+  void split_plain(std::string_view line, Row& row) const;
+  void split_quoted(std::string_view line, Row& row);
+  void take_quoted(std::string_view& line, std::size_t first_line);
+
+  const TextFile& file_;
+  Lines lines_;
+  char separator_;
+  std::string comment_;
+  std::size_t comments_ = 0;
+  std::string unquoted_;           // the fields of a row with quotes, end to end
+  std::vector<std::size_t> ends_;  // of each of those
+};
+
+}  // namespace skewbench::data
