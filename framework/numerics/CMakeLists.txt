@@ -6,6 +6,8 @@ add_library(skewbench::numerics ALIAS skewbench-numerics)
 target_include_directories(skewbench-numerics PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_compile_features(skewbench-numerics PUBLIC cxx_std_20)
 target_link_libraries(skewbench-numerics PRIVATE hwy::hwy)
+# On x86 only its headers are used; see dispatch.hpp.
+target_link_options(skewbench-numerics INTERFACE LINKER:--as-needed)
 
 # SSSE3 adds little to SSE4, and SVE's vectors have no size, so they cannot form the arrays that hold a tile.
 target_compile_definitions(skewbench-numerics

@@ -93,10 +93,10 @@ HWY_AFTER_NAMESPACE();
 namespace skewbench::numerics {
 namespace {
 
-HWY_EXPORT(add_all_rows);
-HWY_EXPORT(powers);
-HWY_EXPORT(total_of_powers);
-HWY_EXPORT(find_within);
+SKEWBENCH_EXPORT(add_all_rows);
+SKEWBENCH_EXPORT(powers);
+SKEWBENCH_EXPORT(total_of_powers);
+SKEWBENCH_EXPORT(find_within);
 
 float binary_factor(double gamma) { return static_cast<float>(-std::min(gamma * std::numbers::log2e, 1e38)); }
 

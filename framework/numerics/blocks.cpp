@@ -125,7 +125,7 @@ HWY_AFTER_NAMESPACE();
 namespace skewbench::numerics {
 namespace {
 
-HWY_EXPORT(fill_block);
+SKEWBENCH_EXPORT(fill_block);
 
 // The points of `a` that use a strip of `b` while it is in the first-level cache.
 constexpr std::size_t batch = 16;

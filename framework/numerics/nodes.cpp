@@ -60,7 +60,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace skewbench::numerics {
 
-HWY_EXPORT(fill_columns);
+SKEWBENCH_EXPORT(fill_columns);
 
 void node_columns(const BlockedRows& x, const float* shapes, std::size_t nodes, float* columns) {
   SKEWBENCH_DISPATCH(fill_columns)(x, shapes, nodes, columns);

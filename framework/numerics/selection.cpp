@@ -158,9 +158,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace skewbench::numerics {
 
-HWY_EXPORT(energy);
-HWY_EXPORT(products_of);
-HWY_EXPORT(try_all);
+SKEWBENCH_EXPORT(energy);
+SKEWBENCH_EXPORT(products_of);
+SKEWBENCH_EXPORT(try_all);
 
 double weighted_energy(const float* column, const double* weights, std::size_t rows) {
   return SKEWBENCH_DISPATCH(energy)(column, weights, rows);

@@ -12,7 +12,7 @@ namespace {
 
 struct Level {
   std::string name;
-  std::size_t index = 0;  // in a table made by HWY_EXPORT
+  std::size_t index = 0;  // in a table made by SKEWBENCH_EXPORT
 };
 
 std::string upper(std::string_view text) {
@@ -21,9 +21,24 @@ std::string upper(std::string_view text) {
   return result;
 }
 
+std::int64_t supported_targets() {
+#if HWY_ARCH_X86
+  __builtin_cpu_init();
+  const bool sse4 =
+      __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("aes") && __builtin_cpu_supports("pclmul");
+  const bool avx2 =
+      sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2");
+  const bool avx3 = avx2 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                    __builtin_cpu_supports("avx512bw");
+  return HWY_STATIC_TARGET | (sse4 ? HWY_SSE4 : 0) | (avx2 ? HWY_AVX2 : 0) | (avx3 ? HWY_AVX3 : 0);
+#else
+  return hwy::SupportedTargets();
+#endif
+}
+
 std::vector<Level> available() {
   std::vector<Level> levels;
-  for (std::int64_t rest = hwy::SupportedTargets() & HWY_TARGETS; rest != 0; rest &= rest - 1) {
+  for (std::int64_t rest = supported_targets() & HWY_TARGETS; rest != 0; rest &= rest - 1) {
     const std::int64_t target = rest & -rest;
     hwy::ChosenTarget chosen;
     chosen.Update(target);

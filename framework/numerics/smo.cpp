@@ -130,7 +130,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace skewbench::numerics {
 namespace {
-HWY_EXPORT(take_steps);
+SKEWBENCH_EXPORT(take_steps);
 }
 
 std::size_t smo(std::span<const float> kernel, std::span<Variable> variables, std::span<float> gradient,
