@@ -248,6 +248,12 @@ void check_shape(store::Cell& cell, const store::Split& split) {
   cell = {Status::error, "the stored scores do not match the test rows", {}, {}, 0};
 }
 
+void note_lists(std::vector<std::string>& names, const store::Cell& cell) {
+  if (cell.trials.empty()) return;
+  for (const store::Choice& choice : cell.trials.front().choices)
+    if (choice.listed && std::ranges::count(names, choice.name) == 0) names.push_back(choice.name);
+}
+
 double test_share(const std::vector<store::Split>& splits) {
   double test = 0;
   double train = 0;
@@ -308,6 +314,7 @@ Digest digest(const store::Results& results, const std::function<void(const Cell
       outcomes[method] = tally.outcome();
       for (std::size_t i = 0; i < cells.size(); ++i) {
         remarks.add(cells[i], dataset, method);
+        note_lists(result.tuned, cells[i]);
         visit({outline.datasets[dataset], outline.methods[method], splits[i], cells[i], tally.measured(i)});
       }
     }

@@ -74,6 +74,7 @@ struct Digest {
 
   std::vector<std::vector<Outcome>> outcomes{};  // by data set, then method
   std::vector<double> test_share{};              // for each data set, test rows per training row
+  std::vector<std::string> tuned{};              // the parameters that had a list
   std::vector<Remark> remarks{};
 
   const Estimate& estimate(std::size_t dataset, std::size_t method, std::size_t metric) const {

@@ -130,6 +130,25 @@ void add_fact_table(Document& document, const Digest& digest, const std::string&
   }));
 }
 
+std::vector<std::string> remark_lines(const Digest& digest, bool failures, std::size_t most) {
+  std::vector<std::string> lines;
+  std::size_t count = 0;
+  for (const Remark& remark : digest.remarks) {
+    if ((remark.status != store::Status::ok) != failures || ++count > most) continue;
+    std::string what = failures ? std::string(store::name(remark.status)) : "";
+    what += (failures && !remark.text.empty() ? ": " : "") + remark.text;
+    lines.push_back(
+        one_line(fmt::format("{} on {} ({}): {}", method_names(digest, remark.methods, 3),
+                             dataset_names(digest, remark.datasets, 3), core::counted(remark.cells, "cell"), what)));
+  }
+  if (count > most)
+    lines.push_back(fmt::format("{}{}.", core::counted(count - most, failures ? "more failure" : "more notice"),
+                                failures              ? ": see folds.csv"
+                                : most < most_notices ? ": see report.html"
+                                                      : ""));
+  return lines;
+}
+
 }  // namespace
 
 Document result_tables(const Digest& digest, const Comparisons& comparisons) {
@@ -198,23 +217,11 @@ Document fact_tables(const Digest& digest) {
   return document;
 }
 
-std::vector<std::string> remark_lines(const Digest& digest, std::size_t most) {
-  std::vector<std::string> lines;
-  for (const bool failures : {true, false}) {
-    std::size_t count = 0;
-    for (const Remark& remark : digest.remarks) {
-      if ((remark.status != store::Status::ok) != failures || ++count > most) continue;
-      std::string what = failures ? std::string(store::name(remark.status)) : "";
-      what += (failures && !remark.text.empty() ? ": " : "") + remark.text;
-      lines.push_back(
-          one_line(fmt::format("{} on {} ({}): {}", method_names(digest, remark.methods, 3),
-                               dataset_names(digest, remark.datasets, 3), core::counted(remark.cells, "cell"), what)));
-    }
-    if (count > most)
-      lines.push_back(fmt::format("{}: see {}.", core::counted(count - most, failures ? "more failure" : "more notice"),
-                                  failures ? "folds.csv" : "report.html"));
-  }
-  return lines;
+std::vector<std::string> failure_lines(const Digest& digest, std::size_t most) {
+  return remark_lines(digest, true, most);
+}
+std::vector<std::string> notice_lines(const Digest& digest, std::size_t most) {
+  return remark_lines(digest, false, most);
 }
 
 }  // namespace skewbench::report

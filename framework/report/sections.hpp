@@ -22,7 +22,38 @@ Document dataset_table(const Digest& digest);
 // The facts that classifiers report, and the rows that samplers added and removed.
 Document fact_tables(const Digest& digest);
 
-// The failures and then the notices, each once. Beyond `most` of either, a last line counts the rest.
-std::vector<std::string> remark_lines(const Digest& digest, std::size_t most);
+// The most notices that report.html lists.
+constexpr std::size_t most_notices = 1000;
+
+// The cells' failures, and the plugins' notices, each once. Beyond `most`, a last line counts the rest.
+std::vector<std::string> failure_lines(const Digest& digest, std::size_t most);
+std::vector<std::string> notice_lines(const Digest& digest, std::size_t most);
+
+// The mean ranks by every metric in one table; and that, followed by each ranking's table and diagram.
+Document rank_overview(const Digest& digest, const Comparisons& comparisons);
+Document rankings(const Digest& digest, const Comparisons& comparisons);
+
+// For one of the comparison's own rankings. The id names its table and its figure's file.
+std::string ranking_title(const Digest& digest, const Comparison& comparison, const Ranking& ranking);
+std::string ranking_id(const Digest& digest, const Comparison& comparison, const Ranking& ranking);
+Figure rank_figure(const Digest& digest, const Comparison& comparison, const Ranking& ranking);
+
+// The curves, the sweeps and quality against time.
+Document figures(const Digest& digest, const Comparisons& comparisons);
+
+// A table for each published metric or fact, and the sentences that count them.
+Document published_tables(const Digest& digest);
+std::string published_count(const Digest& digest);
+
+// It ends in the gain table of the verdict's metric.
+Document verdict(const Digest& digest, const Comparisons& comparisons);
+Document gain_table(const Digest& digest, const Comparison& comparison);
+
+// The command that trains the best method, if the store has one.
+Document next_step(const Digest& digest, const Comparisons& comparisons);
+
+std::string protocol_paragraph(const Digest& digest, const Comparisons& comparisons);
+Document method_list(const store::Outline& outline);
+Document provenance(const store::Outline& outline);
 
 }  // namespace skewbench::report

@@ -62,10 +62,25 @@ std::string metric_title(const Digest& digest, std::size_t metric) {
   return std::string(stats::title(digest.metrics[metric])) + optimism(digest);
 }
 
-std::string metric_phrase(const Digest& digest, std::size_t metric) {
-  std::string text = metric_title(digest, metric);
+std::string metric_phrase(stats::Metric metric) {
+  std::string text(stats::title(metric));
   if (text[1] >= 'a' && text[1] <= 'z') text[0] += 'a' - 'A';
   return text;
+}
+
+std::string metric_phrase(const Digest& digest, std::size_t metric) {
+  return metric_phrase(digest.metrics[metric]) + optimism(digest);
+}
+
+std::string scope_name(const Digest& digest, const Indices& datasets) {
+  return datasets.size() == 1 ? dataset_names(digest, datasets) : core::counted(datasets.size(), "data set");
+}
+
+std::string record(const Pair& pair) { return fmt::format("{} / {} / {}", pair.wins, pair.ties, pair.losses); }
+
+std::string too_few(const Ranking& ranking) {
+  return fmt::format("There are too few data sets for Wilcoxon's test to tell {} methods apart: it needs at least {}.",
+                     ranking.order.size(), ranking.datasets_needed);
 }
 
 Entry absence(const Digest& digest, std::size_t dataset, std::size_t method) {

@@ -24,6 +24,16 @@ std::string dataset_names(const Digest& digest, const Indices& datasets, std::si
 // "G-mean", or "G-mean (optimistic)" when tuned on test rows; and the same for the middle of a sentence.
 std::string metric_title(const Digest& digest, std::size_t metric);
 std::string metric_phrase(const Digest& digest, std::size_t metric);
+std::string metric_phrase(stats::Metric metric);
+
+// "glass", or "25 data sets".
+std::string scope_name(const Digest& digest, const Indices& datasets);
+
+// Wins, ties and losses: "12 / 1 / 3".
+std::string record(const Pair& pair);
+
+// The sentence for a ranking with too few data sets.
+std::string too_few(const Ranking& ranking);
 
 // " (optimistic)" when tuned on test rows.
 std::string optimism(const Digest& digest);

@@ -150,6 +150,10 @@ std::string escape_latex(std::string_view text) {
   return result;
 }
 
+std::string latex_macro(const std::string& name, const std::string& text) {
+  return fmt::format("\n\\gdef\\{}{{{}}}\n", name, escape_latex(text));
+}
+
 std::string to_latex(const Document& document) {
   std::string text(preamble);
   std::size_t count = 0;

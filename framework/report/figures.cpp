@@ -1,0 +1,222 @@
+// What the figures show. A method's style is its place in the study, so it looks the same in all of them.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/text.hpp"
+#include "report/document/letters.hpp"
+#include "report/plot/chart.hpp"
+#include "report/plot/ranks.hpp"
+#include "report/sections.hpp"
+#include "report/words.hpp"
+
+namespace skewbench::report {
+namespace {
+
+using Kind = Series::Kind;
+
+// Beyond these, a panel for each data set would be unreadable and the file huge.
+constexpr std::size_t most_panels = 32;
+constexpr std::size_t most_curves = 320;
+
+// What one panel shows: some methods on one data set, or their mean over several.
+struct View {
+  std::string title;
+  Indices datasets;
+  Indices methods;
+};
+
+std::vector<View> dataset_views(const Digest& digest) {
+  std::vector<View> views;
+  for (std::size_t dataset = 0; dataset < digest.outcomes.size(); ++dataset) {
+    View view{digest.outline.datasets[dataset].name + optimism(digest), {dataset}, {}};
+    for (std::size_t method = 0; method < digest.outline.methods.size(); ++method)
+      if (digest.outcomes[dataset][method].complete()) view.methods.push_back(method);
+    if (!view.methods.empty()) views.push_back(std::move(view));
+  }
+  return views;
+}
+
+std::vector<View> pooled_views(const Digest& digest, const Comparison& comparison) {
+  std::vector<View> views;
+  const auto add = [&](const Ranking& ranking) {
+    const std::string scope = ranking.classifier.empty() ? "" : ranking.classifier + ", ";
+    views.push_back({scope + core::counted(ranking.pool.datasets.size(), "data set") + optimism(digest),
+                     ranking.pool.datasets, ranking.pool.methods});
+  };
+  std::size_t covered = 0;
+  for (const Ranking& ranking : comparison.by_classifier) covered += ranking.pool.methods.size();
+  if (covered >= comparison.overall.pool.methods.size()) {
+    std::ranges::for_each(comparison.by_classifier, add);
+  } else if (!comparison.overall.pool.datasets.empty()) {
+    add(comparison.overall);
+  }
+  return views;
+}
+
+// A copy of `blank` for each view, with a series for each of its methods.
+std::vector<Panel> fill(const Digest& digest, const std::vector<View>& views, const Panel& blank, Kind kind,
+                        const auto& points) {
+  std::vector<Panel> panels(views.size(), blank);
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    panels[i].title = views[i].title;
+    for (const std::size_t method : views[i].methods)
+      panels[i].series.push_back({digest.outline.methods[method].name, method, kind, points(views[i], method)});
+  }
+  return panels;
+}
+
+Panel unit_square(const std::string& x, const std::string& y) { return {.x = {x, false, 0, 1}, .y = {y, false, 0, 1}}; }
+
+Panel roc_square() {
+  Panel panel = unit_square("FP rate", "TP rate");
+  panel.series.push_back({.kind = Kind::guide, .points = {{0, 0}, {1, 1}}});
+  return panel;
+}
+
+std::vector<Point> mean_curve(const Digest& digest, const View& view, std::size_t method,
+                              const std::vector<double>& grid, std::vector<double> Outcome::*curve) {
+  std::vector<Point> points(grid.size());
+  for (std::size_t i = 0; i < grid.size(); ++i) {
+    points[i].x = grid[i];
+    for (const std::size_t dataset : view.datasets)
+      points[i].y += (digest.outcomes[dataset][method].*curve)[i] / view.datasets.size();
+  }
+  return points;
+}
+
+void add_curves(Document& document, const Digest& digest, const std::vector<View>& views) {
+  if (views.empty()) return;
+  std::string how = views[0].datasets.size() > 1 ? "averaged over folds and then data sets." : "averaged over folds.";
+  if (digest.outline.tune_on_test)
+    how += " Each is at the best setting for " + metric_phrase(digest, digest.lead) + '.';
+  const auto roc = [&](const View& view, std::size_t method) {
+    std::vector<Point> points = mean_curve(digest, view, method, roc_grid(), &Outcome::roc);
+    points.insert(points.begin(), Point());
+    return points;
+  };
+  const auto precision = [&](const View& view, std::size_t method) {
+    return mean_curve(digest, view, method, recall_grid(), &Outcome::precision);
+  };
+  document.emplace_back(Figure{"roc", "ROC curves, " + how,
+                               draw_chart("ROC curves", fill(digest, views, roc_square(), Kind::curve, roc))});
+  document.emplace_back(
+      Figure{"precision-recall", "Precision-recall curves, " + how,
+             draw_chart("Precision-recall curves",
+                        fill(digest, views, unit_square("Recall", "Precision"), Kind::curve, precision))});
+}
+
+// How many times over a setting counts the positives: ρ for a weight, and 1 + r for a rate.
+double emphasis(const std::vector<store::Choice>& choices, const store::DatasetInfo& dataset) {
+  const double imbalance = static_cast<double>(dataset.rows - dataset.positives) / dataset.positives;
+  double product = 1;
+  for (const auto& [name, value, is_listed] : choices) {
+    if (name == "weight") product = value == "balanced" ? imbalance : product * core::parse_number(value).value_or(1);
+    if (name != "rate" && name != "sampler.rate") continue;
+    const std::vector<std::string> sides = core::split(value, value.ends_with('%') ? '%' : ':');
+    const double first = core::parse_number(core::trim(sides.front())).value_or(0);
+    const double last = core::parse_number(core::trim(sides.back())).value_or(1);
+    product *= value.ends_with('%') ? 1 + first / 100 : std::max(1.0, imbalance * first / last);
+  }
+  return product;
+}
+
+// The three figures of Gao, Hong, Chen and Harris (2012).
+void add_sweeps(Document& document, const Digest& digest, std::vector<View> views) {
+  const std::string cut = views.size() > most_panels ? fmt::format(" The first {} data sets.", most_panels) : "";
+  views.resize(std::min(views.size(), most_panels));
+  const auto rates = [&](const View& view, std::size_t method) {
+    std::vector<Point> points{{0, 0}, {1, 1}};
+    for (const SweepPoint& point : digest.outcomes[view.datasets[0]][method].sweep)
+      points.push_back({point.rates.fpr, point.rates.tpr});
+    std::ranges::sort(points, {}, [](Point point) { return std::pair(stats::rounded(point.x), point.y); });
+    return points;
+  };
+  document.emplace_back(
+      Figure{"sweep-roc", "The mean FP and TP rates on the test rows at each setting (optimistic)." + cut,
+             draw_chart("ROC over the settings", fill(digest, views, roc_square(), Kind::line, rates))});
+
+  for (const auto& [metric, member] :
+       {std::pair(stats::Metric::gmean, &SweepPoint::gmean), {stats::Metric::f1, &SweepPoint::f1}}) {
+    const auto values = [&, value = member](const View& view, std::size_t method) {
+      std::map<double, double> best;
+      for (const SweepPoint& point : digest.outcomes[view.datasets[0]][method].sweep) {
+        double& highest = best[emphasis(point.choices, digest.outline.datasets[view.datasets[0]])];
+        highest = std::max(highest, point.*value);
+      }
+      std::vector<Point> points;
+      points.reserve(best.size());
+      for (const auto& [x, y] : best) points.push_back({x, y});
+      return points;
+    };
+    const std::string title(stats::title(metric));
+    const Panel blank{.x = {"Weight ρ, or 1 + rate r", true}, .y = {title}};
+    document.emplace_back(Figure{
+        "sweep-" + std::string(stats::name(metric)),
+        fmt::format("{} on the test rows against the weight or rate, at the best of any other list (optimistic). "
+                    "A rate of 300% stands at 4.{}",
+                    title, cut),
+        draw_chart(title + " against the weight or rate", fill(digest, views, blank, Kind::line, values))});
+  }
+}
+
+// The longest runs of neighbours among which no pair differs.
+std::vector<RankDiagram::Group> groups(const Ranking& ranking) {
+  std::map<std::size_t, std::size_t> places;
+  for (const std::size_t method : ranking.order) places.emplace(method, places.size());
+  Indices earliest(places.size());  // for each place, the first from which a run can reach it
+  for (const Pair& pair : ranking.pairs) {
+    const auto [better, worse] = std::minmax(places[pair.a], places[pair.b]);
+    if (pair.significant()) earliest[worse] = std::max(earliest[worse], better + 1);
+  }
+  std::vector<RankDiagram::Group> all;
+  for (std::size_t first = 0, last = 1; last < earliest.size(); ++last) {
+    first = std::max(first, earliest[last]);
+    if (first < last && (last + 1 == earliest.size() || earliest[last + 1] > first)) all.push_back({first, last});
+  }
+  return all;
+}
+
+}  // namespace
+
+Figure rank_figure(const Digest& digest, const Comparison& comparison, const Ranking& ranking) {
+  RankDiagram diagram{ranking_title(digest, comparison, ranking), {}, groups(ranking), ranking.critical_difference};
+  for (std::size_t i = 0; i < ranking.order.size(); ++i)
+    diagram.items.push_back({digest.outline.methods[ranking.order[i]].name, ranking.order[i], ranking.mean_ranks[i]});
+  return {ranking_id(digest, comparison, ranking),
+          ranking.too_few()
+              ? "Mean ranks; 1 is the best. There are too few data sets to tell any two methods apart."
+              : "Mean ranks; 1 is the best. A bar joins methods that Wilcoxon's test with Holm's correction "
+                "cannot tell apart at 5%. CD is Nemenyi's critical difference, for scale.",
+          draw_ranks(diagram)};
+}
+
+Document figures(const Digest& digest, const Comparisons& comparisons) {
+  Document document;
+  const std::vector<View> views = dataset_views(digest);
+  if (views.empty()) return document;
+  const bool few =
+      views.size() == 1 || (views.size() <= most_panels && views.size() * digest.outline.methods.size() <= most_curves);
+  if (digest.outline.tune_on_test) add_sweeps(document, digest, views);
+  add_curves(document, digest, few ? views : pooled_views(digest, comparisons[digest.lead]));
+
+  const Pool& pool = comparisons[digest.lead].overall.pool;
+  if (pool.datasets.empty()) return document;
+  const auto point = [&](const View& view, std::size_t method) {
+    double seconds = 0;
+    for (const std::size_t dataset : view.datasets) seconds += digest.outcomes[dataset][method].seconds;
+    return std::vector<Point>{
+        {std::max(1e-6, seconds / view.datasets.size()), mean_over(digest, view.datasets, method, digest.lead)}};
+  };
+  const Panel blank{.x = {"Seconds for one fold", true}, .y = {metric_title(digest, digest.lead)}, .name_points = true};
+  const View view{scope_name(digest, pool.datasets), pool.datasets, pool.methods};
+  document.emplace_back(
+      Figure{"quality-time",
+             "Quality against the time that one fold takes, tuning included; both are means. The times "
+             "are those of the runs that computed the cells.",
+             draw_chart("Quality against time", fill(digest, {view}, blank, Kind::points, point))});
+  return document;
+}
+
+}  // namespace skewbench::report

@@ -1,0 +1,231 @@
+#include "report/plot/chart.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+namespace skewbench::report {
+namespace {
+
+using Anchor = Font::Anchor;
+using Kind = Series::Kind;
+
+constexpr Font tick_font{.size = 11};
+constexpr Font title_font{.anchor = Anchor::middle, .size = 13, .bold = true};
+constexpr Stroke grid_stroke{"#e6e8eb"};
+constexpr Stroke guide_stroke{"#999", 1, "4 4"};
+constexpr double longest_label = 300;
+
+struct Box {
+  double left = 0;
+  double top = 0;
+  double right = 0;
+  double bottom = 0;
+
+  double width() const { return right - left; }
+  double height() const { return bottom - top; }
+  bool meets(const Box& other) const {
+    return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
+  }
+  bool holds(const Box& other) const {
+    return left <= other.left && other.right <= right && top <= other.top && other.bottom <= bottom;
+  }
+};
+
+bool shown(const Panel& panel, Point point) { return panel.x.can_show(point.x) && panel.y.can_show(point.y); }
+
+Scale scale_of(const Panel& panel, const Axis& axis, double Point::*coordinate) {
+  std::vector<double> values;
+  for (const Series& series : panel.series)
+    for (const Point point : series.points)
+      if (shown(panel, point)) values.push_back(point.*coordinate);
+  return {axis, values};
+}
+
+double widest(const std::vector<Tick>& ticks) {
+  double width = 0;
+  for (const Tick& tick : ticks) width = std::max(width, text_width(tick.label, tick_font));
+  return width;
+}
+
+// One panel in its part of the canvas.
+class Plot {
+ public:
+  Plot(Canvas& canvas, const Panel& panel, const Box& room)
+      : canvas_(canvas),
+        panel_(panel),
+        room_(room),
+        x_(scale_of(panel, panel.x, &Point::x)),
+        y_(scale_of(panel, panel.y, &Point::y)),
+        y_ticks_(y_.ticks(room.height() > 300 ? 9 : 6)),
+        frame_{room.left + 34 + std::max(30.0, widest(y_ticks_)), room.top + (panel.title.empty() ? 12 : 28),
+               room.right - 18, room.bottom - 46} {}
+
+  void draw() {
+    draw_axes();
+    for (const Series& series : panel_.series) draw(series);
+    if (panel_.name_points) name_points();
+  }
+
+ private:
+  double across(double x) const { return frame_.left + x_.share(x) * frame_.width(); }
+  double down(double y) const { return frame_.bottom - y_.share(y) * frame_.height(); }
+
+  std::vector<Point> pixels(const Series& series) const {
+    std::vector<Point> all;
+    for (const Point point : series.points)
+      if (shown(panel_, point)) all.push_back({across(point.x), down(point.y)});
+    return all;
+  }
+
+  // As many as leave a gap between their labels.
+  std::vector<Tick> x_ticks() const {
+    for (std::size_t most = 9;; --most) {
+      std::vector<Tick> ticks = x_.ticks(most);
+      const double room = widest(ticks) + 10;
+      const auto close = [&](const Tick& a, const Tick& b) { return across(b.value) - across(a.value) < room; };
+      if (most == 1 || std::ranges::adjacent_find(ticks, close) == ticks.end()) return ticks;
+    }
+  }
+
+  void draw_axes() {
+    for (const Tick& tick : x_ticks()) {
+      const double x = across(tick.value);
+      canvas_.line({x, frame_.top}, {x, frame_.bottom}, grid_stroke);
+      if (x + text_width(tick.label, tick_font) / 2 <= room_.right)
+        canvas_.text({x, frame_.bottom + 13}, tick.label, {Anchor::middle, tick_font.size});
+    }
+    for (const Tick& tick : y_ticks_) {
+      const double y = down(tick.value);
+      canvas_.line({frame_.left, y}, {frame_.right, y}, grid_stroke);
+      canvas_.text({frame_.left - 7, y}, tick.label, {Anchor::end, tick_font.size});
+    }
+    canvas_.line(
+        std::array<Point, 3>{{{frame_.left, frame_.top}, {frame_.left, frame_.bottom}, {frame_.right, frame_.bottom}}},
+        {});
+    const Point centre{(frame_.left + frame_.right) / 2, (frame_.top + frame_.bottom) / 2};
+    canvas_.text({centre.x, room_.top + 13}, elided(panel_.title, frame_.width() + 30, title_font), title_font);
+    canvas_.text({centre.x, frame_.bottom + 31}, elided(panel_.x.label, frame_.width() + 30), {Anchor::middle});
+    canvas_.text({frame_.left - widest(y_ticks_) - 20, centre.y}, elided(panel_.y.label, frame_.height() + 20),
+                 {.anchor = Anchor::middle, .upright = true});
+  }
+
+  // Three points along a curve, staggered by style so that the markers of like curves do not hide each other.
+  static std::vector<Point> sample(const std::vector<Point>& points, std::size_t style) {
+    std::vector<double> lengths{0};
+    for (std::size_t i = 1; i < points.size(); ++i)
+      lengths.push_back(lengths.back() + std::hypot(points[i].x - points[i - 1].x, points[i].y - points[i - 1].y));
+    std::vector<Point> some;
+    for (int part = 0; part < 3 && lengths.back() > 0; ++part) {
+      const double length = lengths.back() * (part + 0.1 + 0.85 * std::fmod(style * 0.618, 1)) / 3;
+      const std::size_t i = std::ranges::upper_bound(lengths, length) - lengths.begin();
+      const double share = (length - lengths[i - 1]) / (lengths[i] - lengths[i - 1]);
+      some.push_back({std::lerp(points[i - 1].x, points[i].x, share), std::lerp(points[i - 1].y, points[i].y, share)});
+    }
+    return some;
+  }
+
+  void draw(const Series& series) {
+    const std::vector<Point> points = pixels(series);
+    switch (series.kind) {
+      case Kind::guide:
+        return canvas_.line(points, guide_stroke);
+      case Kind::cloud:
+        return canvas_.markers(points, series.style, 2.5, 0.6);
+      case Kind::points:
+        return canvas_.markers(points, series.style, 5);
+      default:
+        canvas_.line(points, series_stroke(series.style));
+        canvas_.markers(series.kind == Kind::curve ? sample(points, series.style) : points, series.style);
+    }
+  }
+
+  // A label takes the first place beside its point that is clear of every marker and label. Else the legend must do.
+  void name_points() {
+    std::vector<Box> taken;
+    for (const Series& series : panel_.series)
+      for (const Point at : pixels(series)) taken.push_back({at.x - 7, at.y - 7, at.x + 7, at.y + 7});
+    for (const Series& series : panel_.series) {
+      const std::vector<Point> points = pixels(series);
+      if (points.empty()) continue;
+      const Point at = points.back();
+      const std::string label = elided(series.label, longest_label, tick_font);
+      const double width = text_width(label, tick_font);
+      for (const auto& [anchor, x, y] : {std::tuple(Anchor::start, at.x + 9, at.y),
+                                         {Anchor::end, at.x - 9, at.y},
+                                         {Anchor::middle, at.x, at.y - 15},
+                                         {Anchor::middle, at.x, at.y + 15}}) {
+        const double left = x - (anchor == Anchor::start ? 0 : anchor == Anchor::end ? width : width / 2);
+        const Box box{left, y - 7, left + width, y + 7};
+        if (!frame_.holds(box) || std::ranges::any_of(taken, [&](const Box& other) { return box.meets(other); }))
+          continue;
+        canvas_.text({x, y}, label, {anchor, tick_font.size});
+        taken.push_back(box);
+        break;
+      }
+    }
+  }
+
+  Canvas& canvas_;
+  const Panel& panel_;
+  Box room_;
+  Scale x_;
+  Scale y_;
+  std::vector<Tick> y_ticks_;
+  Box frame_;
+};
+
+std::vector<const Series*> legend_entries(const std::vector<Panel>& panels) {
+  std::vector<const Series*> entries;
+  for (const Panel& panel : panels)
+    for (const Series& series : panel.series)
+      if (!series.label.empty() && std::ranges::count(entries, series.label, &Series::label) == 0)
+        entries.push_back(&series);
+  std::ranges::stable_sort(entries, {}, &Series::style);
+  return entries;
+}
+
+// Fills even columns from the top down, and returns where the legend ends.
+double draw_legend(Canvas& canvas, const std::vector<const Series*>& entries, double top, double width) {
+  if (entries.empty()) return top;
+  constexpr double line_height = 19;
+  double column = 0;
+  for (const Series* series : entries) column = std::max(column, 48 + text_width(elided(series->label, longest_label)));
+  const auto fitting = std::max<std::size_t>(1, static_cast<std::size_t>((width - 20) / column));
+  const std::size_t rows = (entries.size() + fitting - 1) / fitting;
+  const std::size_t columns = (entries.size() + rows - 1) / rows;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const Series& series = *entries[i];
+    const std::size_t across = i / rows;
+    const Point at{(width - columns * column) / 2 + across * column + 22, top + (i % rows + 0.7) * line_height};
+    if (series.kind != Kind::points && series.kind != Kind::cloud)
+      canvas.line({at.x - 14, at.y}, {at.x + 14, at.y},
+                  series.kind == Kind::guide ? guide_stroke : series_stroke(series.style));
+    if (series.kind != Kind::guide) canvas.markers({&at, 1}, series.style, 4);
+    canvas.text({at.x + 20, at.y}, elided(series.label, longest_label));
+  }
+  return top + (rows + 0.5) * line_height;
+}
+
+}  // namespace
+
+std::string draw_chart(const std::string& title, const std::vector<Panel>& panels) {
+  const std::size_t count = std::max<std::size_t>(1, panels.size());
+  const std::size_t columns = count == 4 ? 2 : count > 9 ? 4 : std::min<std::size_t>(count, 3);
+  constexpr std::array<Point, 4> sizes{{{640, 440}, {420, 340}, {350, 300}, {290, 250}}};
+  const Point size = sizes[columns - 1];
+
+  Canvas canvas;
+  double bottom = 0;
+  for (std::size_t i = 0; i < panels.size(); ++i) {
+    const std::size_t row = i / columns;
+    const Point corner{i % columns * size.x, row * size.y};
+    bottom = corner.y + size.y;
+    Plot(canvas, panels[i], {corner.x, corner.y, corner.x + size.x, bottom}).draw();
+  }
+  bottom = draw_legend(canvas, legend_entries(panels), bottom, columns * size.x);
+  return canvas.svg(columns * size.x, bottom, title);
+}
+
+}  // namespace skewbench::report

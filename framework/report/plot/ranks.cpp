@@ -1,0 +1,96 @@
+#include "report/plot/ranks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "report/plot/canvas.hpp"
+
+namespace skewbench::report {
+namespace {
+
+using Anchor = Font::Anchor;
+
+constexpr double axis_y = 78;
+constexpr double longest_label = 280;
+
+struct RankAxis {
+  double left = 0;
+  double length = 0;
+  std::size_t count = 0;
+
+  double at(double rank) const { return left + (rank - 1) / (count - 1) * length; }
+};
+
+void draw_axis(Canvas& canvas, const RankAxis& axis, double critical_difference) {
+  canvas.line({axis.left, axis_y}, {axis.left + axis.length, axis_y}, {});
+  const std::size_t step = axis.count <= 15 ? 1 : (axis.count + 49) / 50 * 5;
+  for (std::size_t rank = 1; rank <= axis.count; ++rank) {
+    const bool named = rank == 1 || rank % step == 0;
+    canvas.line({axis.at(rank), axis_y - (named ? 6 : 3)}, {axis.at(rank), axis_y}, {});
+    if (named) canvas.text({axis.at(rank), axis_y - 15}, std::to_string(rank), {Anchor::middle, 11});
+  }
+  // With few data sets the critical difference is longer than the axis, and only its value is given.
+  const double y = axis_y - 36;
+  const double end = axis.at(1 + critical_difference);
+  canvas.text({axis.left - 8, y}, fmt::format("CD = {:.2f}", critical_difference), {Anchor::end, 11});
+  if (end > axis.left + axis.length) return;
+  canvas.line({axis.left, y}, {end, y}, {});
+  for (const double x : {axis.left, end}) canvas.line({x, y - 4}, {x, y + 4}, {});
+}
+
+struct Bar {
+  double from = 0;
+  double to = 0;
+  double y = 0;
+};
+
+// Each bar takes the highest line on which it clears the others.
+std::vector<Bar> place_bars(const RankAxis& axis, const RankDiagram& diagram) {
+  std::vector<Bar> bars;
+  for (const auto& [first, last] : diagram.groups) {
+    Bar bar{axis.at(diagram.items[first].rank) - 3, axis.at(diagram.items[last].rank) + 3, axis_y + 11};
+    while (std::ranges::any_of(bars, [&](const Bar& other) { return other.y == bar.y && other.to + 6 > bar.from; }))
+      bar.y += 7;
+    bars.push_back(bar);
+  }
+  return bars;
+}
+
+}  // namespace
+
+std::string draw_ranks(const RankDiagram& diagram) {
+  const std::size_t count = diagram.items.size();
+  const std::size_t on_left = (count + 1) / 2;
+  double margin = 0;
+  for (const auto& item : diagram.items) margin = std::max(margin, text_width(elided(item.label, longest_label)));
+  margin += 80;
+  const RankAxis axis{margin, count > 15 ? 520.0 : 400.0, count};
+  const double width = 2 * margin + axis.length;
+
+  Canvas canvas;
+  const Font title_font{Anchor::middle, 13, true};
+  canvas.text({width / 2, 15}, elided(diagram.title, width - 20, title_font), title_font);
+  draw_axis(canvas, axis, diagram.critical_difference);
+  const std::vector<Bar> bars = place_bars(axis, diagram);
+  const double top = (bars.empty() ? axis_y : std::ranges::max(bars, {}, &Bar::y).y) + 20;
+  constexpr double line_height = 20;
+  for (std::size_t i = 0; i < count; ++i) {
+    const RankDiagram::Item& item = diagram.items[i];
+    const bool left = i < on_left;
+    const double outward = left ? -1 : 1;
+    const Point end{(left ? axis.left : axis.left + axis.length) + outward * 50,
+                    top + (left ? i : count - 1 - i) * line_height};
+    canvas.line(std::array<Point, 3>{{{axis.at(item.rank), axis_y}, {axis.at(item.rank), end.y}, end}},
+                {series_stroke(item.style).colour, 1.2});
+    canvas.markers({&end, 1}, item.style, 4);
+    canvas.text({end.x - outward * 9, end.y - 7}, fmt::format("{:.2f}", item.rank),
+                {left ? Anchor::start : Anchor::end, 10});
+    canvas.text({end.x + outward * 11, end.y}, elided(item.label, longest_label), {left ? Anchor::end : Anchor::start});
+  }
+  for (const Bar& bar : bars) canvas.line({bar.from, bar.y}, {bar.to, bar.y}, {"#222", 3.5});
+  return canvas.svg(width, top + on_left * line_height, diagram.title);
+}
+
+}  // namespace skewbench::report

@@ -1,0 +1,163 @@
+// How the study was run: a paragraph for a paper's methods section, and the record of where the results came from.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "report/sections.hpp"
+#include "report/words.hpp"
+
+namespace skewbench::report {
+namespace {
+
+using Kind = store::Protocol::Kind;
+using State = store::DatasetInfo::State;
+
+void add_once(std::vector<std::string>& all, const std::string& text) {
+  if (!text.empty() && std::ranges::count(all, text) == 0) all.push_back(text);
+}
+
+std::string split_phrase(const store::Protocol& protocol) {
+  if (protocol.kind == Kind::draws)
+    return fmt::format("{} of {} training, {} tuning and {} test rows",
+                       core::counted(protocol.repeats, "stratified random draw"), protocol.train, protocol.tune,
+                       protocol.test);
+  std::string text =
+      protocol.kind == Kind::given_folds
+          ? fmt::format("cross-validation on the {} given with the data", core::counted(protocol.folds, "fold"))
+          : fmt::format("stratified {}-fold cross-validation", protocol.folds);
+  if (protocol.grouped) text += " that keeps each group in one fold";
+  if (protocol.repeats > 1)
+    text += protocol.repeats == 2 ? " repeated twice" : fmt::format(" repeated {} times", protocol.repeats);
+  return text;
+}
+
+std::string splitting(const Digest& digest, const Indices& present) {
+  std::vector<std::string> phrases;
+  for (const std::size_t dataset : present) add_once(phrases, split_phrase(digest.outline.datasets[dataset].protocol));
+  if (phrases.size() == 1) return phrases[0];
+  for (std::string& phrase : phrases) {
+    Indices users = present;
+    std::erase_if(
+        users, [&](std::size_t dataset) { return split_phrase(digest.outline.datasets[dataset].protocol) != phrase; });
+    phrase += " on " + dataset_names(digest, users, 4);
+  }
+  return core::join(phrases, "; ");
+}
+
+std::string preparation(const store::Outline& outline) {
+  const bool samples =
+      std::ranges::any_of(outline.methods, [](const auto& one) { return !one.sampler.plugin.empty(); });
+  const char* scaling = outline.scale == "none"     ? "Features were not scaled"
+                        : outline.scale == "minmax" ? "Features were scaled to the range 0 to 1 of the training rows"
+                        : outline.scale == "minmax-all"
+                            ? "Features were scaled to the range 0 to 1 of all rows, the test rows included"
+                            : "Features were standardised by the mean and standard deviation of the training rows";
+  return fmt::format("{}{}.", scaling, samples ? ", and only training rows were resampled" : "");
+}
+
+std::string tuning(const Digest& digest, const Indices& present) {
+  const store::Outline& outline = digest.outline;
+  if (outline.tune_on_test)
+    return fmt::format(
+        "Every setting{} was scored on the test folds, and within each repeat the best mean over the folds "
+        "was kept for each metric; the figures are therefore optimistic.",
+        digest.tuned.empty() ? "" : " of " + listed(digest.tuned));
+  const std::size_t draws =
+      std::ranges::count(present, Kind::draws, [&](std::size_t set) { return outline.datasets[set].protocol.kind; });
+  const std::string inner = fmt::format("{}-fold cross-validation within the training rows", outline.tune_folds);
+  const std::string where = draws == 0                ? "by " + inner
+                            : draws == present.size() ? "on the tuning rows"
+                                                      : "on the tuning rows or by " + inner;
+  const stats::Metric metric = stats::find_metric(outline.tune_metric).value_or(stats::Metric::gmean);
+  std::vector<std::string> sentences;
+  if (!digest.tuned.empty())
+    sentences.push_back(fmt::format("The values of {} were chosen for the best {} {}.", listed(digest.tuned),
+                                    metric_phrase(metric), where));
+  const auto tunes_threshold = [](const store::MethodInfo& method) {
+    return std::ranges::any_of(method.classifier.parameters,
+                               [](const store::Named& one) { return one.name == "threshold" && one.value == "tuned"; });
+  };
+  if (std::ranges::any_of(outline.methods, tunes_threshold))
+    sentences.push_back(fmt::format("A tuned threshold was set for the best {} {}.",
+                                    metric_phrase(stats::rank_based(metric) ? stats::Metric::gmean : metric), where));
+  return sentences.empty() ? "No parameter was tuned." : core::join(sentences, " ");
+}
+
+std::string testing(const Comparisons& comparisons) {
+  const bool within = std::ranges::any_of(comparisons, [](const Comparison& comparison) {
+    return std::ranges::any_of(comparison.contests, [](const Contest& contest) { return !contest.pairs.empty(); });
+  });
+  std::vector<std::string> parts;
+  if (within) parts.emplace_back("within a data set by the corrected resampled t-test (Nadeau and Bengio, 2003)");
+  if (!comparisons[0].overall.pairs.empty())
+    parts.emplace_back(
+        "over data sets by Friedman's test with Iman and Davenport's statistic and by Wilcoxon's "
+        "signed-rank test (Demšar, 2006)");
+  if (parts.empty()) return "";
+  return fmt::format(" Methods were compared {}, at the 5% level after Holm's correction of the pairwise tests.",
+                     core::join(parts, ", and "));
+}
+
+std::string part_line(const store::Part& part) {
+  if (part.plugin.empty()) return "";
+  std::vector<std::string> settings;
+  settings.reserve(part.parameters.size());
+  for (const store::Named& parameter : part.parameters) settings.push_back(parameter.name + " = " + parameter.value);
+  return fmt::format("{}: {}{}.{}{}", part.name, part.plugin == part.name ? "" : part.plugin + " with ",
+                     settings.empty() ? "default parameters" : core::join(settings, ", "),
+                     part.citation.empty() ? "" : " ", part.citation);
+}
+
+}  // namespace
+
+std::string protocol_paragraph(const Digest& digest, const Comparisons& comparisons) {
+  const store::Outline& outline = digest.outline;
+  Indices present;
+  for (std::size_t dataset = 0; dataset < outline.datasets.size(); ++dataset)
+    if (outline.datasets[dataset].state == State::present) present.push_back(dataset);
+  if (present.empty()) return "No data set of this study was available.";
+
+  std::vector<std::string> methods;
+  for (const store::MethodInfo& method : outline.methods) methods.push_back(method.name);
+  std::vector<std::string> metrics;
+  for (const stats::Metric metric : digest.metrics) metrics.push_back(metric_phrase(metric));
+  return fmt::format(
+      "We evaluated {} on {} with Skewbench, using {}. The splits came from seed {} and were the same for every "
+      "method. "
+      "{} {} We report {} on the test rows, averaged over all splits.{}",
+      methods.size() <= 8 ? listed(methods) : core::counted(methods.size(), "method"),
+      present.size() <= 8 ? dataset_names(digest, present) : core::counted(present.size(), "data set"),
+      splitting(digest, present), outline.seed, preparation(outline), tuning(digest, present), listed(metrics),
+      testing(comparisons));
+}
+
+Document method_list(const store::Outline& outline) {
+  Bullets parts;
+  for (const store::MethodInfo& method : outline.methods) add_once(parts.items, part_line(method.sampler));
+  for (const store::MethodInfo& method : outline.methods) add_once(parts.items, part_line(method.classifier));
+  return {parts};
+}
+
+Document provenance(const store::Outline& outline) {
+  Table run{.id = "run", .title = "The run", .columns = {{"Item", false}, {"Value", false}}};
+  if (std::ranges::count(outline.provenance, "seed", [](const store::Named& one) { return core::lower(one.name); }) ==
+      0)
+    run.rows.push_back({"seed", std::to_string(outline.seed)});
+  for (const store::Named& item : outline.provenance) run.rows.push_back({item.name, item.value});
+
+  Table data{.id = "hashes",
+             .title = "The data",
+             .columns = {{"Data set", false}, {"Positive class", false}, {"Hash", false}}};
+  std::vector<std::string> credits;
+  for (const store::DatasetInfo& dataset : outline.datasets) {
+    if (dataset.state == State::present) data.rows.push_back({dataset.name, dataset.positive, dataset.hash});
+    add_once(credits, dataset.credit);
+  }
+  Document document{run, data};
+  if (!credits.empty()) append(document, {Heading{"Credits for the data", 3}, Bullets{credits}});
+  append(document, {Heading{"The study", 3}, Code{outline.text}});
+  return document;
+}
+
+}  // namespace skewbench::report

@@ -1,0 +1,209 @@
+// What the study found, in plain words.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "report/document/letters.hpp"
+#include "report/sections.hpp"
+#include "report/words.hpp"
+
+namespace skewbench::report {
+namespace {
+
+// A lead that a test cannot confirm counts as none if it is below this, and as an open question above it.
+constexpr double slight_lead = 0.02;
+
+const std::string& name_of(const Digest& digest, std::size_t method) { return digest.outline.methods[method].name; }
+
+std::string best_sentence(const Digest& digest, const Ranking& ranking) {
+  const Indices& datasets = ranking.pool.datasets;
+  const std::size_t best = ranking.order[0];
+  const std::string scope = scope_name(digest, datasets);
+  const std::string metric = metric_phrase(digest, digest.lead);
+  const std::string mean = datasets.size() == 1 ? figure(digest.estimate(datasets[0], best, digest.lead))
+                                                : "a mean of " + figure(ranking.means[0]);
+  if (ranking.order.size() == 1)
+    return fmt::format("On {}, {} reaches {} in {}. There is no other method to compare it with.", scope,
+                       name_of(digest, best), mean, metric);
+  Indices level;
+  for (std::size_t i = 1; i < ranking.order.size() && ranking.mean_ranks[i] == ranking.mean_ranks[0]; ++i)
+    level.push_back(ranking.order[i]);
+  return fmt::format(
+      "On {}, the best method by {} is {}, with {}{}.{}", scope, metric, name_of(digest, best), mean,
+      datasets.size() == 1 ? "" : fmt::format(" and a mean rank of {:.2f}", ranking.mean_ranks[0]),
+      level.empty() ? "" : fmt::format(" It shares the first rank with {}.", method_names(digest, level)));
+}
+
+// With too few data sets for a test over them, the tests within each still say something.
+std::string rivals_within(const Digest& digest, const Comparison& comparison) {
+  const Ranking& ranking = comparison.overall;
+  if (comparison.contests[ranking.pool.datasets[0]].pairs.empty()) return too_few(ranking);
+  Indices never = ranking.order;
+  for (const std::size_t dataset : ranking.pool.datasets)
+    std::erase_if(never, [&](std::size_t method) { return comparison.contests[dataset].behind(method); });
+  const std::string who = never.empty() ? "every method falls behind the best somewhere"
+                          : never.size() == ranking.order.size()
+                              ? "no method can be told from the best"
+                              : method_names(digest, never) + " can never be told from the best";
+  return fmt::format("{} Within single data sets, {} (corrected t-test, Holm, 5%).", too_few(ranking), who);
+}
+
+std::string rivals_sentence(const Digest& digest, const Comparison& comparison) {
+  const Ranking& ranking = comparison.overall;
+  if (ranking.too_few()) return rivals_within(digest, comparison);
+  const bool single = ranking.pool.datasets.size() == 1;
+  const std::vector<Pair>& pairs = single ? comparison.contests[ranking.pool.datasets[0]].pairs : ranking.pairs;
+  if (pairs.empty()) return "No test can tell it from the others: that needs a figure on each of several folds.";
+  Indices level;
+  Indices behind;
+  Indices ahead;
+  for (const std::size_t method : ranking.order)
+    if (const std::optional<Pair> pair = find_pair(pairs, ranking.order[0], method))
+      (!pair->significant() ? level : pair->favours_a ? behind : ahead).push_back(method);
+  std::vector<std::string> parts;
+  if (!level.empty()) parts.push_back("cannot be told from " + method_names(digest, level, 30));
+  if (!behind.empty())
+    parts.push_back("is ahead of " + (behind.size() <= 6 ? method_names(digest, behind)
+                                                         : fmt::format("the other {} methods", behind.size())));
+  if (!ahead.empty()) parts.push_back("is behind " + method_names(digest, ahead) + " when compared directly");
+  return fmt::format("It {} ({}, Holm, 5%).", core::join(parts, ", and "),
+                     single ? "corrected t-test" : "Wilcoxon's signed-rank test");
+}
+
+std::string gain_sentence(const Digest& digest, const Gains& gains, bool name_classifier) {
+  const std::string how = correction(digest.outline.methods[gains.baseline].classifier);
+  const std::string baseline = how.empty() ? "plain " + name_of(digest, gains.baseline)
+                                           : fmt::format("{} alone ({})", how, name_of(digest, gains.baseline));
+  const Pair& top = *std::ranges::max_element(gains.pairs, {}, &Pair::lead);
+  const std::string lead = fmt::format("{} leads {} by {}", name_of(digest, top.a), baseline,
+                                       top.lead < 0.0005 ? "less than 0.001" : figure(top.lead));
+  Indices winners;
+  for (const Pair& pair : gains.pairs)
+    if (pair.significant() && pair.favours_a) winners.push_back(pair.a);
+
+  std::string text;
+  if (!winners.empty()) {
+    text = fmt::format("resampling helps here: {} {} ahead of {}.", method_names(digest, winners),
+                       winners.size() == 1 ? "is" : "are", baseline);
+  } else if (stats::rounded(top.lead) <= 0) {
+    text = fmt::format("resampling does not help here: no sampler does better than {}.", baseline);
+  } else if (!gains.testable) {
+    text = fmt::format("resampling may help: {}, but there are too few {} to test that.", lead,
+                       gains.datasets.size() > 1 ? "data sets" : "figures");
+  } else {
+    text = fmt::format("{}: {}, which chance can explain ({}).",
+                       top.lead < slight_lead ? "resampling does not help here, as far as this study can tell"
+                                              : "whether resampling helps here is open",
+                       lead, p_clause(top.adjusted));
+  }
+  if (name_classifier) return fmt::format("With {}, {}", gains.family.name, text);
+  text[0] += 'A' - 'a';
+  return text;
+}
+
+std::string other_metrics(const Digest& digest, const Comparisons& comparisons) {
+  std::vector<std::string> parts;
+  for (const Comparison& comparison : comparisons)
+    if (comparison.metric != digest.lead)
+      parts.push_back(fmt::format("{} by {}", name_of(digest, comparison.overall.order[0]),
+                                  metric_phrase(digest, comparison.metric)));
+  return parts.empty() ? "" : fmt::format("By the other metrics, the first is {}.", listed(parts));
+}
+
+// The rows of one family: its methods without a sampler, and then those with one.
+void add_gain_rows(Table& table, const Digest& digest, std::size_t metric, const Gains& gains, bool with_left) {
+  const Family& family = gains.family;
+  const double sign = stats::higher_is_better(digest.metrics[metric]) ? 1 : -1;
+  const auto mean = [&](std::size_t method) { return mean_over(digest, gains.datasets, method, metric); };
+  Indices methods = family.corrected;
+  if (family.plain) methods.insert(methods.begin(), *family.plain);
+  methods.insert(methods.end(), family.sampled.begin(), family.sampled.end());
+  for (const std::size_t method : methods) {
+    const std::optional<Pair> pair = find_pair(gains.pairs, method, gains.baseline);
+    const bool sampled = pair && method != gains.baseline;
+    const double gain = family.plain ? sign * (mean(method) - mean(*family.plain)) : 0;
+    std::vector<Entry>& row = table.rows.emplace_back(table.columns.size(), "–");
+    row[0] = name_of(digest, method);
+    row[1] = figure(mean(method));
+    if (family.plain && method != *family.plain) row[2] = signed_figure(gain);
+    if (method == gains.baseline) row.back() = "baseline";
+    if (!sampled) continue;
+    if (gains.testable) row.back() = p_value(pair->adjusted);
+    if (!with_left || family.corrected.empty()) continue;
+    row[3] = signed_figure(pair->lead);
+    if (gain >= 0.0005) row[4] = pair->lead > 0 ? fmt::format("{:.0f}%", 100 * pair->lead / gain) : "none";
+  }
+}
+
+}  // namespace
+
+Document gain_table(const Digest& digest, const Comparison& comparison) {
+  if (comparison.gains.empty()) return {};
+  const bool with_left =
+      std::ranges::any_of(comparison.gains, [](const Gains& one) { return !one.family.corrected.empty(); });
+  Table table{.id = "gains-" + slug(stats::name(digest.metrics[comparison.metric])),
+              .title = "What resampling adds to " + metric_phrase(digest, comparison.metric),
+              .columns = {{"Method", false}, {"Mean"}, {"Gain"}},
+              .notes = {"The gain is over the plain classifier."}};
+  if (with_left) {
+    table.columns.insert(table.columns.end(), {{"Left"}, {"Share left"}});
+    table.notes[0] +=
+        " What is left is over the baseline: the best of the same classifier plain, with class weights "
+        "or with another threshold.";
+  } else {
+    table.notes[0] += " The study has no class weights or tuned threshold, which often gain as much.";
+  }
+  table.columns.push_back({"p (Holm)"});
+  for (const Gains& gains : comparison.gains) add_gain_rows(table, digest, comparison.metric, gains, with_left);
+  if (std::ranges::none_of(comparison.gains, &Gains::testable)) {
+    table.columns.pop_back();
+    for (std::vector<Entry>& row : table.rows) row.pop_back();
+  } else {
+    table.notes[0] += " Each p is of a sampler against the baseline.";
+  }
+  return {table};
+}
+
+Document verdict(const Digest& digest, const Comparisons& comparisons) {
+  const Comparison& comparison = comparisons[digest.lead];
+  const Ranking& ranking = comparison.overall;
+  std::string opening = "There is no verdict, because no data set has complete results for the methods.";
+  Bullets more;
+  if (!ranking.order.empty()) opening = best_sentence(digest, ranking);
+  if (ranking.order.size() > 1) {
+    opening += ' ' + rivals_sentence(digest, comparison);
+    for (const Gains& gains : comparison.gains)
+      more.items.push_back(gain_sentence(digest, gains, gains.family.members.size() < digest.outline.methods.size()));
+    more.items.push_back(other_metrics(digest, comparisons));
+  }
+  more.items.push_back(published_count(digest));
+  if (digest.outline.tune_on_test)
+    more.items.emplace_back("These figures are optimistic: each setting was chosen on the rows that test it.");
+  more.items.push_back(exclusions(digest, ranking.pool));
+  for (const auto& [state, words] : {std::pair(store::DatasetInfo::State::missing, "the data is missing"),
+                                     {store::DatasetInfo::State::not_public, "there is no public copy"}}) {
+    std::vector<std::string> names;
+    for (const store::DatasetInfo& dataset : digest.outline.datasets)
+      if (dataset.state == state) names.push_back(dataset.name);
+    if (!names.empty()) more.items.push_back(fmt::format("Not run, because {}: {}.", words, listed(names)));
+  }
+  std::erase(more.items, "");
+
+  Document document{Paragraph{opening}};
+  if (!more.items.empty()) document.emplace_back(std::move(more));
+  append(document, gain_table(digest, comparison));
+  return document;
+}
+
+Document next_step(const Digest& digest, const Comparisons& comparisons) {
+  const Ranking& ranking = comparisons[digest.lead].overall;
+  if (ranking.order.empty()) return {};
+  const store::DatasetInfo& dataset = digest.outline.datasets[ranking.pool.datasets[0]];
+  const std::size_t best = ranking.order[0];
+  if (best >= dataset.fit_commands.size() || dataset.fit_commands[best].empty()) return {};
+  return {Paragraph{fmt::format("To train {} on all rows of {}:", name_of(digest, best), dataset.name)},
+          Code{dataset.fit_commands[best]}};
+}
+
+}  // namespace skewbench::report
