@@ -93,7 +93,7 @@ struct Xgboost {
   double lambda = 1;
   double subsample = 1;
   double colsample_bytree = 1;
-  std::string tree_method = "exact";
+  std::string tree_method = "hist";
 
   void declare(sb::Parameters& p) {
     p.add("rounds", rounds, "Number of trees").at_least(1);
@@ -103,7 +103,7 @@ struct Xgboost {
     p.add("lambda", lambda, "Ridge penalty on the leaves").at_least(0);
     p.add("subsample", subsample, "Share of the rows that each tree sees").above(0).at_most(1);
     p.add("colsample_bytree", colsample_bytree, "Share of the features that each tree sees").above(0).at_most(1);
-    p.add("tree_method", tree_method, "Try every split, or only those between 256 bins").one_of("exact hist");
+    p.add("tree_method", tree_method, "Try the splits between 256 bins, or every one").one_of("hist exact");
   }
 
   std::string fingerprint() const {
