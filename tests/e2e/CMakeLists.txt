@@ -8,3 +8,5 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${name} COMMAND ${SKEWBENCH_TEST_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${script})
   set_tests_properties(${name} PROPERTIES LABELS e2e ENVIRONMENT SKEWBENCH_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
+
+add_subdirectory(plugins/conformance)

@@ -1,0 +1,69 @@
+#include "host/checks.hpp"
+
+#include "host/checks_list.hpp"
+#include "host/child.hpp"
+
+namespace skewbench::host {
+namespace {
+
+using Ending = Isolated::Ending;
+using Verdict = CheckResult::Verdict;
+
+constexpr std::chrono::seconds patience{60};
+
+CheckResult judge(std::string name, std::string claim, const Isolated& result) {
+  CheckResult judged{std::move(name), std::move(claim), Verdict::failed, result.text};
+  if (result.ending == Ending::returned) judged.verdict = result.text.empty() ? Verdict::passed : Verdict::skipped;
+  if (result.ending == Ending::crashed) judged.explanation = "The method crashed: its process " + result.text + '.';
+  if (result.ending == Ending::timed_out) judged.explanation = "The method hung: it " + result.text + '.';
+  return judged;
+}
+
+// Which worker gets a cell, and what that has done before, must not matter.
+CheckResult fresh_process(const Description& method, const Settings& settings) {
+  const auto probe = [&](bool used) {
+    return isolate(
+               1,
+               [&](std::size_t) {
+                 return checks::probe({method, settings}, used);
+               },
+               patience)
+        .front();
+  };
+  Isolated result = probe(true);
+  const Isolated fresh = result.ending == Ending::returned ? probe(false) : result;
+  if (fresh.ending != Ending::returned)
+    result = fresh;
+  else if (fresh.text == result.text)
+    result.text.clear();
+  else
+    result = {Ending::threw,
+              "A new process gave another result than one that had worked on other data. Keep nothing in static or "
+              "global variables, and use no clock, address or process number."};
+  return judge("fresh-process", "gives the same result in a new process and a used one", result);
+}
+
+}  // namespace
+
+std::vector<CheckResult> check_method(const Description& method, const Settings& settings) {
+  std::vector<checks::Check> chosen;
+  for (const checks::Check& check : checks::all())
+    if (check.applies(method)) chosen.push_back(check);
+
+  std::vector<CheckResult> results;
+  const auto run = [&](std::span<const checks::Check> part) {
+    const auto work = [&](std::size_t i) { return part[i].run({method, settings}); };
+    const std::vector<Isolated> ended = isolate(part.size(), work, patience);
+    for (std::size_t i = 0; i < part.size(); ++i) results.push_back(judge(part[i].name, part[i].claim, ended[i]));
+  };
+  constexpr std::size_t essential = 2;
+  for (std::size_t i = 0; i < essential; ++i) {
+    run(std::span(chosen).subspan(i, 1));
+    if (results.back().verdict == Verdict::failed) return results;
+  }
+  run(std::span(chosen).subspan(essential));
+  results.push_back(fresh_process(method, settings));
+  return results;
+}
+
+}  // namespace skewbench::host
