@@ -52,6 +52,8 @@ skewbench_floor(run USES study pipeline report)
 
 skewbench_floor(cli USES run PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 
+add_subdirectory(cli/templates)
+
 add_executable(skewbench cli/main.cpp)
 target_link_libraries(skewbench PRIVATE skewbench::cli)
 set_target_properties(skewbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

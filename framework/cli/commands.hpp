@@ -10,6 +10,7 @@ namespace skewbench::cli {
 // Data
 
 // Writing a method
+Command plugin_new_command();
 
 // Using a method
 

@@ -16,6 +16,7 @@ std::vector<Command> all_commands() {
       // Data
 
       // Writing a method
+      plugin_new_command(),
 
       // Using a method
   };

@@ -7,6 +7,10 @@ function(skewbench_add_plugin name)
   target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} PREFIX "" C_VISIBILITY_PRESET hidden
                                              CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  # Methods are timed, and Eigen is many times slower without optimisation, which is what no build type would give.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
+  # The library's bytes are part of the cache key, so they must not depend on where its source is.
+  target_compile_options(${target} PRIVATE -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
   if(SKEWBENCH_PLUGIN_DIR)
     set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${SKEWBENCH_PLUGIN_DIR})
   endif()

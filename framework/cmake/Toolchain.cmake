@@ -26,10 +26,12 @@ endif()
 set(SKEWBENCH_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/skewbench/plugins)
 set(SKEWBENCH_SHARE_DIR ${PROJECT_BINARY_DIR}/share/skewbench)
 
-# Copies files of the current source folder to share/skewbench/DESTINATION in the build tree.
+# Copies files of the current source folder to share/skewbench/DESTINATION in the build tree and in an install.
 function(skewbench_share destination)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
   foreach(file IN LISTS files)
     configure_file(${file} ${SKEWBENCH_SHARE_DIR}/${destination}/${file} COPYONLY)
+    cmake_path(GET file PARENT_PATH folder)
+    install(FILES ${file} DESTINATION share/skewbench/${destination}/${folder})
   endforeach()
 endfunction()

@@ -1,0 +1,144 @@
+#include <algorithm>
+#include <cctype>
+
+#include "cli/commands.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/install.hpp"
+#include "core/text.hpp"
+#include "host/registry.hpp"
+
+namespace skewbench::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Project {
+  fs::path folder;
+  std::string name;
+  std::string type;  // of the struct or class
+  std::string kind;
+};
+
+bool is_letter_or_digit(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
+
+// What is safe in a spec, a file's name and a CMake target alike: "My method (2)" gives "My-method-2".
+std::string method_name(const std::string& folder) {
+  std::string name;
+  for (const char c : folder) {
+    if (is_letter_or_digit(c) || c == '_')
+      name += c;
+    else if (!name.empty() && name.back() != '-')
+      name += '-';
+  }
+  if (name.ends_with('-')) name.pop_back();
+  return name;
+}
+
+// The kind at its end keeps it clear of keywords and macros: "my-smote" gives MySmoteSampler.
+std::string type_name(const std::string& name, const std::string& kind) {
+  const std::string words = core::lower(name).ends_with(kind) ? name : name + '-' + kind;
+  std::string type;
+  for (std::size_t i = 0; i < words.size(); ++i)
+    if (is_letter_or_digit(words[i]))
+      type += i == 0 || !is_letter_or_digit(words[i - 1]) ? static_cast<char>(std::toupper(words[i])) : words[i];
+  return std::isdigit(type.front()) != 0 ? "Method" + type : type;
+}
+
+Project plan(const Arguments& arguments) {
+  const std::string& given = arguments.operands.front();
+  Project project{given, "", "", arguments.required("kind")};
+  if (project.kind != "sampler" && project.kind != "classifier")
+    throw core::Refusal("--kind {}: give sampler or classifier.", project.kind);
+  if (given.find_first_of(":;\"\\\n") != std::string::npos)
+    throw core::Refusal(R"({}: build tools and search paths cannot hold : ; " or \. Choose another folder.)", given);
+
+  const fs::path full = (fs::absolute(project.folder) / "").lexically_normal().parent_path();
+  project.name = method_name(full.filename());
+  if (std::ranges::none_of(project.name, is_letter_or_digit))
+    throw core::Refusal("{}: the method is named after its folder, so give that a name with a letter of a to z.",
+                        given);
+  project.type = type_name(project.name, project.kind);
+
+  const host::Registry installed = host::discover();
+  if (project.name == "none" || std::ranges::count(installed.methods, project.name, &host::Description::name) > 0)
+    throw core::Refusal("{0}: there is a method named {1} already. Choose another folder, such as my-{1}.", given,
+                        project.name);
+  return project;
+}
+
+std::string fill(const std::string& template_name, const Project& project) {
+  std::string text = core::read_file(core::share_folder() / "templates" / (template_name + ".in"));
+  for (const auto& [mark, value] : {std::pair{"@NAME@", project.name}, {"@TYPE@", project.type}})
+    for (std::size_t at = 0; (at = text.find(mark)) != std::string::npos;) text.replace(at, 6, value);
+  return text;
+}
+
+// How the user's shell reaches this very program.
+std::string program_word() {
+  for (const std::string& folder : core::split(core::environment("PATH"), ':')) {
+    std::error_code error;
+    const fs::path found = fs::path(folder) / "skewbench";
+    if (!fs::is_regular_file(found, error)) continue;
+    if (fs::equivalent(found, core::program_file(), error)) return "skewbench";
+    break;
+  }
+  return core::shell_word(core::program_file().string());
+}
+
+std::vector<std::string> next_commands(const Project& project, bool python) {
+  const fs::path folder = project.folder.string().starts_with('-') ? "." / project.folder : project.folder;
+  const std::string program = program_word();
+  const std::string compare = project.kind == "sampler" ? "run glass --sampler none --sampler smote --sampler"
+                                                        : "run glass --classifier svm --classifier";
+  if (python) {
+    const std::string file = folder / (project.name + ".py");
+    const std::string target = file + ':' + project.type;
+    const bool plain = target.find_first_of(",[]{}") == std::string::npos;
+    const std::string spec = fmt::format("{0}:python={2}{1}{2}", project.name, target, plain ? "" : "\"");
+    return {fmt::format("{} plugin check {}", program, core::shell_word(file)),
+            fmt::format("{} {} {}", program, compare, core::shell_word(spec))};
+  }
+  const std::string build = core::shell_word((folder / "build").string());
+  return {fmt::format("cmake -S {} -B {} -DCMAKE_PREFIX_PATH={}", core::shell_word(folder.string()), build,
+                      core::shell_word(core::install_root().string())),
+          fmt::format("cmake --build {}", build), fmt::format("{} plugin check {}", program, build),
+          fmt::format("SKEWBENCH_PLUGINS={} {} {} {}", build, program, compare, project.name)};
+}
+
+int run(const Arguments& arguments) {
+  const Project project = plan(arguments);
+  const bool python = arguments.has("python");
+  const std::string extension = python ? ".py" : ".cpp";
+  std::vector<std::pair<fs::path, std::string>> files{
+      {project.folder / (project.name + extension), fill(project.kind + extension, project)}};
+  if (!python) files.emplace_back(project.folder / "CMakeLists.txt", fill("CMakeLists.txt", project));
+
+  std::error_code error;
+  for (const auto& [path, text] : files)
+    if (fs::exists(fs::symlink_status(path, error)))
+      throw core::Refusal("{} exists already. Choose another folder, or move that file away.", path.string());
+  fs::create_directories(project.folder, error);
+  if (error) throw core::Refusal("{}: cannot make this folder: {}.", project.folder.string(), error.message());
+
+  std::vector<std::string> written;
+  for (const auto& [path, text] : files) {
+    core::write_file(path, text);
+    written.push_back(path);
+  }
+  print(fmt::format("Wrote the {} {} in {}. Next:\n\n  {}\n", project.kind, project.name, core::join(written, " and "),
+                    core::join(next_commands(project, python), "\n  ")));
+  return done;
+}
+
+}  // namespace
+
+Command plugin_new_command() {
+  return {"plugin new",
+          "DIR",
+          "Write a working method, named after its folder, to start from",
+          {{"kind", "KIND", "sampler or classifier"}, {"python", "", "Write it in Python and not in C++"}},
+          run};
+}
+
+}  // namespace skewbench::cli

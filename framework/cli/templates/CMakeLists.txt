@@ -1,0 +1,1 @@
+skewbench_share(templates *.in)
