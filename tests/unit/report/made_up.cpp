@@ -1,0 +1,65 @@
+#include "made_up.hpp"
+
+#include <numeric>
+
+namespace skewbench::testing {
+namespace {
+
+constexpr std::size_t positives = 20;
+constexpr std::size_t rows = 100;
+
+}  // namespace
+
+MadeUp::MadeUp(std::size_t datasets, std::vector<store::MethodInfo> methods, std::uint32_t folds,
+               std::uint32_t repeats) {
+  study.title = "A study";
+  study.scale = "standard";
+  study.tune_metric = "gmean";
+  study.metrics = {"tpr", "gmean"};
+  study.methods = std::move(methods);
+  for (std::size_t i = 0; i < datasets; ++i) {
+    store::DatasetInfo& dataset = study.datasets.emplace_back();
+    dataset.name = "set" + std::to_string(i + 1);
+    dataset.rows = rows * folds;
+    dataset.positives = positives * folds;
+    dataset.protocol = {.folds = folds, .repeats = repeats};
+  }
+}
+
+std::vector<store::Split> MadeUp::splits(std::size_t dataset) const {
+  const store::DatasetInfo& info = study.datasets[dataset];
+  std::vector<store::Split> all;
+  if (info.state != store::DatasetInfo::State::present) return all;
+  for (std::uint32_t i = 0; i < info.protocol.repeats * info.protocol.folds; ++i) {
+    store::Split& split = all.emplace_back();
+    split.repeat = i / info.protocol.folds;
+    split.fold = i % info.protocol.folds;
+    split.train_rows = info.rows - rows;
+    split.row_numbers.resize(rows);
+    std::iota(split.row_numbers.begin(), split.row_numbers.end(), split.fold * rows + 1);
+    split.labels.assign(positives, 1);
+    split.labels.resize(rows, 0);
+  }
+  return all;
+}
+
+std::vector<store::Cell> MadeUp::cells(std::size_t dataset, std::size_t method) const {
+  std::vector<store::Cell> all(splits(dataset).size());
+  for (std::size_t split = 0; split < all.size(); ++split) all[split] = cell({dataset, method, split});
+  return all;
+}
+
+store::MethodInfo method(const std::string& name, const std::string& sampler, std::vector<store::Named> parameters) {
+  return {name, {sampler.empty() ? "none" : sampler, sampler, {}, ""}, {"svm", "svm", std::move(parameters), ""}};
+}
+
+store::Trial calling(std::size_t tp, std::size_t fp) {
+  store::Trial trial;
+  for (std::size_t row = 0; row < rows; ++row)
+    trial.scores.push_back((row < positives ? row < tp : row - positives < fp) ? 1 : -1);
+  return trial;
+}
+
+store::Cell succeeded(std::vector<store::Trial> trials) { return {store::Status::ok, "", std::move(trials), {}, 0.5}; }
+
+}  // namespace skewbench::testing

@@ -1,0 +1,41 @@
+// Results that a test makes up, in memory.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "store/results.hpp"
+
+namespace skewbench::testing {
+
+// Every data set has 20 positives and 80 negatives in each of its test folds.
+class MadeUp : public store::Results {
+ public:
+  struct Place {
+    std::size_t dataset;
+    std::size_t method;
+    std::size_t split;
+  };
+
+  MadeUp(std::size_t datasets, std::vector<store::MethodInfo> methods, std::uint32_t folds = 5,
+         std::uint32_t repeats = 2);
+
+  const store::Outline& outline() const override { return study; }
+  std::vector<store::Split> splits(std::size_t dataset) const override;
+  std::vector<store::Cell> cells(std::size_t dataset, std::size_t method) const override;
+
+  store::Outline study;
+  std::function<store::Cell(const Place&)> cell;
+};
+
+// A method with the plugin svm, and with a sampler unless that is empty.
+store::MethodInfo method(const std::string& name, const std::string& sampler = "",
+                         std::vector<store::Named> parameters = {});
+
+// A trial that calls this many of the positives and of the negatives positive.
+store::Trial calling(std::size_t tp, std::size_t fp);
+
+store::Cell succeeded(std::vector<store::Trial> trials);
+
+}  // namespace skewbench::testing

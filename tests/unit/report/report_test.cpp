@@ -1,0 +1,278 @@
+#include "report/report.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
+#include "made_up.hpp"
+#include "report/document/document.hpp"
+#include "report/document/letters.hpp"
+#include "report/plot/chart.hpp"
+#include "support.hpp"
+
+namespace {
+
+using namespace skewbench;
+using namespace skewbench::testing;
+using Place = MadeUp::Place;
+namespace fs = std::filesystem;
+
+bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+struct Written {
+  Scratch folder;
+  report::Summary summary;
+
+  explicit Written(const MadeUp& results) : summary(report::write_report(results, folder.path(), {})) {}
+
+  std::string file(const char* name) const { return core::read_file(folder.path() / name); }
+  bool says(std::string_view words) const { return has(file("tables.md"), words); }
+
+  // The fields that follow `start` on the line of a CSV file that begins with it.
+  std::vector<double> numbers(const char* name, const std::string& start) const {
+    std::vector<double> all;
+    for (const std::string& line : core::split(file(name), '\n'))
+      if (line.starts_with(start))
+        for (const std::string& field : core::split(line.substr(start.size()), ','))
+          all.push_back(core::parse_number(field).value_or(NAN));
+    REQUIRE(!all.empty());
+    return all;
+  }
+};
+
+// Method i finds about found[i] of the 20 positives.
+MadeUp finding(std::size_t datasets, std::vector<store::MethodInfo> methods, const std::vector<std::size_t>& found) {
+  MadeUp results(datasets, std::move(methods));
+  results.cell = [found](const Place& at) {
+    return succeeded({calling(found[at.method] + (at.split + at.method / 2) % 2, 8)});
+  };
+  return results;
+}
+
+// Their names say nothing of what they are.
+std::vector<store::MethodInfo> baselines() {
+  return {method("a"), method("b", "", {{"weight", "balanced"}}), method("c", "", {{"threshold", "tuned"}}),
+          method("d", "smote")};
+}
+
+}  // namespace
+
+TEST_CASE("the summary, folds and scores hold the figures of each cell") {
+  MadeUp results(1, {method("svm")}, 2, 1);
+  results.cell = [](const Place& at) { return succeeded({calling(at.split == 0 ? 10 : 20, 0)}); };
+  const Written written(results);
+  CHECK(written.numbers("summary.csv", "set1,svm,tpr,") == std::vector<double>{0.75, std::sqrt(0.125), 2});
+  CHECK(has(written.file("folds.csv"), "\nset1,svm,1,1,ok,,,10,0,80,10,0.5,0.7071067811865476,0,"));
+  CHECK(written.summary.complete);
+
+  report::write_scores(results, written.folder.path() / "scores.csv");
+  const std::string scores = written.file("scores.csv");
+  CHECK(std::ranges::count(scores, '\n') == 201);
+  CHECK(has(scores, "\nset1,svm,1,1,,11,1,-1,0\n"));
+  CHECK(has(scores, "\nset1,svm,1,2,,111,1,1,1\n"));
+}
+
+TEST_CASE("tuning on test rows takes each repeat's best mean over folds, and says that it is optimistic") {
+  MadeUp results(1, {method("smote+svm", "smote")}, 2, 2);
+  results.study.tune_on_test = true;
+  results.study.metrics = {"tpr", "sweep_auc", "fpr"};
+  // The first repeat is best at the first rate although its second fold is not; the second at the second rate.
+  const std::vector<std::vector<std::size_t>> found{{20, 10}, {8, 10}, {10, 18}, {10, 18}};
+  results.cell = [&](const Place& at) {
+    store::Cell cell = succeeded({calling(found[at.split][0], 0), calling(found[at.split][1], 40)});
+    cell.trials[0].choices = {{"rate", "0%", true}};
+    cell.trials[1].choices = {{"rate", "300%", true}};
+    return cell;
+  };
+  const Written written(results);
+  CHECK(written.numbers("summary.csv", "set1,smote+svm,tpr,")[0] == doctest::Approx((0.7 + 0.9) / 2));
+  CHECK(written.numbers("summary.csv", "set1,smote+svm,fpr,")[0] == 0);
+  const double first = 0.5 * (0.7 + 0.5) / 2 + 0.5 * (0.5 + 1) / 2;
+  const double second = 0.5 * (0.5 + 0.9) / 2 + 0.5 * (0.9 + 1) / 2;
+  CHECK(written.numbers("summary.csv", "set1,smote+svm,sweep_auc,")[0] == doctest::Approx((first + second) / 2));
+  CHECK(std::ranges::count(written.file("folds.csv"), '\n') == 1 + 4 * 2);
+  CHECK(has(written.summary.text, "(r=300%)"));
+  for (const char* name : {"tables.md", "tables.tex", "report.html", "figures/sweep-gmean.svg", "figures/roc.svg"})
+    CHECK(has(written.file(name), "optimistic"));
+}
+
+TEST_CASE("a failed cell leaves no mean, and takes its data set out of the ranks") {
+  MadeUp results = finding(4, baselines(), {5, 10, 10, 15});
+  results.study.datasets[3].state = store::DatasetInfo::State::not_public;
+  CHECK(Written(results).summary.complete);
+
+  results.cell = [whole = results.cell](const Place& at) {
+    if (at.method == 2) return store::Cell();
+    const bool crashed = at.dataset == 1 && at.method == 3 && at.split < 2;
+    return crashed ? store::Cell{store::Status::crash, "a bad pointer", {}, {}, 0} : whole(at);
+  };
+  const Written written(results);
+  CHECK_FALSE(written.summary.complete);
+  CHECK(has(written.file("summary.csv"), "\nset2,d,gmean,,,8\n"));
+  CHECK(has(written.file("summary.csv"), "\nset4,a,gmean,,,0\n"));
+  for (const std::string& text :
+       {written.summary.text, written.file("tables.md"), written.file("tables.tex"), written.file("report.html")})
+    for (const char* mark : {"crash in 2 of 10", "missing in 10 of 10", "no public copy"}) CHECK(has(text, mark));
+  CHECK(written.says("Left out for failed or missing cells: the method c; the data set set2."));
+  CHECK(written.says("On 2 data sets, the best method by G-mean is d"));
+  CHECK(written.summary.notices.back() == "d on set2 (2 cells): crash: a bad pointer");
+  const std::vector<std::string> lines = core::split(core::trim(written.file("folds.csv")), '\n');
+  CHECK(lines.size() == 1 + 3 * 4 * 10);
+  for (const std::string& line : lines) CHECK(std::ranges::count(line, ',') == std::ranges::count(lines[0], ','));
+}
+
+TEST_CASE("a report of nothing but failures has no verdict") {
+  MadeUp results(2, baselines());
+  results.cell = [](const Place& /*at*/) { return store::Cell(); };
+  CHECK(Written(results).says("There is no verdict"));
+}
+
+TEST_CASE("the verdict weighs a sampler against the baselines, which it knows by their parameters") {
+  const Written matched(finding(1, baselines(), {4, 16, 12, 15}));
+  CHECK(matched.says("the best method by G-mean is b"));
+  CHECK(matched.says("It cannot be told from d, and is ahead of c and a"));
+  CHECK(matched.says("Resampling does not help here: no sampler does better than class weights alone (b)."));
+
+  MadeUp ahead = finding(1, baselines(), {4, 8, 10, 18});
+  ahead.study.metrics = {"balanced_accuracy"};
+  ahead.study.datasets[0].fit_commands = {"fit a", "fit b", "fit c", "fit d"};
+  const Written helped(ahead);
+  CHECK(helped.says("Resampling helps here: d is ahead of a tuned threshold alone (c)."));
+  CHECK(helped.says("| +0.350 | +0.200 | 57% |"));  // 8 of its 14 further positives
+  CHECK(has(helped.summary.text, "fit d"));
+}
+
+TEST_CASE("too few data sets are called that, and enough tell the methods apart") {
+  const Written few(finding(5, {method("a"), method("b", "smote")}, {5, 15}));
+  CHECK(few.says("too few data sets"));
+  CHECK_FALSE(few.says("cannot be told"));
+  CHECK(few.numbers("tests.csv", "gmean,wilcoxon,,a,b,") == std::vector<double>{0, 0.0625, 0.0625});
+
+  const Written enough(finding(6, {method("a"), method("b", "smote")}, {5, 15}));
+  CHECK_FALSE(enough.says("too few"));
+  CHECK(enough.says("It is ahead of a"));
+  CHECK(enough.says("| 0 / 0 / 6 |"));
+}
+
+TEST_CASE("each classifier of a grid gets its own ranks and diagram") {
+  std::vector<store::MethodInfo> methods;
+  for (const char* classifier : {"Tree", "tree"}) {
+    for (store::MethodInfo one : baselines()) {
+      one.name += classifier;
+      one.classifier.name = one.classifier.plugin = classifier;
+      methods.push_back(one);
+    }
+  }
+  const Written written(finding(12, methods, {2, 4, 6, 8, 18, 16, 14, 12}));
+  CHECK(written.numbers("tests.csv", "gmean,mean-rank,,dTree,,")[0] == 5);
+  CHECK(written.numbers("tests.csv", "gmean,mean-rank-by-classifier,,dTree,,")[0] == 1);
+  CHECK(written.says("With Tree, resampling helps here"));
+  CHECK(written.says("With tree, resampling does not help here"));
+  CHECK(has(written.file("figures/ranks-gmean-tree--1.svg"), ">dTree<"));
+  CHECK(has(written.file("figures/ranks-gmean-tree--5.svg"), ">dtree<"));
+}
+
+TEST_CASE("published figures are judged by their own ±, or else by the reproduced one") {
+  MadeUp results(2, {method("a"), method("b"), method("c"), method("d", "pdfos")});
+  results.study.datasets[1].state = store::DatasetInfo::State::not_public;
+  results.cell = [](const Place& at) {
+    store::Cell cell = succeeded({calling(at.split < 5 ? 9 : 11, 0)});
+    if (at.method == 3) cell.trials[0].facts = {{true, "sigma", 0.45}, {false, "nodes", 7}};
+    return cell;
+  };
+  results.study.published = {{"set1", "a", "tpr", 0.52, 0.02, ""},      {"set1", "b", "tpr", 0.53, 0.02, ""},
+                             {"set1", "c", "tpr", 0.40, 0.02, ""},      {"set1", "d", "tpr", 0.55, {}, ""},
+                             {"set1", "pdfos", "sigma", 0.9, 0.01, ""}, {"set2", "a", "tpr", 0.5, 0.1, ""},
+                             {"other", "a", "tpr", 0.5, 0.1, ""}};
+  const Written written(results);
+  CHECK(written.says("| set1 | a | 0.52 ± 0.02 | 0.500 ± 0.053 | 0.450 to 0.550 | within ± |"));
+  CHECK(written.says("below by 0.030"));
+  CHECK(written.says("above by 0.100"));
+  CHECK(written.says("| set1 | d | 0.55 | 0.500 ± 0.053 | 0.450 to 0.550 | within ± |"));
+  CHECK(written.says("| set1 | pdfos | 0.90 ± 0.01 | 0.45 ± 0.00 | below by 0.450 |"));
+  CHECK(written.says("| set2 | a | 0.50 ± 0.10 | *no public copy* |"));
+  CHECK(written.says("Of 4 published figures, 3 are reproduced"));
+  CHECK(written.says("1 row of the published file"));
+  CHECK(written.says("7.0 ± 0.0"));
+}
+
+TEST_CASE("a later report removes its own stale figures and nothing else") {
+  const Written written(finding(3, baselines(), {5, 10, 10, 15}));
+  const fs::path figures = written.folder.path() / "figures";
+  fs::copy(figures / "ranks-gmean.svg", figures / "ranks-gmean-kept.svg");
+  for (const char* name : {"notes.txt", "ranks-gmean.pdf", "roc.svg"}) core::write_file(figures / name, "mine");
+
+  const MadeUp single = finding(1, baselines(), {5, 10, 10, 15});
+  const report::Summary summary = report::write_report(single, written.folder.path(), {});
+  CHECK_FALSE(fs::exists(figures / "ranks-gmean.svg"));
+  CHECK(fs::exists(figures / "ranks-gmean-kept.svg"));
+  for (const char* name : {"notes.txt", "ranks-gmean.pdf", "roc.svg"}) CHECK(core::read_file(figures / name) == "mine");
+  CHECK(has(summary.notices.at(0), "roc.svg"));
+
+  const Written fresh(finding(3, baselines(), {5, 10, 10, 15}));
+  for (const auto& entry : fs::recursive_directory_iterator(fresh.folder.path()))
+    CHECK(report::is_report_file(entry.path().lexically_relative(fresh.folder.path())) == entry.is_regular_file());
+  CHECK_FALSE(report::is_report_file("figures/notes.txt"));
+}
+
+TEST_CASE("no output replaces an input") {
+  const Scratch folder;
+  MadeUp results = finding(1, {method("a")}, {5});
+  const fs::path input = folder.write("summary.csv", "mine");
+  results.study.inputs = {input.string()};
+  CHECK_THROWS_AS(report::write_report(results, folder.path(), {}), core::Refusal);
+  CHECK_THROWS_AS(report::write_scores(results, input), core::Refusal);
+  CHECK(core::read_file(input) == "mine");
+}
+
+TEST_CASE("names stay text in every format") {
+  const report::Document document{report::Table{.columns = {{"=a_b&c#1%<i>", false}, {"[x]|*y*"}},
+                                                .rows = {{"数据\n\x1b[2J", {"\\1 -- é", report::Entry::Tone::best}}}}};
+  CHECK(has(to_markdown(document), R"(| =a_b&amp;c#1%&lt;i&gt; | \[x\]\|\*y\* |)"));
+  CHECK(has(to_html(document, ""), ">=a_b&amp;c#1%&lt;i&gt;<"));
+  CHECK(has(to_latex(document), R"(=a\_b\&c\#1\%\textless{}i\textgreater{} & {[}x{]}\textbar{}{*}y{*})"));
+  CHECK(has(to_latex(document), R"(\textbf{\textbackslash{}1 -{}- é})"));
+  CHECK(to_csv(std::get<report::Table>(document[0])).starts_with("'=a_b&c#1%<i>,"));
+
+  const std::string terminal = to_terminal(document, 80);
+  CHECK_FALSE(has(terminal, "\x1b"));
+  const std::vector<std::string> lines = core::split(terminal, '\n');
+  CHECK(lines[2].size() - lines[1].size() == 2 + 2 + 1);  // two wide letters, a replaced one and an accented one
+}
+
+TEST_CASE("a wide table is cut to the terminal's width, and every part names its rows") {
+  report::Table table{.columns = {{"name", false}}, .rows = {{"row"}}};
+  for (int i = 0; i < 30; ++i) {
+    table.columns.push_back({"column" + std::to_string(i) + '.'});
+    table.rows[0].emplace_back("0.123 ± 0.456");
+  }
+  const std::string text = report::to_terminal({table}, 80);
+  for (const report::Column& column : table.columns) CHECK(has(text, column.heading));
+  for (const std::string& line : core::split(text, '\n')) {
+    CHECK(report::display_width(line) <= 80);
+    CHECK(has(line, "0.123") == line.starts_with("row"));
+  }
+}
+
+TEST_CASE("an axis has round ticks inside it, whatever its values") {
+  core::Random random(1);
+  for (int trial = 0; trial < 500; ++trial) {
+    const double low = std::pow(10, 24 * random.uniform() - 12);
+    const std::vector<double> values{low, low * (trial % 5 == 0 ? 1 : 1 + std::pow(10, 9 * random.uniform() - 3))};
+    const report::Scale scale({.log = trial % 2 == 0}, values);
+    const std::vector<report::Tick> ticks = scale.ticks(7);
+    CHECK(ticks.size() >= 2);
+    CHECK(ticks.size() <= 7);
+    for (const report::Tick& tick : ticks) {
+      CHECK(std::abs(scale.share(tick.value) - 0.5) < 0.5001);
+      CHECK(scale.share(*core::parse_number(tick.label)) == doctest::Approx(scale.share(tick.value)));
+    }
+  }
+  const report::Panel panel{.x = {.log = true}, .series = {{.points = {{0, 1}, {1, NAN}, {1, 1}, {INFINITY, 2}}}}};
+  CHECK_FALSE(has(report::draw_chart("", {panel}), "nan"));
+}
