@@ -8,6 +8,9 @@ namespace skewbench::cli {
 // Comparing methods
 
 // Data
+Command inspect_command();
+Command datasets_list_command();
+Command datasets_fetch_command();
 
 // Writing a method
 Command plugin_new_command();

@@ -14,6 +14,9 @@ std::vector<Command> all_commands() {
       // Comparing methods
 
       // Data
+      inspect_command(),
+      datasets_list_command(),
+      datasets_fetch_command(),
 
       // Writing a method
       plugin_new_command(),

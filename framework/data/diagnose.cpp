@@ -116,7 +116,7 @@ class Diagnosis {
           leaks.size() == 1 ? "Column" : "Each of", listed(leaks)));
   }
 
-  // A few equal rows are chance where features are coarse, so a notice takes one positive in twenty.
+  // A few equal rows are chance where features are coarse, so a notice takes one positive in ten.
   void report_duplicates() {
     std::vector<std::uint64_t> positives;
     positives.reserve(dataset_.positives());
@@ -125,7 +125,7 @@ class Diagnosis {
     const std::size_t total = positives.size();
     std::ranges::sort(positives);
     positives.erase(std::unique(positives.begin(), positives.end()), positives.end());
-    if (20 * (total - positives.size()) >= total)
+    if (10 * (total - positives.size()) >= total)
       say(fmt::format(
           "Duplicate positives: only {} of the {} are distinct. Copies on both sides of a fold raise the scores; if "
           "the file was over-sampled, give the original.",

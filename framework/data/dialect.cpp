@@ -37,13 +37,12 @@ Sample split_start(const TextFile& file, char separator, std::size_t skipped, st
 
 // Other separators left inside a field, which suggest that it is several.
 std::size_t count_strays(std::string_view field) {
-  if (is_any_number(field)) return 0;
-  std::size_t strays = 0;
-  for (std::size_t i = 0; i < field.size(); ++i) {
-    const bool after_digit = i > 0 && field[i - 1] >= '0' && field[i - 1] <= '9';
-    if (separators.find(field[i]) != std::string_view::npos && (field[i] != ' ' || after_digit)) ++strays;
-  }
-  return strays;
+  if (is_any_number(field) && field.back() != ',') return 0;
+  const std::vector<std::string> words = core::split(field, ' ');
+  const bool several_numbers = words.size() > 1 && is_any_number(words[0]);
+  return std::ranges::count_if(field, [&](char letter) {
+    return separators.find(letter) != std::string_view::npos && (letter != ' ' || several_numbers);
+  });
 }
 
 // Of the separators that split most rows alike, the one that leaves the cleanest fields.
@@ -73,7 +72,8 @@ char find_separator(const TextFile& file, std::size_t skipped) {
   }
   if (votes.empty()) return ',';
   const double best = std::ranges::max(votes, {}, &Vote::regular).regular;
-  std::erase_if(votes, [&](const Vote& vote) { return vote.regular < 0.8 * best; });
+  // Spaces are common inside values, so they get no allowance for irregular rows.
+  std::erase_if(votes, [&](const Vote& vote) { return vote.regular < (vote.separator == ' ' ? 1 : 0.8) * best; });
   return std::ranges::min(votes, {}, &Vote::strays).separator;
 }
 

@@ -20,15 +20,18 @@ class Typing {
       : grid_(grid), column_(column), profile_(profile), role_(grid.columns[column].role) {}
 
   // Leaves numbers or level indices in the column's cells. Otherwise gives the reason to leave it out.
-  std::variant<core::Column, std::string> settle() {
+  std::variant<core::Column, std::string> settle(std::vector<std::string>& notices) {
     const Kind kind = grid_.header.columns[column_].kind;
     if (profile_.values() == 0) return "it has no values.";
     if (role_ == Role::categorical) return as_category();
     if (role_ == Role::numeric) return as_number();
     if (kind == Kind::unused) return "it is not among the declared inputs.";
-    if (kind == Kind::text)
-      return fmt::format("it is declared as text or a date. --categorical {} keeps it.", grid_.argument(column_));
-    if (auto reason = why_an_id(grid_, column_, profile_)) return *reason;
+    if (kind == Kind::text) return "it is declared as text or a date." + how_to_keep();
+    if (const auto id = find_id_like(grid_, column_, profile_)) {
+      // Published results on a KEEL set use all the inputs that it declares.
+      if (!id->repeats || grid_.header.format != "KEEL") return id->reason + how_to_keep();
+      notices.push_back(fmt::format("Column {} is used as declared, but {}", shown(grid_.name(column_)), id->reason));
+    }
     if (profile_.words == 0 || kind == Kind::number) return as_number();
     if (kind != Kind::category) {
       if (2 * count_words(is_date_or_time) > profile_.values())
@@ -39,13 +42,14 @@ class Typing {
     if (distinct <= 10 || 2 * distinct <= profile_.values()) return as_category();
     if (10 * distinct > 9 * profile_.values())
       return fmt::format("it looks like an id or free text, with {} values in {} rows.", distinct, grid_.rows());
-    return fmt::format(
-        "it looks like an id, and its {} values repeat over {} rows. If they are patients or other entities, give "
-        "--group {}.",
-        distinct, grid_.rows(), grid_.argument(column_));
+    return repeating_id(grid_, column_, distinct).reason + how_to_keep();
   }
 
  private:
+  std::string how_to_keep() const {
+    return fmt::format(" --{} {} keeps it.", profile_.words > 0 ? "categorical" : "numeric", grid_.argument(column_));
+  }
+
   const std::vector<std::string>& words() const { return grid_.columns[column_].words; }
 
   // The cells whose word passes `test`. Words that the grid did not keep are taken to be like those that it did.
@@ -157,7 +161,7 @@ std::vector<std::size_t> take_features(Grid& grid, core::Dataset& dataset) {
   for (std::size_t j = 0; j < grid.width(); ++j) {
     const Role role = grid.columns[j].role;
     if (role != Role::free && role != Role::categorical && role != Role::numeric) continue;
-    auto settled = Typing(grid, j, profiles[j]).settle();
+    auto settled = Typing(grid, j, profiles[j]).settle(dataset.notices);
     if (auto* column = std::get_if<core::Column>(&settled)) {
       dataset.columns.push_back(std::move(*column));
       features.push_back(j);

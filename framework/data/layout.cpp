@@ -169,7 +169,7 @@ Layout find_layout(const Sample& sample, std::string_view header) {
   while (!names_row && header != "no" && top + 1 < rows.size() && survey.is_title(top)) ++top;
   if (top > 0)
     layout.notices.push_back(fmt::format("The table starts on line {}; the text above it is skipped ({}).",
-                                         rows[top].line, shown(core::join(rows[0].fields, " "))));
+                                         rows[top].line, shown(strip(core::join(rows[0].fields, " ")))));
   layout.first_row = top;
 
   if (!names_row && header != "no" && survey.is_commented_header(rows[top].comment)) {

@@ -78,9 +78,9 @@ std::size_t count_distinct(const Grid& grid, std::size_t column) {
   return std::unique(cells.begin(), cells.end()) - cells.begin();
 }
 
-std::optional<std::string> why_an_id(const Grid& grid, std::size_t column, const Profile& profile) {
+std::optional<IdLike> find_id_like(const Grid& grid, std::size_t column, const Profile& profile) {
   if (profile.fractions) return std::nullopt;
-  if (grid.header.columns[column].kind == Kind::index) return "it is the unnamed index of the rows.";
+  if (grid.header.columns[column].kind == Kind::index) return IdLike{"it is the unnamed index of the rows."};
 
   const Naming naming = naming_of(grid.name(column));
   const std::size_t rows = grid.rows();
@@ -88,18 +88,20 @@ std::optional<std::string> why_an_id(const Grid& grid, std::size_t column, const
   if (naming == Naming::plain && !unbroken) return std::nullopt;
 
   const std::size_t distinct = count_distinct(grid, column);
-  const std::string argument = grid.argument(column);
-  const std::string keep = fmt::format("--{} {} keeps it.", profile.words > 0 ? "categorical" : "numeric", argument);
+  const bool named_id = naming == Naming::id || naming == Naming::entity;
   if (naming == Naming::fold && distinct >= 2 && distinct <= 20)
-    return fmt::format("it seems to number folds. --fold {} uses them, and {}", argument, keep);
-  if (distinct == profile.values() && distinct >= (naming == Naming::id || naming == Naming::entity ? 3 : 20))
-    return fmt::format("it looks like an id, with a different value in each row. {}", keep);
-  if ((naming == Naming::entity && distinct >= 5) || (naming == Naming::id && distinct >= 10))
-    return fmt::format(
-        "it looks like an id, and its {} values repeat over {} rows. If they are patients or other entities, give "
-        "--group {}, or scores will be too high. {}",
-        distinct, rows, argument, keep);
+    return IdLike{fmt::format("it seems to number folds, which --fold {} would use.", grid.argument(column))};
+  if (distinct == profile.values() && distinct >= (named_id ? 3 : 20))
+    return IdLike{"it looks like an id, with a different value in each row."};
+  if (named_id && distinct >= (naming == Naming::entity ? 5 : 10)) return repeating_id(grid, column, distinct);
   return std::nullopt;
+}
+
+IdLike repeating_id(const Grid& grid, std::size_t column, std::size_t distinct) {
+  return {fmt::format("it looks like an id, and its {} values repeat over {} rows. If they are patients or other "
+                      "entities, give --group {}, or scores will be too high.",
+                      distinct, grid.rows(), grid.argument(column)),
+          true};
 }
 
 }  // namespace skewbench::data

@@ -26,7 +26,12 @@ std::vector<Profile> profile_columns(const Grid& grid);
 // Gaps aside.
 std::size_t count_distinct(const Grid& grid, std::size_t column);
 
-// For a column that names rows, entities or folds instead of describing them: the reason, to follow "Left out X: ".
-std::optional<std::string> why_an_id(const Grid& grid, std::size_t column, const Profile& profile);
+// Why a column seems to name rows, entities or folds instead of describing them.
+struct IdLike {
+  std::string reason;  // to follow "Left out X: "
+  bool repeats = false;
+};
+std::optional<IdLike> find_id_like(const Grid& grid, std::size_t column, const Profile& profile);
+IdLike repeating_id(const Grid& grid, std::size_t column, std::size_t distinct);
 
 }  // namespace skewbench::data

@@ -44,7 +44,7 @@ std::optional<std::size_t> Header::find(std::string_view name) const {
 
 std::size_t Header::column(std::string_view reference, std::string_view file, std::string_view flag) const {
   if (const auto by_name = find(reference)) return *by_name;
-  const auto number = read_count(reference);
+  const auto number = read_count(reference.substr(reference.starts_with("column ") ? 7 : 0));
   if (number && *number >= 1 && *number <= columns.size()) return *number - 1;
   throw core::Refusal("{}: --{}: there is no column {}. {}", file, flag, shown(reference),
                       number || !named ? fmt::format("Give a number from 1 to {}.", columns.size())

@@ -1,0 +1,164 @@
+// skewbench inspect: how a file is read, and what looks wrong in it.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/data_flags.hpp"
+#include "core/text.hpp"
+#include "data/spelling.hpp"
+
+namespace skewbench::cli {
+namespace {
+
+// The defaults of `run` and of the samplers that use neighbours.
+constexpr std::size_t default_folds = 5;
+constexpr std::size_t default_neighbours = 5;
+
+struct Range {
+  std::size_t missing = 0;
+  double lowest = HUGE_VAL;
+  double highest = -HUGE_VAL;
+};
+
+std::vector<Range> ranges_of(const core::Dataset& dataset) {
+  std::vector<Range> ranges(dataset.columns.size());
+  for (std::size_t row = 0; row < dataset.rows(); ++row) {
+    Range* range = ranges.data();
+    for (const double value : dataset.row(row)) {
+      range->missing += std::isnan(value) ? 1 : 0;
+      range->lowest = std::min(range->lowest, value);  // a NaN as the second argument is passed over
+      range->highest = std::max(range->highest, value);
+      ++range;
+    }
+  }
+  return ranges;
+}
+
+std::size_t count_numbered(const std::vector<std::uint32_t>& numbers) {
+  return numbers.empty() ? 0 : std::ranges::max(numbers) + 1;
+}
+
+// The positives in each group, or in each given fold.
+std::vector<std::size_t> positives_in(const std::vector<std::uint32_t>& parts, const core::Labels& labels) {
+  std::vector<std::size_t> counts(count_numbered(parts));
+  for (std::size_t row = 0; row < parts.size(); ++row) counts[parts[row]] += labels[row];
+  return counts;
+}
+
+void add_fold_notices(core::Dataset& dataset) {
+  const std::size_t positives = dataset.positives();
+  const std::vector<std::size_t> in_folds = positives_in(dataset.folds, dataset.labels);
+  const std::vector<std::size_t> in_groups = positives_in(dataset.groups, dataset.labels);
+  const std::size_t units = in_groups.empty() ? positives : in_groups.size() - std::ranges::count(in_groups, 0);
+  if (const auto empty = std::ranges::count(in_folds, 0); empty > 0)
+    dataset.notices.push_back(fmt::format("No positive row is in {} of the given folds.", empty));
+  if (in_folds.empty() && units < default_folds)
+    dataset.notices.push_back(fmt::format(
+        "Too few positives for the default {} folds: there {} {}. {}", default_folds, units == 1 ? "is" : "are",
+        in_groups.empty() ? std::to_string(units) : core::counted(units, "group") + " with positives",
+        units > 1 ? fmt::format("Give --folds {}.", units) : "Training and testing need one each."));
+
+  const std::size_t tested =
+      in_folds.empty() ? (positives + default_folds - 1) / default_folds : std::ranges::max(in_folds);
+  if (positives > 1 && positives - tested <= default_neighbours)
+    dataset.notices.push_back(fmt::format(
+        "Too few positives for k={} neighbours: a training fold has {}. Samplers such as smote will lower k.",
+        default_neighbours, positives - tested));
+}
+
+std::string as_json(const data::Loaded& loaded) {
+  const core::Dataset& dataset = loaded.dataset;
+  const std::vector<Range> ranges = ranges_of(dataset);
+  auto columns = nlohmann::ordered_json::array();
+  for (std::size_t j = 0; j < ranges.size(); ++j) {
+    const core::Column& column = dataset.columns[j];
+    auto& entry = columns.emplace_back();
+    entry["name"] = column.name;
+    entry["type"] = column.categorical() ? "category" : "number";
+    entry["missing"] = ranges[j].missing;
+    if (column.categorical()) {
+      entry["levels"] = column.levels;
+    } else {
+      entry["min"] = ranges[j].lowest;
+      entry["max"] = ranges[j].highest;
+    }
+  }
+  nlohmann::ordered_json json;
+  json["name"] = dataset.name;
+  json["format"] = loaded.origin.header.format;
+  json["rows"] = dataset.rows();
+  json["features"] = dataset.columns.size();
+  json["positives"] = dataset.positives();
+  json["target"] = dataset.target;
+  json["positive"] = dataset.positive;
+  json["negative"] = dataset.negative;
+  json["groups"] = count_numbered(dataset.groups);
+  json["folds"] = count_numbered(dataset.folds);
+  json["credit"] = loaded.credit;
+  json["notices"] = dataset.notices;
+  json["columns"] = std::move(columns);
+  return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+std::string column_lines(const core::Dataset& dataset) {
+  constexpr std::size_t most = 60;
+  const std::vector<Range> ranges = ranges_of(dataset);
+  const auto shown = std::span(dataset.columns).first(std::min(most, ranges.size()));
+  std::size_t width = 0;
+  for (const core::Column& column : shown) width = std::max(width, std::min<std::size_t>(column.name.size(), 40));
+  std::string text;
+  for (std::size_t j = 0; j < shown.size(); ++j) {
+    const std::string values = shown[j].categorical()
+                                   ? "category  " + data::listed(shown[j].levels)
+                                   : fmt::format("number    {:g} to {:g}", ranges[j].lowest, ranges[j].highest);
+    text += fmt::format("  {:<{}}  {}{}\n", shown[j].name, width, values,
+                        ranges[j].missing > 0 ? fmt::format("; {} missing", ranges[j].missing) : "");
+  }
+  if (ranges.size() > most) text += fmt::format("  and {} more, which --json lists\n", ranges.size() - most);
+  return text;
+}
+
+std::string as_text(const data::Loaded& loaded) {
+  const core::Dataset& dataset = loaded.dataset;
+  const data::Header& header = loaded.origin.header;
+  std::string text;
+  const auto line = [&](std::string_view key, const std::string& value) {
+    text += fmt::format("{:<10}{}\n", key, value);
+  };
+  const auto share = [&](const std::string& name, std::size_t count) {
+    return fmt::format("{}: {} ({:.3g}%)", name, core::counted(count, "row"), 100.0 * count / dataset.rows());
+  };
+  line("Data", dataset.name);
+  line("Format", fmt::format("{}{}{}", header.format, header.named ? "" : ", no header",
+                             header.notation.decimal == ',' ? ", decimal comma" : ""));
+  if (!loaded.credit.empty()) line("Credit", loaded.credit);
+  line("Rows", std::to_string(dataset.rows()));
+  line("Label", dataset.target);
+  line("Positive", share(dataset.positive, dataset.positives()));
+  line("Negative", share(dataset.negative, dataset.rows() - dataset.positives()));
+  if (!dataset.groups.empty()) line("Groups", std::to_string(count_numbered(dataset.groups)));
+  if (!dataset.folds.empty()) line("Folds", fmt::format("{}, given", count_numbered(dataset.folds)));
+  line("Features", std::to_string(dataset.columns.size()));
+  return core::printable(text + column_lines(dataset));
+}
+
+int inspect(const Arguments& arguments) {
+  data::Loaded loaded = load_one(arguments.operands[0], data_options(arguments));
+  add_fold_notices(loaded.dataset);
+  print(arguments.has("json") ? as_json(loaded) : as_text(loaded));
+  for (const std::string& notice : loaded.dataset.notices) tell(fmt::format("{}: {}", loaded.dataset.name, notice));
+  return done;
+}
+
+}  // namespace
+
+Command inspect_command() {
+  std::vector<Flag> flags = data_flags();
+  flags.push_back({"json", "", "Print JSON"});
+  return {"inspect", "DATA", "Show how a file is read, and what looks wrong in it", flags, inspect};
+}
+
+}  // namespace skewbench::cli
