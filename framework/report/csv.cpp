@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
 #include <iterator>
 
 #include "core/files.hpp"
@@ -40,9 +42,14 @@ struct TestLines {
   std::string method(std::size_t index) const { return csv_field(digest.outline.methods[index].name); }
 
   void add(const std::string& test, const std::string& dataset, const std::vector<Pair>& pairs) const {
-    for (const Pair& pair : pairs)
+    for (Pair pair : pairs) {
+      if (std::isinf(pair.test.statistic) && pair.test.statistic < 0) {  // a spreadsheet would run -inf as a formula
+        std::swap(pair.a, pair.b);
+        pair.test.statistic *= -1;
+      }
       text += fmt::format("{},{},{},{},{},{},{},{}\n", metric, test, csv_field(dataset), method(pair.a), method(pair.b),
                           pair.test.statistic, pair.test.p, pair.adjusted);
+    }
   }
 
   void add(const Ranking& ranking, const std::string& suffix) const {

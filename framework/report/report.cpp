@@ -20,8 +20,10 @@ constexpr std::array<std::string_view, 6> file_names{"summary.csv", "folds.csv",
 constexpr std::array<std::string_view, 6> figure_names{"roc",       "precision-recall", "quality-time",
                                                        "sweep-roc", "sweep-gmean",      "sweep-f1"};
 
-// With more figures than this for each metric, the terminal shows the ranks and the verdict alone.
-constexpr std::size_t most_on_a_terminal = 300;
+// Such a study is read by its ranks. They come first in the files, and alone on a terminal.
+bool large(const store::Outline& outline) {
+  return outline.datasets.size() > 1 && outline.datasets.size() * outline.methods.size() > 300;
+}
 
 bool complete(const Digest& digest) {
   const auto failed = [](const Remark& remark) { return remark.status != store::Status::ok; };
@@ -58,9 +60,10 @@ Document body(const Digest& digest, const Comparisons& comparisons) {
   protocol.insert(protocol.begin(), Paragraph{protocol_paragraph(digest, comparisons)});
 
   Document document;
+  if (large(digest.outline)) add_section(document, "Ranks and tests", rankings(digest, comparisons));
   add_section(document, "Results", std::move(results));
   add_section(document, "Published figures", published_tables(digest));
-  add_section(document, "Ranks and tests", rankings(digest, comparisons));
+  if (!large(digest.outline)) add_section(document, "Ranks and tests", rankings(digest, comparisons));
   add_section(document, "Data and fits", std::move(data));
   add_section(document, "Figures", figures(digest, comparisons));
   add_section(document, "Protocol", std::move(protocol));
@@ -108,7 +111,7 @@ Document terminal_page(const Digest& digest, const Comparisons& comparisons) {
   const store::Outline& outline = digest.outline;
   Document document;
   if (!outline.published.empty()) append(document, dataset_table(digest));
-  if (outline.datasets.size() == 1 || outline.datasets.size() * outline.methods.size() <= most_on_a_terminal) {
+  if (!large(outline)) {
     append(document, result_tables(digest, comparisons));
     append(document, published_tables(digest));
   } else {

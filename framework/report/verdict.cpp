@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/text.hpp"
 #include "report/document/letters.hpp"
@@ -42,10 +43,11 @@ std::string rivals_within(const Digest& digest, const Comparison& comparison) {
   Indices never = ranking.order;
   for (const std::size_t dataset : ranking.pool.datasets)
     std::erase_if(never, [&](std::size_t method) { return comparison.contests[dataset].behind(method); });
-  const std::string who = never.empty() ? "every method falls behind the best somewhere"
-                          : never.size() == ranking.order.size()
-                              ? "no method can be told from the best"
-                              : method_names(digest, never) + " can never be told from the best";
+  const std::string who =
+      never.empty() ? "every method falls behind the best somewhere"
+      : never.size() == ranking.order.size()
+          ? "no method can be told from the best"
+          : method_names(digest, never) + (never.size() == 1 ? " is" : " are") + " never significantly behind the best";
   return fmt::format("{} Within single data sets, {} (corrected t-test, Holm, 5%).", too_few(ranking), who);
 }
 
@@ -78,14 +80,15 @@ std::string gain_sentence(const Digest& digest, const Gains& gains, bool name_cl
   const Pair& top = *std::ranges::max_element(gains.pairs, {}, &Pair::lead);
   const std::string lead = fmt::format("{} leads {} by {}", name_of(digest, top.a), baseline,
                                        top.lead < 0.0005 ? "less than 0.001" : figure(top.lead));
-  Indices winners;
+  std::vector<std::string> winners;
   for (const Pair& pair : gains.pairs)
-    if (pair.significant() && pair.favours_a) winners.push_back(pair.a);
+    if (pair.significant() && pair.favours_a)
+      winners.push_back(fmt::format("{} ({})", name_of(digest, pair.a), signed_figure(pair.lead)));
 
   std::string text;
   if (!winners.empty()) {
-    text = fmt::format("resampling helps here: {} {} ahead of {}.", method_names(digest, winners),
-                       winners.size() == 1 ? "is" : "are", baseline);
+    text = fmt::format("resampling helps here: {} {} ahead of {}.", listed(winners), winners.size() == 1 ? "is" : "are",
+                       baseline);
   } else if (stats::rounded(top.lead) <= 0) {
     text = fmt::format("resampling does not help here: no sampler does better than {}.", baseline);
   } else if (!gains.testable) {
@@ -103,18 +106,20 @@ std::string gain_sentence(const Digest& digest, const Gains& gains, bool name_cl
 }
 
 std::string other_metrics(const Digest& digest, const Comparisons& comparisons) {
-  std::vector<std::string> parts;
+  std::map<std::size_t, std::vector<std::string>> won;
   for (const Comparison& comparison : comparisons)
     if (comparison.metric != digest.lead)
-      parts.push_back(fmt::format("{} by {}", name_of(digest, comparison.overall.order[0]),
-                                  metric_phrase(digest, comparison.metric)));
-  return parts.empty() ? "" : fmt::format("By the other metrics, the first is {}.", listed(parts));
+      won[comparison.overall.order[0]].push_back(metric_phrase(digest.metrics[comparison.metric]));
+  std::vector<std::string> parts;
+  parts.reserve(won.size());
+  for (const auto& [method, metrics] : won) parts.push_back(name_of(digest, method) + " by " + listed(metrics));
+  return parts.empty() ? "" : fmt::format("First on the other metrics: {}.", core::join(parts, "; "));
 }
 
 // The rows of one family: its methods without a sampler, and then those with one.
 void add_gain_rows(Table& table, const Digest& digest, std::size_t metric, const Gains& gains, bool with_left) {
   const Family& family = gains.family;
-  const double sign = stats::higher_is_better(digest.metrics[metric]) ? 1 : -1;
+  const double sign = stats::direction(digest.metrics[metric]);
   const auto mean = [&](std::size_t method) { return mean_over(digest, gains.datasets, method, metric); };
   Indices methods = family.corrected;
   if (family.plain) methods.insert(methods.begin(), *family.plain);

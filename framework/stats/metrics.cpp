@@ -56,6 +56,7 @@ std::optional<Metric> find_metric(std::string_view name) {
 }
 
 bool higher_is_better(Metric metric) { return metric != Metric::fpr; }
+double direction(Metric metric) { return higher_is_better(metric) ? 1 : -1; }
 
 bool rank_based(Metric metric) { return metric == Metric::auc || metric == Metric::ap || metric == Metric::sweep_auc; }
 
@@ -150,7 +151,7 @@ double measure(Metric metric, std::span<const double> scores, std::span<const st
 double best_threshold(Metric metric, std::span<const double> scores, std::span<const std::uint8_t> labels) {
   if (rank_based(metric)) metric = Metric::gmean;
   const std::vector<Cut> all = cuts(scores, labels);
-  const double sign = higher_is_better(metric) ? 1 : -1;
+  const double sign = direction(metric);
   constexpr double rounding = 1e-12;
   double best = -std::numeric_limits<double>::infinity();
   double chosen = 0;

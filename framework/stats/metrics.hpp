@@ -22,6 +22,9 @@ std::string_view title(Metric metric);
 
 bool higher_is_better(Metric metric);
 
+// 1, or -1 where lower is better.
+double direction(Metric metric);
+
 // Whether the metric ignores the threshold.
 bool rank_based(Metric metric);
 

@@ -37,7 +37,7 @@ li { margin: .25rem 0; }
 h2:first-of-type + p { padding: .8rem 1rem; border-left: 4px solid var(--accent); background: #edf4fa; font-size: 1.05rem; }
 pre { max-height: 32rem; padding: .7rem 1rem; overflow: auto; border-radius: 4px; background: var(--wash); font-size: .85rem; }
 .table { width: fit-content; max-width: 100%; overflow: auto; border-block: 2px solid var(--ink); }
-.table.long { max-height: 78vh; }
+.table.long { max-height: min(78vh, 48rem); }
 table { border-collapse: separate; border-spacing: 0; font-size: .88rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .28rem 1rem .28rem .7rem; background: #fff; text-align: right; vertical-align: top; white-space: nowrap; }
 thead th { position: sticky; top: 0; z-index: 2; border-bottom: 1px solid var(--ink); vertical-align: bottom; }

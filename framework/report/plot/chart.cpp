@@ -214,7 +214,8 @@ std::string draw_chart(const std::string& title, const std::vector<Panel>& panel
   const std::size_t count = std::max<std::size_t>(1, panels.size());
   const std::size_t columns = count == 4 ? 2 : count > 9 ? 4 : std::min<std::size_t>(count, 3);
   constexpr std::array<Point, 4> sizes{{{640, 440}, {420, 340}, {350, 300}, {290, 250}}};
-  const Point size = sizes[columns - 1];
+  const std::vector<const Series*> entries = legend_entries(panels);
+  const Point size = count == 1 && entries.size() > 12 ? Point{960, 560} : sizes[columns - 1];
 
   Canvas canvas;
   double bottom = 0;
@@ -224,7 +225,7 @@ std::string draw_chart(const std::string& title, const std::vector<Panel>& panel
     bottom = corner.y + size.y;
     Plot(canvas, panels[i], {corner.x, corner.y, corner.x + size.x, bottom}).draw();
   }
-  bottom = draw_legend(canvas, legend_entries(panels), bottom, columns * size.x);
+  bottom = draw_legend(canvas, entries, bottom, columns * size.x);
   return canvas.svg(columns * size.x, bottom, title);
 }
 

@@ -51,7 +51,7 @@ std::vector<Bar> place_bars(const RankAxis& axis, const RankDiagram& diagram) {
   std::vector<Bar> bars;
   for (const auto& [first, last] : diagram.groups) {
     Bar bar{axis.at(diagram.items[first].rank) - 3, axis.at(diagram.items[last].rank) + 3, axis_y + 11};
-    while (std::ranges::any_of(bars, [&](const Bar& other) { return other.y == bar.y && other.to + 6 > bar.from; }))
+    while (std::ranges::any_of(bars, [&](const Bar& other) { return other.y == bar.y && other.to + 12 > bar.from; }))
       bar.y += 7;
     bars.push_back(bar);
   }

@@ -142,7 +142,7 @@ TEST_CASE("the verdict weighs a sampler against the baselines, which it knows by
   ahead.study.metrics = {"balanced_accuracy"};
   ahead.study.datasets[0].fit_commands = {"fit a", "fit b", "fit c", "fit d"};
   const Written helped(ahead);
-  CHECK(helped.says("Resampling helps here: d is ahead of a tuned threshold alone (c)."));
+  CHECK(helped.says("Resampling helps here: d (+0.200) is ahead of a tuned threshold alone (c)."));
   CHECK(helped.says("| +0.350 | +0.200 | 57% |"));  // 8 of its 14 further positives
   CHECK(has(helped.summary.text, "fit d"));
 }
