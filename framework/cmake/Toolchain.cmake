@@ -20,6 +20,7 @@ if(SKEWBENCH_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>) # false alarms in std::optional when instrumented
 endif()
 
 # The build tree has the layout of an install, so the program finds its files the same way in both.
