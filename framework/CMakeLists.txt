@@ -7,6 +7,7 @@ find_package(OpenSSL REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 # The plugin's side of the boundary. The host includes the C header alone.
 add_library(skewbench-abi INTERFACE)
@@ -40,7 +41,7 @@ skewbench_floor(core PRIVATE OpenSSL::Crypto)
 set_source_files_properties(core/install.cpp PROPERTIES COMPILE_DEFINITIONS SKEWBENCH_VERSION="${PROJECT_VERSION}")
 
 skewbench_floor(host USES core abi PRIVATE Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
-skewbench_floor(data USES core PRIVATE CURL::libcurl Threads::Threads)
+skewbench_floor(data USES core PRIVATE CURL::libcurl ${UTF8PROC_LIBRARY})
 skewbench_floor(store USES core PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_json)
 skewbench_floor(stats USES core PRIVATE Boost::headers)
 

@@ -103,6 +103,8 @@ double Grid::read_word(std::size_t column, std::string_view text) {
       return std::bit_cast<double>(word_tag | std::uint64_t{1} << 49 | GridColumn::Hash()(text) >> 15);
     } else if (!declared && !levels.empty() && into.role != Role::group) {
       cell = read_cell(column, declared_level(column, text));
+    } else if (const std::string usual = composed(text); !declared && usual != text) {
+      cell = read_word(column, usual);
     } else {
       cell = std::bit_cast<double>(word_tag | into.words.size());
       into.words.emplace_back(text);

@@ -95,9 +95,10 @@ std::size_t guess_by_values(const Grid& grid, const std::vector<std::size_t>& co
     return positive.empty() || find_class(distinct_values(grid, j, limits::levels), positive);
   };
   const auto fitting = where(two_valued, holds_positive);
-  // "y" is also a coordinate, so it counts as a label's name only with two values.
-  const auto named_y = where(two_valued, [&](std::size_t j) { return core::lower(grid.name(j)) == "y"; });
-  if (named_y.size() == 1) return named_y[0];
+  // Features have these names too, so they count only with two values.
+  const auto named = where(two_valued, [&](std::size_t j) {
+    return among(grid.name(j), {"y", "response", "diagnosis"});
+  });
 
   const auto chosen = [&](std::size_t column, std::string_view reason) {
     notices.push_back(fmt::format("The label is taken from {}, {}. If it is another, give --target.",
@@ -105,6 +106,8 @@ std::size_t guess_by_values(const Grid& grid, const std::vector<std::size_t>& co
     return column;
   };
   const std::size_t last = columns.back();
+  if (named.size() == 1)
+    return two_valued.size() == 1 || named[0] == last ? named[0] : chosen(named[0], "for its name");
   if (!fitting.empty() && fitting.back() == last)
     return two_valued.size() == 1 ? last : chosen(last, "the last column");
   if (fitting.size() == 1) return chosen(fitting[0], "the only column with two values");
@@ -173,11 +176,8 @@ std::string describe(const Classes& classes) {
 // Above 0 for a name that usually marks the class of interest, below 0 for its opposite.
 int leaning(const Class& one) {
   const std::string name = folded(one.spelling);
-  for (const char* word : {"positive", "pos", "yes", "y", "true", "t", "1"})
-    if (name == word) return 1;
-  for (const char* word : {"negative", "neg", "no", "n", "false", "0", "-1"})
-    if (name == word) return -1;
-  return 0;
+  if (among(name, {"positive", "pos", "yes", "y", "true", "t", "1"})) return 1;
+  return among(name, {"negative", "neg", "no", "n", "false", "0", "-1"}) ? -1 : 0;
 }
 
 std::size_t rare_class(const Classes& two, std::vector<std::string>& notices) {

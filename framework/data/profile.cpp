@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "core/text.hpp"
+#include "data/spelling.hpp"
 
 namespace skewbench::data {
 namespace {
@@ -22,10 +23,6 @@ std::vector<std::string> words_of(std::string_view name) {
   std::vector<std::string> words = core::split(core::lower(spaced), ' ');
   std::erase(words, "");
   return words;
-}
-
-bool among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
 }
 
 enum class Naming { plain, serial, id, entity, fold };

@@ -15,7 +15,7 @@ void make_names_unique(RecordReader& reader) {
   std::vector<std::string> repeated;
   for (std::size_t j = 0; j < reader.header.columns.size(); ++j) {
     std::string& name = reader.header.columns[j].name;
-    name = name.empty() ? fmt::format("column {}", j + 1) : core::printable(name);
+    name = name.empty() ? fmt::format("column {}", j + 1) : composed(core::printable(name));
     if (taken.contains(name)) repeated.push_back(name);
     while (!taken.insert(name).second) name += fmt::format(" (column {})", j + 1);
   }
@@ -36,7 +36,7 @@ std::vector<std::string> Header::names() const {
 std::optional<std::size_t> Header::find(std::string_view name) const {
   for (std::size_t j = 0; j < columns.size(); ++j)
     if (columns[j].name == name) return j;
-  const std::string wanted = core::lower(core::trim(name));
+  const std::string wanted = core::lower(composed(core::trim(name)));
   for (std::size_t j = 0; j < columns.size(); ++j)
     if (core::lower(columns[j].name) == wanted) return j;
   return std::nullopt;

@@ -1,11 +1,13 @@
 #include "data/spelling.hpp"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <memory>
 
 #include "core/text.hpp"
 #include "data/limits.hpp"
@@ -18,10 +20,6 @@ constexpr std::size_t longest_number = 400;
 constexpr auto npos = std::string_view::npos;
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
-bool among(std::string_view text, std::initializer_list<std::string_view> words) {
-  return text.size() <= 16 && std::ranges::find(words, core::lower(text)) != words.end();
-}
 
 bool consume(std::string_view& text, std::initializer_list<std::string_view> prefixes) {
   for (const std::string_view prefix : prefixes) {
@@ -74,7 +72,20 @@ std::optional<double> read_unbounded(std::string_view text, Notation notation) {
   return tiny && plain.find('+') == npos ? 0.0 : std::numeric_limits<double>::infinity();
 }
 
+std::string normalized(std::string_view text, int form) {
+  if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) return std::string(text);
+  utf8proc_uint8_t* bytes = nullptr;
+  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &bytes,
+                                 static_cast<utf8proc_option_t>(form | UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, std::free);
+  return size < 0 ? std::string(text) : std::string(bytes, bytes + size);
+}
+
 }  // namespace
+
+bool among(std::string_view text, std::initializer_list<std::string_view> words) {
+  return text.size() <= 16 && std::ranges::find(words, core::lower(text)) != words.end();
+}
 
 std::string_view strip_slowly(std::string_view text) {
   const auto blank = [](char letter) { return static_cast<unsigned char>(letter) <= ' '; };
@@ -152,8 +163,11 @@ std::string why_no_number(std::string_view text, Notation notation) {
   return "is not a number.";
 }
 
+std::string composed(std::string_view text) { return normalized(text, 0); }
+
 std::string folded(std::string_view text) {
-  text = strip(unquoted(text));
+  const std::string plain = normalized(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
+  text = strip(unquoted(plain));
   if (text.size() > 1 && text.back() == '.') text.remove_suffix(1);
   const auto number = read_number(text);
   return number ? core::format_number(*number) : core::lower(text);

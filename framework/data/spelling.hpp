@@ -10,6 +10,9 @@
 
 namespace skewbench::data {
 
+// Whether `text` is, in any letter case, one of some short words in lower case.
+bool among(std::string_view text, std::initializer_list<std::string_view> words);
+
 std::string_view strip_slowly(std::string_view text);
 
 // Without the padding around it: blanks, no-break spaces, byte-order marks and control characters.
@@ -38,7 +41,11 @@ bool is_date_or_time(std::string_view text);
 // Ends a refusal of `text` in a numeric column: the cause, and the flag that would read it if there is one.
 std::string why_no_number(std::string_view text, Notation notation);
 
-// The same for spellings that differ in letter case, a final dot, single quotes or the way a number is written.
+// With each accent joined to its letter (Unicode NFC); macOS stores them apart.
+std::string composed(std::string_view text);
+
+// The same for spellings that differ in letter case or width, a final dot, single quotes or the way a number is
+// written.
 std::string folded(std::string_view text);
 
 // "class", "label", "target" and the like.

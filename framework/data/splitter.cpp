@@ -63,7 +63,7 @@ std::vector<std::string> Splitter::split_comment() {
 
 void Splitter::split_plain(std::string_view line, Row& row) const {
   row.fields.clear();
-  while (row.fields.size() <= limits::columns) {
+  while (row.fields.size() < limits::columns) {
     const std::size_t end = field_end(line);
     row.fields.push_back(strip(line.substr(0, end)));
     if (end == npos) return;
