@@ -1,0 +1,10 @@
+foreach(target IN ITEMS data study)
+  add_executable(fuzz-${target} ${target}.cpp)
+  target_link_libraries(fuzz-${target} PRIVATE skewbench::${target})
+  target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz-${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  # Other builds leave it out, but still know how to compile it, for the linter.
+  if(NOT SKEWBENCH_FUZZ)
+    set_target_properties(fuzz-${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endforeach()
