@@ -6,6 +6,10 @@
 namespace skewbench::cli {
 
 // Comparing methods
+Command run_command();
+Command report_command();
+Command list_command();
+Command submit_command();
 
 // Data
 Command inspect_command();

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <csignal>
+#include <cstdlib>
 
 #include "cli/commands.hpp"
 #include "core/error.hpp"
@@ -12,6 +13,7 @@ namespace {
 std::vector<Command> all_commands() {
   return {
       // Comparing methods
+      run_command(), report_command(), list_command(), submit_command(),
 
       // Data
       inspect_command(),
@@ -69,6 +71,7 @@ int dispatch(std::span<const std::string> words) {
 int main(int argc, char** argv) {
   using namespace skewbench;
   std::signal(SIGXFSZ, SIG_IGN);  // a file size limit then fails a write, as a full disk does
+  std::signal(SIGINT, [](int) { std::_Exit(cli::interrupted); });  // every write is atomic, so nothing needs undoing
   try {
     return cli::dispatch(std::vector<std::string>(argv + 1, argv + argc));
   } catch (const core::Refusal& refusal) {

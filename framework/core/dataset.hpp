@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <string>
 #include <vector>
@@ -45,6 +46,11 @@ struct Dataset {
 
   std::size_t rows() const { return labels.size(); }
   std::size_t positives() const { return count_positives(labels); }
+  Rows all_rows() const {
+    Rows indices(rows());
+    std::iota(indices.begin(), indices.end(), 0);
+    return indices;
+  }
   std::span<const double> row(std::size_t index) const {
     return std::span(values).subspan(index * columns.size(), columns.size());
   }

@@ -50,7 +50,10 @@ AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
     if (exists) path_ = fs::canonical(path);
     fs::create_directories(path_.parent_path(), ignored);
     temporary_ = path_.parent_path() / fmt::format(".{}.{}.part", path_.filename().string().substr(0, 200), getpid());
-    file_ = Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    const fs::path folder = path_.has_parent_path() ? path_.parent_path() : ".";
+    file_ = Descriptor(open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+    nameless_ = static_cast<bool>(file_);  // network file systems have no nameless files
+    if (!nameless_) file_ = Descriptor(open(temporary_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
     if (file_ && exists) fchmod(file_.get(), old.st_mode & 0777);
   }
   if (!file_) throw Refusal("{}: cannot be written: {}. Choose another place.", path.string(), std::strerror(errno));
@@ -68,7 +71,13 @@ void AtomicFile::write(std::string_view bytes) {
 void AtomicFile::commit() {
   flush();
   if (temporary_.empty()) return;
-  if (fdatasync(file_.get()) != 0 || rename(temporary_.c_str(), path_.c_str()) != 0) fail();
+  if (fdatasync(file_.get()) != 0) fail();
+  if (nameless_) {
+    const std::string handle = fmt::format("/proc/self/fd/{}", file_.get());
+    unlink(temporary_.c_str());
+    if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail();
+  }
+  if (rename(temporary_.c_str(), path_.c_str()) != 0) fail();
   temporary_.clear();
 }
 

@@ -53,6 +53,7 @@ class AtomicFile {
   std::filesystem::path path_;
   std::filesystem::path temporary_;  // empty when writing directly
   Descriptor file_;
+  bool nameless_ = false;  // the file gets its temporary name only once it is whole
   std::string buffer_;
 };
 

@@ -74,6 +74,8 @@ class Method {
   // Loads the method's library into this process, for good.
   explicit Method(const Description& description);
 
+  std::string name() const { return method_->name; }
+
   // Start-up for one setting. Returns the method's fingerprint of what it loads, which is often empty.
   std::string prepare(const Settings& settings, bool weighted) const;
 

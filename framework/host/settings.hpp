@@ -22,6 +22,12 @@ struct Value {
 struct Settings {
   std::vector<Value> values;
   std::string folder = ".";  // where a relative path in a value starts
+
+  // The two parameters that the host handles for every classifier.
+  std::optional<double> weight = 1;     // of a positive row; none for "balanced"
+  std::optional<double> threshold = 0;  // none for "tuned"
+
+  bool weighted() const { return weight != 1; }
 };
 
 // "a number above 0", "one of weighted, plain".

@@ -127,6 +127,7 @@ struct Effort {
 
 // One setting, scored on a cell's test rows.
 struct Trial {
+  std::uint32_t setting = 0;  // its place among the method's settings, with the first-written parameter slowest
   std::vector<Choice> choices;
   double threshold = 0;
   std::vector<double> scores;  // in the order of Split::labels

@@ -1,0 +1,107 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/study_flags.hpp"
+
+namespace skewbench::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct Listed {
+  std::string name;
+  std::optional<std::string> fallback;
+  std::string accepts;
+  std::string help;
+};
+
+// The method's own parameters, and those that the host adds.
+std::vector<Listed> parameters(const host::Description& method) {
+  std::vector<Listed> all;
+  for (const host::Parameter& parameter : method.parameters)
+    all.push_back({parameter.name, parameter.fallback, host::expectation(parameter), parameter.help});
+  if (method.kind != host::Kind::classifier) return all;
+  if (method.takes_weights)
+    all.push_back({"weight", "1", "a number above 0, or balanced", "The weight of a positive row"});
+  all.push_back({"threshold", "0", "a number, or tuned", "A row is positive above this score"});
+  return all;
+}
+
+std::vector<std::string> abilities(const host::Description& method) {
+  std::vector<std::string> names;
+  if (method.takes_weights) names.emplace_back("weights");
+  if (method.saves) names.emplace_back("save");
+  if (method.updates) names.emplace_back("update");
+  if (method.takes_undeclared) names.emplace_back("further parameters");
+  return names;
+}
+
+Json to_json(const host::Description& method) {
+  Json list = Json::array();
+  for (const Listed& parameter : parameters(method))
+    list.push_back({{"name", parameter.name},
+                    {"default", parameter.fallback ? Json(*parameter.fallback) : Json()},
+                    {"accepts", parameter.accepts},
+                    {"help", parameter.help}});
+  return {{"name", method.name},       {"kind", host::name(method.kind)},
+          {"summary", method.summary}, {"citation", method.citation},
+          {"parameters", list},        {"abilities", abilities(method)},
+          {"outputs", method.outputs}, {"library", method.library}};
+}
+
+std::string details(const host::Description& method) {
+  std::string text = fmt::format("{} ({}): {}\n\n", method.name, host::name(method.kind), method.summary);
+  for (const Listed& parameter : parameters(method))
+    text += fmt::format("  {:<22} {}\n  {:<22} ({})\n",
+                        parameter.name + (parameter.fallback ? " = " + *parameter.fallback : ""), parameter.help, "",
+                        parameter.accepts);
+  text += '\n';
+  if (!abilities(method).empty()) text += "Offers:   " + core::join(abilities(method), ", ") + '\n';
+  if (!method.outputs.empty()) text += "Outputs:  " + core::join(method.outputs, ", ") + '\n';
+  if (!method.citation.empty()) text += "Citation: " + method.citation + '\n';
+  return text + "Library:  " + method.library + '\n';
+}
+
+std::string overview(const std::vector<host::Description>& methods) {
+  std::string text;
+  for (const host::Kind kind : {host::Kind::sampler, host::Kind::classifier}) {
+    text += kind == host::Kind::sampler ? "Samplers\n" : "\nClassifiers\n";
+    for (const host::Description& method : methods)
+      if (method.kind == kind) text += fmt::format("  {:<18} {}\n", method.name, method.summary);
+  }
+  return text + "\nFor a method's parameters and citation: skewbench list METHOD\n";
+}
+
+int list_methods(const Arguments& arguments) {
+  std::vector<host::Description> methods = find_methods().methods;
+  if (!arguments.operands.empty()) {
+    const std::string& wanted = arguments.operands.front();
+    std::vector<std::string> names(methods.size());
+    std::ranges::transform(methods, names.begin(), &host::Description::name);
+    std::erase_if(methods, [&](const host::Description& method) { return method.name != wanted; });
+    if (methods.empty()) throw core::Refusal("There is no method \"{}\". {}", wanted, core::suggest(wanted, names));
+  }
+
+  if (arguments.has("json")) {
+    Json list = Json::array();
+    for (const host::Description& method : methods) list.push_back(to_json(method));
+    print(list.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  } else if (arguments.operands.empty()) {
+    print(overview(methods));
+  } else {
+    std::vector<std::string> pages(methods.size());
+    std::ranges::transform(methods, pages.begin(), details);
+    print(core::join(pages, "\n"));
+  }
+  return done;
+}
+
+}  // namespace
+
+Command list_command() {
+  return {
+      "list", "[METHOD]", "Show the methods, or one method's parameters", {{"json", "", "Print JSON"}}, list_methods};
+}
+
+}  // namespace skewbench::cli

@@ -1,0 +1,62 @@
+#include "cli/report.hpp"
+
+#include "cli/commands.hpp"
+#include "report/report.hpp"
+#include "run/run.hpp"
+
+namespace skewbench::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check_scores_file(const store::Store& store, const fs::path& folder, const fs::path& file) {
+  std::vector<fs::path> inputs(store.outline().inputs.begin(), store.outline().inputs.end());
+  inputs.push_back(store::store_file(folder));
+  for (const store::Shard shard : store::stored_shards(folder)) inputs.push_back(store::store_file(folder, shard));
+  core::refuse_overwriting(file, inputs);
+  if (report::is_report_file(fs::proximate(file, folder)))
+    throw core::Refusal("--scores {}: the report itself writes this file. Choose another name.", file.string());
+}
+
+int report_folder(const Arguments& arguments) {
+  const fs::path folder = arguments.operands.front();
+  const auto no_results = [&] {
+    return core::Refusal("{0}: there are no results here. Give the folder of a run, or make one with run -o {0}.",
+                         folder.string());
+  };
+  if (!store::has_results(folder)) throw no_results();
+  const auto lock = store::FolderLock::for_report(folder);
+  store::Store store(store::store_file(folder), true);
+  lock.fold_shards_into(store);
+  if (!store.has_study()) throw no_results();
+
+  run::check_folder(store.outline(), folder);
+  if (const auto file = arguments.text("scores")) {
+    check_scores_file(store, folder, *file);
+    report::write_scores(store, *file);
+  }
+  return present(store, folder, arguments.has("pdf"));
+}
+
+}  // namespace
+
+int present(const store::Store& store, const fs::path& folder, bool pdf) {
+  const report::Summary summary = report::write_report(store, folder, {terminal_width(), pdf});
+  for (const std::string& notice : summary.notices) tell(notice);
+  print(summary.text);
+  for (const std::string& shard : store.missing_shards())
+    tell(fmt::format("Shard {0} is missing or unfinished. Run it with --shard {0}, or submit again.", shard));
+  tell(fmt::format("The results are in {}; open {}.", folder.string(), (folder / "report.html").string()));
+  return summary.complete ? done : failed;
+}
+
+Command report_command() {
+  return {"report",
+          "DIR",
+          "Rewrite a result folder's tables from its store",
+          {{"scores", "FILE.csv", "Also write the score of every test row"},
+           {"pdf", "", "Also convert each figure to PDF, with rsvg-convert"}},
+          report_folder};
+}
+
+}  // namespace skewbench::cli

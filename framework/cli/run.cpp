@@ -1,0 +1,106 @@
+#include "run/run.hpp"
+
+#include <array>
+
+#include "cli/commands.hpp"
+#include "cli/report.hpp"
+#include "cli/study_flags.hpp"
+
+namespace skewbench::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<store::Shard> read_shard(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.text("shard");
+  if (!text) return std::nullopt;
+  store::Shard shard;
+  std::sscanf(text->c_str(), "%5u/%5u", &shard.number, &shard.count);
+  if (*text != fmt::format("{}/{}", shard.number, shard.count) || shard.number < 1 || shard.number > shard.count ||
+      shard.count > store::most_shards)
+    throw core::Refusal("--shard {}: give I/N, with I from 1 to N and N at most {}.", *text, store::most_shards);
+  return shard;
+}
+
+bool has_all_public_data(const study::Plan& plan) {
+  return std::ranges::count(plan.layout.outline.datasets, store::DatasetInfo::State::missing,
+                            &store::DatasetInfo::state) == 0;
+}
+
+int dry_run(const study::Plan& plan, const run::Workload& workload) {
+  std::vector<std::array<std::size_t, 2>> counts(plan.layout.series.size());  // cells and fits to compute
+  std::size_t fits = 0;
+  for (const study::CellId cell : workload.to_compute) {
+    ++counts[cell.series][0];
+    counts[cell.series][1] += plan.count_fits(cell);
+    fits += plan.count_fits(cell);
+  }
+  const store::Outline& outline = plan.layout.outline;
+  std::string text;
+  for (std::uint32_t index = 0; index < counts.size(); ++index) {
+    const store::Series& series = plan.layout.series[index];
+    if (series.method == 0) text += outline.datasets[series.dataset].name + '\n';
+    text += fmt::format("  {:<28} {:>13}, {:>11}, {:>10}\n", outline.methods[series.method].name,
+                        core::counted(plan.pairing(index).settings(), "setting"),
+                        core::counted(counts[index][0], "cell"), core::counted(counts[index][1], "fit"));
+  }
+  print(core::printable(text) + fmt::format("{}, with {}.\n", workload.describe(), core::counted(fits, "fit")));
+  return has_all_public_data(plan) ? done : failed;
+}
+
+run::Tally compute(store::Store& store, const study::Plan& plan, const run::Workload& workload, unsigned jobs) {
+  std::string line = workload.describe();
+  if (!workload.to_compute.empty()) {
+    line += " on " + core::counted(jobs, "worker");
+    for (const std::string& remark : plan.code.remarks()) line += ", " + remark;
+  }
+  tell(line + '.');
+  const run::Tally tally = run::fill(store, plan, workload, jobs);
+  if (tally.interrupted)
+    tell(fmt::format("Interrupted, with {} stored. The same command goes on from here.",
+                     core::counted(tally.computed, "more cell")));
+  return tally;
+}
+
+int run_shard(const study::Plan& plan, const fs::path& folder, store::Shard shard, unsigned jobs) {
+  const auto lock = store::FolderLock::for_shard(folder, shard);
+  const run::Workload workload = run::preview(plan, folder, shard);
+  store::Store store(store::store_file(folder, shard), true);
+  const run::Tally tally = compute(store, plan, workload, jobs);
+  if (tally.interrupted) return interrupted;
+  tell(fmt::format("Shard {}/{} has ended, and {} failed. For the tables: skewbench report {}", shard.number,
+                   shard.count, core::counted(tally.failed, "cell"), core::shell_word(folder.string())));
+  return tally.failed == 0 && has_all_public_data(plan) ? done : failed;
+}
+
+int run_whole(const study::Plan& plan, const fs::path& folder, unsigned jobs) {
+  const auto lock = store::FolderLock::for_run(folder);
+  store::Store store(store::store_file(folder), true);
+  lock.fold_shards_into(store);
+  const run::Workload workload = run::find_workload(plan, {&store});
+  return compute(store, plan, workload, jobs).interrupted ? interrupted : present(store, folder);
+}
+
+int run_study(const Arguments& arguments) {
+  const unsigned jobs = job_count(arguments);
+  const std::optional<store::Shard> shard = read_shard(arguments);
+  study::Plan plan = study::make_plan(read_study(arguments), study::Plan::Purpose::compare, tell);
+  if (shard) study::assign_shards(plan, shard->count);
+
+  const fs::path folder = result_folder(arguments, plan.study);
+  run::check_folder(plan.layout.outline, folder);
+  if (arguments.has("dry-run")) return dry_run(plan, run::preview(plan, folder, shard));
+  return shard ? run_shard(plan, folder, *shard, jobs) : run_whole(plan, folder, jobs);
+}
+
+}  // namespace
+
+Command run_command() {
+  std::vector<Flag> flags = study_flags(
+      {"output", "jobs", "seed", "sampler", "classifier", "folds", "repeats", "scale", "tune-folds", "tune-metric"});
+  flags.push_back({"dry-run", "", "Check everything and count the work, but compute and write nothing"});
+  flags.push_back({"shard", "I/N", "Compute only the Ith of N equal parts; report folds the parts together"});
+  return {"run", "STUDY.toml|DATA", "Cross-validate samplers and classifiers, and write the tables", flags, run_study};
+}
+
+}  // namespace skewbench::cli

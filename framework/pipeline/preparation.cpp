@@ -1,0 +1,143 @@
+#include "pipeline/preparation.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace skewbench::pipeline {
+namespace {
+
+struct Moments {
+  double count = 0;
+  double sum = 0;
+  double lowest = std::numeric_limits<double>::infinity();
+  double highest = -std::numeric_limits<double>::infinity();
+  double squares =
+      0;  // about the mean, in units of the range, so that tiny and huge columns neither vanish nor overflow
+
+  bool varies() const { return highest > lowest; }
+  double mean() const { return varies() ? sum / count : count > 0 ? lowest : 0; }
+};
+
+template <class Visit>
+void for_each_value(const core::Dataset& dataset, const core::Rows& rows, Visit visit) {
+  for (const std::uint32_t index : rows) {
+    const std::span<const double> row = dataset.row(index);
+    for (std::size_t j = 0; j < row.size(); ++j)
+      if (!std::isnan(row[j])) visit(j, row[j]);
+  }
+}
+
+std::vector<Moments> measure(const core::Dataset& dataset, const core::Rows& rows, bool with_squares) {
+  std::vector<Moments> columns(dataset.columns.size());
+  for_each_value(dataset, rows, [&](std::size_t j, double value) {
+    Moments& column = columns[j];
+    column.count += 1;
+    column.sum += value;
+    column.lowest = std::min(column.lowest, value);
+    column.highest = std::max(column.highest, value);
+  });
+  if (!with_squares) return columns;
+
+  std::vector<double> means(columns.size());
+  std::ranges::transform(columns, means.begin(), &Moments::mean);
+  for_each_value(dataset, rows, [&](std::size_t j, double value) {
+    Moments& column = columns[j];
+    const double deviation = column.varies() ? (value - means[j]) / (column.highest - column.lowest) : 0;
+    column.squares += deviation * deviation;
+  });
+  return columns;
+}
+
+Feature numeric(const Moments& train, const Moments& scaled, core::Scale scale) {
+  Feature feature;
+  feature.fill = train.mean();
+  feature.lowest = train.count > 0 ? train.lowest : 0;
+  feature.highest = train.count > 0 ? train.highest : 0;
+  if (scale == core::Scale::none) return feature;
+
+  const bool standard = scale == core::Scale::standard;
+  feature.offset = standard || !scaled.varies() ? scaled.mean() : scaled.lowest;
+  feature.spread = scaled.varies() ? scaled.highest - scaled.lowest : 0;
+  if (standard && scaled.varies()) feature.spread *= std::sqrt(scaled.squares / scaled.count);
+  return feature;
+}
+
+Feature categorical(const core::Dataset& dataset, const core::Rows& train, std::size_t column) {
+  std::vector<std::size_t> counts(dataset.columns[column].levels.size());
+  for (const std::uint32_t row : train)
+    if (const double level = dataset.row(row)[column]; !std::isnan(level)) ++counts[static_cast<std::size_t>(level)];
+
+  Feature feature;
+  const auto most_frequent = static_cast<std::uint32_t>(std::ranges::max_element(counts) - counts.begin());
+  feature.fill = most_frequent;
+  for (std::uint32_t level = 0; level < counts.size(); ++level)
+    if (counts[level] > 0 || level == most_frequent) feature.levels.push_back(level);
+  return feature;
+}
+
+std::size_t strongest(std::span<const double> block) { return std::ranges::max_element(block) - block.begin(); }
+
+}  // namespace
+
+std::size_t Preparation::width() const {
+  std::size_t total = 0;
+  for (const Feature& feature : features) total += feature.width();
+  return total;
+}
+
+void Preparation::encode(std::span<const double> source, std::span<double> encoded) const {
+  constexpr double limit = std::numeric_limits<double>::max();
+  double* next = encoded.data();
+  for (std::size_t j = 0; j < features.size(); ++j) {
+    const Feature& feature = features[j];
+    const double value = std::isnan(source[j]) ? feature.fill : source[j];
+    if (feature.levels.empty())
+      *next++ = feature.spread > 0 ? std::clamp((value - feature.offset) / feature.spread, -limit, limit) : 0;
+    for (const std::uint32_t level : feature.levels) *next++ = value == level ? 1 : 0;
+  }
+}
+
+core::Samples Preparation::encode(const core::Dataset& dataset, const core::Rows& rows) const {
+  core::Samples samples{core::Matrix(rows.size(), width()), core::Labels(rows.size())};
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    encode(dataset.row(rows[i]), samples.x.row(i));
+    samples.y[i] = dataset.labels[rows[i]];
+  }
+  return samples;
+}
+
+void Preparation::snap(std::span<double> encoded) const {
+  for (const Feature& feature : features) {
+    if (!feature.levels.empty()) {
+      const std::span<double> block = encoded.first(feature.width());
+      const std::size_t level = strongest(block);
+      std::ranges::fill(block, 0);
+      block[level] = 1;
+    }
+    encoded = encoded.subspan(feature.width());
+  }
+}
+
+std::vector<double> Preparation::decode(std::span<const double> encoded) const {
+  std::vector<double> source;
+  source.reserve(features.size());
+  for (const Feature& feature : features) {
+    source.push_back(feature.levels.empty() ? feature.offset + feature.spread * encoded[0]
+                                            : feature.levels[strongest(encoded.first(feature.width()))]);
+    encoded = encoded.subspan(feature.width());
+  }
+  return source;
+}
+
+Preparation learn_preparation(const core::Dataset& dataset, const core::Rows& train, core::Scale scale) {
+  const std::vector<Moments> of_train = measure(dataset, train, scale == core::Scale::standard);
+  const std::vector<Moments> scaled =
+      scale == core::Scale::minmax_all ? measure(dataset, dataset.all_rows(), false) : of_train;
+  Preparation preparation;
+  for (std::size_t j = 0; j < dataset.columns.size(); ++j)
+    preparation.features.push_back(dataset.columns[j].categorical() ? categorical(dataset, train, j)
+                                                                    : numeric(of_train[j], scaled[j], scale));
+  return preparation;
+}
+
+}  // namespace skewbench::pipeline

@@ -1,0 +1,40 @@
+// How far a run has come, on standard error: one live line on a terminal, and a line a minute in a log.
+#pragma once
+
+#include "run/task.hpp"
+
+namespace skewbench::run {
+
+class Progress {
+ public:
+  Progress(const study::Plan& plan, const std::vector<study::CellId>& cells);
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  void fits_done(study::CellId cell, std::size_t fits, double seconds);
+  void fits_skipped(study::CellId cell, std::size_t fits);
+  void cell_done(bool ok);
+  void show();
+
+ private:
+  // In the plan's cost units, which mean a different time for each method.
+  struct Pace {
+    double left = 0;
+    double done = 0;
+    double seconds = 0;
+  };
+
+  std::optional<double> seconds_left() const;
+
+  const study::Plan& plan_;
+  std::vector<Pace> methods_;
+  std::size_t total_;
+  std::size_t done_ = 0;
+  std::size_t failed_ = 0;
+  bool on_terminal_;
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point shown_ = start_;
+};
+
+}  // namespace skewbench::run

@@ -1,0 +1,31 @@
+// Handing a study's shards to Slurm.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace skewbench::run {
+
+struct Submission {
+  std::vector<std::string> run;     // the words of a shard's command, without --shard
+  std::vector<std::string> report;  // and of the report's
+  std::filesystem::path folder;     // absolute; the scripts and logs go to its slurm/
+  std::uint32_t shards = 1;
+  std::set<std::uint32_t> needed;  // the shards that have cells to compute
+  std::vector<std::string> sbatch_options;
+};
+
+struct Jobs {
+  std::string array;
+  std::string report;
+};
+
+// Refuses while an earlier submission for this folder is still queued or running.
+void refuse_if_queued(const std::filesystem::path& folder);
+
+// Submits one job array, and a report job that waits for it to end, well or badly. Refuses where sbatch does.
+Jobs submit(const Submission& submission);
+
+}  // namespace skewbench::run

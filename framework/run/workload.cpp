@@ -1,0 +1,72 @@
+#include "run/workload.hpp"
+
+#include <set>
+
+namespace skewbench::run {
+namespace {
+
+constexpr const char* new_cell = "new";
+
+std::string what_changed(const store::Ingredients& before, const store::Ingredients& now) {
+  std::vector<std::string> changes;
+  if (before.data != now.data) changes.emplace_back("the data");
+  if (before.protocol != now.protocol) changes.emplace_back("the seed, split, scaling or tuning");
+  if (before.settings != now.settings) changes.emplace_back("the parameters");
+  if (before.code != now.code) changes.emplace_back("a plugin");
+  return changes.empty() ? "not stored yet" : fmt::format("since {} changed", core::join(changes, " and "));
+}
+
+std::map<store::Store::Position, store::Status> best_statuses(const std::vector<const store::Store*>& stores,
+                                                              const std::string& key) {
+  std::map<store::Store::Position, store::Status> best;
+  for (const store::Store* store : stores)
+    for (const auto& [position, status] : store->statuses(key))
+      if (status == store::Status::ok || !best.contains(position)) best[position] = status;
+  return best;
+}
+
+}  // namespace
+
+std::string Workload::describe() const {
+  std::size_t total = reused;
+  std::vector<std::string> parts;
+  for (const auto& [reason, count] : reasons) {
+    total += count;
+    parts.push_back(fmt::format("{} {}", count, reason));
+  }
+  const bool plain = reasons.empty() || (reused == 0 && reasons.size() == 1 && reasons.contains(new_cell));
+  return fmt::format("{}: {} reused, {} to compute{}", core::counted(total, "cell"), reused, total - reused,
+                     plain ? "" : " (" + core::join(parts, "; ") + ")");
+}
+
+Workload find_workload(const study::Plan& plan, const std::vector<const store::Store*>& stores,
+                       std::optional<std::uint32_t> shard) {
+  std::map<std::pair<std::string, std::string>, store::Ingredients> before;
+  for (const store::Store* store : stores) before.merge(store->ingredients());
+
+  Workload workload;
+  const store::Outline& outline = plan.layout.outline;
+  std::set<std::pair<std::string, store::Store::Position>> claimed;  // two names may stand for one cell
+  for (std::uint32_t index = 0; index < plan.layout.series.size(); ++index) {
+    const store::Series& series = plan.layout.series[index];
+    const std::string key = series.ingredients.key();
+    const auto stored = best_statuses(stores, key);
+    const auto old = before.find({outline.datasets[series.dataset].name, outline.methods[series.method].name});
+    const std::string reason = old == before.end() ? new_cell : what_changed(old->second, series.ingredients);
+
+    for (study::CellId cell{index, 0}; cell.split < plan.layout.splits[series.dataset].size(); ++cell.split) {
+      if (shard && series.shards[cell.split] != *shard) continue;
+      const store::Store::Position position{plan.split(cell).repeat, plan.split(cell).fold};
+      const auto found = stored.find(position);
+      if (found != stored.end() && found->second == store::Status::ok) {
+        ++workload.reused;
+        continue;
+      }
+      ++workload.reasons[found != stored.end() ? "that failed before" : reason];
+      if (claimed.emplace(key, position).second) workload.to_compute.push_back(cell);
+    }
+  }
+  return workload;
+}
+
+}  // namespace skewbench::run

@@ -1,0 +1,24 @@
+// Which of a plan's cells still have to be computed, and why.
+#pragma once
+
+#include <map>
+
+#include "store/store.hpp"
+#include "study/plan.hpp"
+
+namespace skewbench::run {
+
+struct Workload {
+  std::vector<study::CellId> to_compute;
+  std::size_t reused = 0;
+  std::map<std::string, std::size_t> reasons;  // for the cells that are not reused
+
+  // "30 cells: 20 reused, 10 to compute (10 since the data changed)".
+  std::string describe() const;
+};
+
+// Of all the cells, or of one shard's.
+Workload find_workload(const study::Plan& plan, const std::vector<const store::Store*>& stores,
+                       std::optional<std::uint32_t> shard = std::nullopt);
+
+}  // namespace skewbench::run

@@ -1,0 +1,45 @@
+// How a study's cells map to the cache.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "store/records.hpp"
+
+namespace skewbench::store {
+
+// Hashes of all that the cells of one method on one data set depend on. No name is among it.
+struct Ingredients {
+  std::string data;
+  std::string protocol;  // the split, scaling, tuning, seed and pipeline revision
+  std::string settings;
+  std::string code;  // the plugins' binaries, and what they load
+
+  std::string key() const;
+};
+
+struct WrittenList {
+  std::string name;
+  std::vector<std::string> values;
+};
+
+// The cells of one method on one data set: one for each split.
+struct Series {
+  std::uint32_t dataset = 0;
+  std::uint32_t method = 0;
+  Ingredients ingredients;
+  std::vector<WrittenList> parameters;  // the sampler's, then the classifier's
+  std::vector<std::uint32_t> shards;    // the shard of each split, from 1; empty unless the study is split
+};
+
+struct Layout {
+  Outline outline;
+  std::vector<std::vector<Split>> splits;  // for each data set
+  std::vector<Series> series;              // by data set, then method
+  std::uint32_t shards = 0;
+};
+
+// The values that a setting takes, where the first parameter varies slowest.
+std::vector<Choice> choices(const std::vector<WrittenList>& parameters, std::size_t setting);
+
+}  // namespace skewbench::store

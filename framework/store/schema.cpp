@@ -1,0 +1,99 @@
+#include "store/schema.hpp"
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace skewbench::store {
+namespace {
+
+constexpr std::int64_t application_id = 0x536b6577;  // "Skew"
+
+// Every released version must open in every later one. To change a table, raise this, migrate in has_schema, and keep
+// a store of the old version under tests/compat.
+constexpr std::int64_t version = 1;
+
+// The first three tables describe the latest study, and each run replaces them. The last two are the cache, and only
+// grow. Data sets, methods, repeats and folds count from 0. Blobs are little-endian arrays.
+constexpr const char* tables = R"(
+CREATE TABLE study (
+  planned_at INTEGER NOT NULL,  -- microseconds since 1970
+  shards INTEGER NOT NULL,      -- 0 unless it was split
+  outline TEXT NOT NULL         -- JSON: the study, its data sets, methods and provenance
+);
+CREATE TABLE splits (
+  dataset INTEGER, repeat INTEGER, fold INTEGER,
+  train_rows INTEGER NOT NULL,
+  row_numbers BLOB NOT NULL,    -- uint32, of the test rows
+  labels BLOB NOT NULL,         -- uint8
+  checksum INTEGER NOT NULL,
+  PRIMARY KEY (dataset, repeat, fold)
+);
+CREATE TABLE series (
+  dataset INTEGER, method INTEGER,
+  key TEXT NOT NULL,            -- the hash of the next four
+  data TEXT NOT NULL, protocol TEXT NOT NULL, settings TEXT NOT NULL, code TEXT NOT NULL,
+  parameters TEXT NOT NULL,     -- JSON
+  shards BLOB NOT NULL,         -- uint32: the shard of each split
+  PRIMARY KEY (dataset, method)
+);
+CREATE TABLE cells (
+  key TEXT, repeat INTEGER, fold INTEGER,
+  status TEXT NOT NULL, reason TEXT NOT NULL,
+  notices TEXT NOT NULL,        -- JSON
+  seconds REAL NOT NULL,
+  PRIMARY KEY (key, repeat, fold)
+) WITHOUT ROWID;
+CREATE TABLE trials (
+  key TEXT, repeat INTEGER, fold INTEGER, setting INTEGER,
+  params TEXT NOT NULL, threshold REAL NOT NULL,
+  facts TEXT NOT NULL,          -- JSON
+  rows_asked INTEGER NOT NULL, rows_added INTEGER NOT NULL, rows_removed INTEGER NOT NULL,
+  resample_seconds REAL NOT NULL, fit_seconds REAL NOT NULL, score_seconds REAL NOT NULL,
+  checksum INTEGER NOT NULL,
+  scores BLOB NOT NULL,         -- float64, in the order of the split's test rows
+  PRIMARY KEY (key, repeat, fold, setting)
+);
+)";
+
+void check_content(const Database& database) {
+  Statement structure(database, "PRAGMA quick_check(1)");
+  if (structure.next() && structure.text(0) != "ok")
+    database.refuse_as_damaged(core::split(structure.text(0), '\n').back());
+  // SQLite checks its own structures, but not the bytes of a value.
+  if (database.integer(R"(
+        SELECT EXISTS (SELECT 1 FROM trials WHERE checksum != checksum(scores) OR NOT json_valid(facts))
+            OR EXISTS (SELECT 1 FROM splits WHERE checksum != checksum(row_numbers, labels))
+            OR EXISTS (SELECT 1 FROM cells WHERE NOT json_valid(notices))
+            OR EXISTS (SELECT 1 FROM series WHERE NOT json_valid(parameters))
+            OR EXISTS (SELECT 1 FROM study WHERE NOT json_valid(outline)))") != 0)
+    database.refuse_as_damaged("some stored values have been altered");
+}
+
+}  // namespace
+
+bool has_schema(const Database& database) {
+  // One statement, so that a shard that is just making its tables is seen before or after, and not in between.
+  Statement header(database,
+                   "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version");
+  header.next();
+  const std::int64_t found = header.integer(1);
+  if (header.integer(0) == 0 && found == 0 && header.integer(2) == 0) return false;
+  if (header.integer(0) != application_id)
+    throw core::Refusal("{}: this is not a Skewbench store, and is left untouched. Use another folder.",
+                        database.path().string());
+  if (found > version)
+    throw core::Refusal(
+        "{}: this store is newer (version {}; this program reads up to {}), and is left untouched. Upgrade Skewbench, "
+        "or use another folder.",
+        database.path().string(), found, version);
+  check_content(database);
+  return true;
+}
+
+void create_schema(const Database& database) {
+  database.execute(
+      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, version).c_str());
+  database.execute(tables);
+}
+
+}  // namespace skewbench::store

@@ -1,0 +1,61 @@
+// One SQLite file: the latest study, and every cell that has been computed for any study.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "store/layout.hpp"
+#include "store/results.hpp"
+#include "store/sqlite.hpp"
+
+namespace skewbench::store {
+
+class Store : public Results {
+ public:
+  using Position = std::pair<std::uint32_t, std::uint32_t>;  // repeat, fold
+
+  // Refuses a file that is damaged, newer or no store, and leaves it untouched.
+  Store(const std::filesystem::path& file, bool create);
+
+  // False until a layout has been stored. The rest of the reading side needs one.
+  bool has_study() const { return outline_.has_value(); }
+
+  const Outline& outline() const override { return outline_.value(); }
+  std::vector<Split> splits(std::size_t dataset) const override;
+  std::vector<Cell> cells(std::size_t dataset, std::size_t method) const override;
+
+  // Of the stored study, by the names of data set and method.
+  std::map<std::pair<std::string, std::string>, Ingredients> ingredients() const;
+
+  // The cells that the cache holds for this key.
+  std::map<Position, Status> statuses(const std::string& key) const;
+
+  // The shards, as "2/3", that have cells of the stored study still to compute.
+  std::vector<std::string> missing_shards() const;
+
+  // Writes gather in one transaction, which a kill or a full disk undoes, until commit().
+  void set_layout(const Layout& layout);
+  void put(const std::string& key, Position position, const Cell& cell);
+  void commit();
+
+  // Takes in another store's cells, and its study if that was planned later. Commits.
+  void absorb(const Store& other);
+
+ private:
+  void begin();
+  void read_study();
+  std::vector<Position> positions(std::size_t dataset) const;
+
+  template <class T>
+  T parsed(const Statement& row, int column) const;
+
+  Database database_;
+  bool has_schema_;
+  std::optional<Outline> outline_;
+  std::int64_t planned_at_ = 0;
+  std::uint32_t shards_ = 0;
+  std::optional<Statement> insert_cell_;
+  std::optional<Statement> insert_trial_;
+};
+
+}  // namespace skewbench::store

@@ -1,0 +1,114 @@
+#include "study/outline.hpp"
+
+#include "core/hash.hpp"
+#include "core/install.hpp"
+#include "study/spec.hpp"
+
+namespace skewbench::study {
+namespace {
+
+namespace fs = std::filesystem;
+
+store::Part outline_part(const Entry& entry) {
+  store::Part part{entry.name, entry.method ? entry.method->name : "", {}, entry.method ? entry.method->citation : ""};
+  for (const WrittenParameter& parameter : entry.parameters) {
+    std::vector<std::string> values(parameter.values.size());
+    std::ranges::transform(parameter.values, values.begin(), &WrittenValue::text);
+    part.parameters.push_back({parameter.name, core::join(values, "/")});
+  }
+  return part;
+}
+
+std::string fit_command(const Study& study, const DataEntry& data, const Method& method) {
+  const Entry& sampler = data.grid.samplers[method.sampler];
+  const Entry& classifier = data.grid.classifiers[method.classifier];
+  if (!classifier.method->saves) return {};
+
+  // A bridge's parameters may hold paths, which start at the study's folder.
+  const fs::path folder = sampler.method && sampler.method->takes_undeclared ? sampler.settings.front().folder : ".";
+  const auto path = [&](const fs::path& file) {
+    const std::string text = folder == "." ? file : fs::proximate(file, folder);
+    return text.starts_with('-') ? "./" + text : text;
+  };
+  std::vector<std::string> words{"skewbench", "fit",
+                                 data.source.file.empty() ? data.source.name : path(data.source.file)};
+  const auto add = [&](const std::string& flag, const std::string& value) {
+    if (value.starts_with('-'))
+      words.push_back(flag + '=' + value);
+    else
+      words.insert(words.end(), {flag, value});
+  };
+  for (const auto& [key, value] : data::given_options(data.source.options)) add("--" + key, value);
+  if (sampler.method) add("--sampler", format_spec(sampler));
+  add("--classifier", format_spec(classifier));
+
+  const Study usual;
+  const core::Scale scale = study.scale == core::Scale::minmax_all ? core::Scale::minmax : study.scale;
+  if (scale != usual.scale) add("--scale", core::name(scale));
+  if (study.seed != usual.seed) add("--seed", std::to_string(study.seed));
+  if (study.tuning.metric != usual.tuning.metric) add("--tune-metric", std::string(stats::name(study.tuning.metric)));
+  if (study.tuning.folds != usual.tuning.folds) add("--tune-folds", std::to_string(study.tuning.folds));
+  add("-o", fs::path(data.source.name).filename().string() + ".model");
+
+  std::ranges::transform(words, words.begin(), core::shell_word);
+  const std::string command = core::join(words, " ");
+  return folder == "." ? command : fmt::format("(cd -- {} && {})", core::shell_word(folder.string()), command);
+}
+
+}  // namespace
+
+store::Outline outline_study(const Study& study, const Code& code) {
+  store::Outline outline;
+  outline.title = study.title;
+  outline.text = study.text;
+  outline.seed = study.seed;
+  outline.scale = core::name(study.scale);
+  outline.tune_on_test = study.tuning.on_test;
+  outline.tune_folds = study.tuning.folds;
+  outline.tune_metric = stats::name(study.tuning.metric);
+  for (const stats::Metric metric : study.metrics) outline.metrics.emplace_back(stats::name(metric));
+  for (const Method& method : study.methods)
+    outline.methods.push_back({method.name, outline_part(study.grid.samplers[method.sampler]),
+                               outline_part(study.grid.classifiers[method.classifier])});
+  outline.published = study.published;
+  outline.provenance = {{"Skewbench", core::version()}, {"compiler", __VERSION__}, {"CPU", core::cpu_name()}};
+  std::ranges::move(code.provenance(), std::back_inserter(outline.provenance));
+  for (const fs::path& file : study.files) outline.inputs.push_back(fs::absolute(file));
+  return outline;
+}
+
+store::DatasetInfo outline_dataset(const Study& study, const DataEntry& entry,
+                                   const std::variant<data::Loaded, data::Absent>& found) {
+  store::DatasetInfo info;
+  info.name = entry.source.name;
+  info.protocol = entry.protocol;
+  if (const auto* absent = std::get_if<data::Absent>(&found)) {
+    info.state = absent->is_public ? store::DatasetInfo::State::missing : store::DatasetInfo::State::not_public;
+    info.reason = absent->reason;
+    return info;
+  }
+  const auto& loaded = std::get<data::Loaded>(found);
+  info.rows = loaded.dataset.rows();
+  info.features = loaded.dataset.columns.size();
+  info.positives = loaded.dataset.positives();
+  info.positive = loaded.dataset.positive;
+  info.hash = core::content_hash(loaded.dataset);
+  info.credit = loaded.credit;
+  info.notices = loaded.dataset.notices;
+  for (const Method& method : study.methods) info.fit_commands.push_back(fit_command(study, entry, method));
+  return info;
+}
+
+std::string introduce(const store::DatasetInfo& dataset) {
+  if (dataset.state == store::DatasetInfo::State::missing)
+    return fmt::format("{}: missing: {}", dataset.name, dataset.reason);
+  if (dataset.state == store::DatasetInfo::State::not_public)
+    return fmt::format("{}: notice: {}", dataset.name, dataset.reason);
+  std::string text = fmt::format("{}: {}, {}; the positive class is \"{}\", with {}", dataset.name,
+                                 core::counted(dataset.rows, "row"), core::counted(dataset.features, "feature"),
+                                 dataset.positive, core::counted(dataset.positives, "row"));
+  for (const std::string& notice : dataset.notices) text += "\n  notice: " + notice;
+  return text;
+}
+
+}  // namespace skewbench::study

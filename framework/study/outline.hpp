@@ -1,0 +1,18 @@
+// A study in the words that its store keeps for the report.
+#pragma once
+
+#include "study/code.hpp"
+#include "study/study.hpp"
+
+namespace skewbench::study {
+
+// All but the data sets.
+store::Outline outline_study(const Study& study, const Code& code);
+
+store::DatasetInfo outline_dataset(const Study& study, const DataEntry& entry,
+                                   const std::variant<data::Loaded, data::Absent>& found);
+
+// The counts, the positive class and the notices, for standard error.
+std::string introduce(const store::DatasetInfo& dataset);
+
+}  // namespace skewbench::study

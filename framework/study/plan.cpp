@@ -1,0 +1,220 @@
+#include "study/plan.hpp"
+
+#include <cmath>
+#include <queue>
+
+#include "core/bytes.hpp"
+#include "core/hash.hpp"
+#include "study/outline.hpp"
+
+namespace skewbench::study {
+namespace {
+
+// Raise this whenever the same study would give other scores: a change to splits, seeds, preparation or tuning.
+constexpr std::uint32_t pipeline_revision = 1;
+
+// The most numbers that a method may be handed once categories are spread into columns.
+constexpr double most_encoded_values = 1e9;
+
+Partition partition_for(Plan::Purpose purpose, const core::Dataset& dataset, const store::Protocol& protocol,
+                        const Seeds& seeds) {
+  return purpose == Plan::Purpose::deploy ? Partition{dataset.all_rows(), {}, {}}
+                                          : outer_split(dataset, protocol, seeds);
+}
+
+double encoded_width(const core::Dataset& dataset) {
+  double width = 0;
+  for (const core::Column& column : dataset.columns) width += std::max<double>(1, column.levels.size());
+  return width;
+}
+
+std::string hash_settings(const Entry& entry) {
+  core::Packer packer;
+  if (entry.method) packer(entry.method->name);
+  for (const host::Settings& settings : entry.settings) packer(settings.values, settings.weight, settings.threshold);
+  return core::sha256(packer.bytes);
+}
+
+// A cell does not depend on how many repeats there are, nor on tuning that it does not do.
+std::string hash_protocol(const Study& study, store::Protocol protocol, const Pairing& pairing) {
+  protocol.repeats = 0;
+  core::Packer packer;
+  packer(pipeline_revision, study.seed, study.scale, protocol, study.tuning.on_test && pairing.settings() > 1);
+  if (pairing.tunes(study.tuning)) packer(study.tuning.folds, stats::name(study.tuning.metric));
+  return core::sha256(packer.bytes);
+}
+
+std::vector<store::WrittenList> written_lists(const Pairing& pairing) {
+  std::vector<store::WrittenList> lists;
+  const auto add = [&](const Entry& entry, const Entry& other, const std::string& prefix) {
+    for (const WrittenParameter& parameter : entry.parameters) {
+      const bool shared = std::ranges::count(other.parameters, parameter.name, &WrittenParameter::name) > 0;
+      store::WrittenList& list = lists.emplace_back(store::WrittenList{(shared ? prefix : "") + parameter.name, {}});
+      for (const WrittenValue& value : parameter.values) list.values.push_back(value.text);
+    }
+  };
+  add(pairing.sampler, pairing.classifier, "sampler.");
+  add(pairing.classifier, pairing.sampler, "classifier.");
+  return lists;
+}
+
+void add_series(Plan& plan, std::uint32_t dataset) {
+  const store::DatasetInfo& info = plan.layout.outline.datasets[dataset];
+  for (std::uint32_t method = 0; method < plan.study.methods.size(); ++method) {
+    store::Series& series = plan.layout.series.emplace_back(store::Series{dataset, method, {}, {}, {}});
+    const Pairing pairing = plan.pairing(plan.layout.series.size() - 1);
+    series.ingredients = {info.hash, hash_protocol(plan.study, info.protocol, pairing),
+                          core::sha256({hash_settings(pairing.sampler), hash_settings(pairing.classifier)}),
+                          core::sha256({plan.code.hash(pairing.sampler), plan.code.hash(pairing.classifier)})};
+    series.parameters = written_lists(pairing);
+  }
+}
+
+void add_splits(Plan& plan, std::uint32_t index) {
+  const core::Dataset& dataset = plan.datasets[index];
+  const store::Protocol& protocol = plan.layout.outline.datasets[index].protocol;
+  for (std::uint32_t repeat = 0; repeat < protocol.repeats; ++repeat) {
+    for (std::uint32_t fold = 0; fold < protocol.folds; ++fold) {
+      const Partition outer = partition_for(plan.purpose, dataset, protocol, {plan.study.seed, repeat, fold});
+      store::Split split{repeat, fold, outer.train.size(), outer.test, labels_of(dataset, outer.test)};
+      for (std::uint32_t& row : split.row_numbers) row = dataset.row_numbers[row];
+      plan.layout.splits[index].push_back(std::move(split));
+      plan.inner_splits[index].push_back(count_inner_splits(dataset, outer, plan.study.tuning.folds));
+    }
+  }
+}
+
+void check_inner_splits(Plan& plan, std::uint32_t index) {
+  const Study& study = plan.study;
+  const Grid& grid = study.data[index].grid;
+  const bool tunes = std::ranges::any_of(study.methods, [&](const Method& method) {
+    return Pairing{grid.samplers[method.sampler], grid.classifiers[method.classifier]}.tunes(study.tuning);
+  });
+  store::DatasetInfo& info = plan.layout.outline.datasets[index];
+  const std::uint32_t fewest = std::ranges::min(plan.inner_splits[index]);
+  if (!tunes || info.protocol.tune > 0 || fewest == study.tuning.folds) return;
+  const std::string_view unit = info.protocol.grouped ? "group" : "row";
+  if (fewest == 0)
+    throw core::Refusal(
+        "the rare class has one {} to train on, too few to tune on inner folds. Give each parameter one "
+        "value, as in --classifier svm:C=1.",
+        unit);
+  info.notices.push_back(
+      fmt::format("the rare class has as few as {0} {1}s to train on, so tuning there uses {0} inner "
+                  "folds in place of {2}.",
+                  fewest, unit, study.tuning.folds));
+}
+
+void add_dataset(Plan& plan, std::uint32_t index) {
+  const core::Dataset& dataset = plan.datasets[index];
+  if (encoded_width(dataset) * static_cast<double>(dataset.rows()) > most_encoded_values)
+    throw core::Refusal(
+        "with one column for each level, the table would hold more than {:.0f} numbers. Leave out the "
+        "largest categories with --drop.",
+        most_encoded_values);
+  store::DatasetInfo& info = plan.layout.outline.datasets[index];
+  if (plan.purpose == Plan::Purpose::deploy)
+    info.protocol = {store::Protocol::Kind::folds, 1, 1, 0, 0, 0, !dataset.groups.empty()};
+  else
+    info.protocol = settle_protocol(dataset, info.protocol);
+  if (info.protocol.kind == store::Protocol::Kind::given_folds)
+    info.notices.push_back(
+        fmt::format("its own {} folds are used, once, in place of drawn ones.", info.protocol.folds));
+  add_splits(plan, index);
+  check_inner_splits(plan, index);
+  add_series(plan, index);
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> Pairing::order() const {
+  std::vector<std::uint32_t> all;
+  all.reserve(settings());
+  for (const std::uint32_t s : sampler.order)
+    for (const std::uint32_t c : classifier.order) all.push_back(s * classifier.settings.size() + c);
+  return all;
+}
+
+bool Pairing::tunes(const Tuning& tuning) const {
+  return (settings() > 1 && !tuning.on_test) ||
+         std::ranges::any_of(classifier.settings, [](const host::Settings& s) { return !s.threshold; });
+}
+
+Pairing Plan::pairing(std::uint32_t series) const {
+  const Grid& grid = study.data[layout.series[series].dataset].grid;
+  const Method& method = study.methods[layout.series[series].method];
+  return {grid.samplers[method.sampler], grid.classifiers[method.classifier]};
+}
+
+Partition Plan::partition(CellId cell) const {
+  const std::uint32_t dataset = series(cell).dataset;
+  return partition_for(purpose, datasets[dataset], layout.outline.datasets[dataset].protocol, seeds(cell));
+}
+
+std::uint32_t Plan::count_inner(CellId cell) const {
+  return pairing(cell.series).tunes(study.tuning) ? inner_splits[series(cell).dataset][cell.split] : 0;
+}
+
+std::size_t Plan::count_fits(CellId cell) const {
+  const std::size_t settings = pairing(cell.series).settings();
+  return count_inner(cell) * settings + (study.tuning.on_test ? settings : 1);
+}
+
+double Plan::fit_cost(CellId cell) const {
+  // Methods lie between linear and quadratic in the rows, and a sampler tends to add about half as many again.
+  const double rows = static_cast<double>(split(cell).train_rows) * (pairing(cell.series).sampler.method ? 1.5 : 1);
+  return rows * std::sqrt(rows) * static_cast<double>(datasets[series(cell).dataset].columns.size() + 16);
+}
+
+std::vector<CellId> Plan::cells() const {
+  std::vector<CellId> all;
+  for (std::uint32_t s = 0; s < layout.series.size(); ++s)
+    for (std::uint32_t split = 0; split < layout.splits[layout.series[s].dataset].size(); ++split)
+      all.push_back({s, split});
+  return all;
+}
+
+Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
+  Code code(study);
+  Plan plan{std::move(study), purpose, std::move(code), {}, {}, {}};
+  const std::size_t count = plan.study.data.size();
+  plan.datasets.resize(count);
+  plan.inner_splits.resize(count);
+  plan.layout.splits.resize(count);
+  store::Outline& outline = plan.layout.outline = outline_study(plan.study, plan.code);
+
+  for (std::uint32_t index = 0; index < count; ++index) {
+    const DataEntry& entry = plan.study.data[index];
+    std::variant<data::Loaded, data::Absent> found = data::load(entry.source, tell);
+    outline.datasets.push_back(outline_dataset(plan.study, entry, found));
+    if (auto* loaded = std::get_if<data::Loaded>(&found)) {
+      for (const std::filesystem::path& file : loaded->files) outline.inputs.push_back(std::filesystem::absolute(file));
+      plan.datasets[index] = std::move(loaded->dataset);
+      core::at(entry.source.file.empty() ? entry.source.name : entry.source.file.string(),
+               [&] { add_dataset(plan, index); });
+    }
+    tell(introduce(outline.datasets.back()));
+  }
+  return plan;
+}
+
+void assign_shards(Plan& plan, std::uint32_t count) {
+  // The costliest cell first, each to the shard with least so far.
+  const auto cost = [&](CellId cell) { return plan.fit_cost(cell) * static_cast<double>(plan.count_fits(cell)); };
+  std::vector<CellId> cells = plan.cells();
+  std::ranges::stable_sort(cells, std::greater(), cost);
+
+  using Load = std::pair<double, std::uint32_t>;
+  std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
+  for (std::uint32_t shard = 1; shard <= count; ++shard) loads.emplace(0, shard);
+  for (store::Series& series : plan.layout.series) series.shards.resize(plan.layout.splits[series.dataset].size());
+  for (const CellId cell : cells) {
+    const auto [load, shard] = loads.top();
+    loads.pop();
+    loads.emplace(load + cost(cell), shard);
+    plan.layout.series[cell.series].shards[cell.split] = shard;
+  }
+  plan.layout.shards = count;
+}
+
+}  // namespace skewbench::study

@@ -1,0 +1,78 @@
+// A study with its data read and split: every cell, ready to compute.
+#pragma once
+
+#include <functional>
+
+#include "store/layout.hpp"
+#include "study/code.hpp"
+#include "study/splits.hpp"
+#include "study/study.hpp"
+
+namespace skewbench::study {
+
+using Tell = std::function<void(const std::string&)>;
+
+// One method on one data set. Its settings are numbered with the sampler's varying slowest.
+struct Pairing {
+  const Entry& sampler;
+  const Entry& classifier;
+
+  std::uint32_t settings() const { return sampler.settings.size() * classifier.settings.size(); }
+  const host::Settings& sampler_settings(std::uint32_t setting) const {
+    return sampler.settings[setting / classifier.settings.size()];
+  }
+  const host::Settings& classifier_settings(std::uint32_t setting) const {
+    return classifier.settings[setting % classifier.settings.size()];
+  }
+
+  // Every setting, in the order that shares most work.
+  std::vector<std::uint32_t> order() const;
+
+  // Whether a setting or a threshold has to be chosen on inner splits.
+  bool tunes(const Tuning& tuning) const;
+};
+
+struct CellId {
+  std::uint32_t series = 0;  // in the layout
+  std::uint32_t split = 0;   // among its data set's
+
+  void fields(auto& visit) { visit(series, split); }
+};
+
+struct Plan {
+  enum class Purpose {
+    compare,
+    deploy  // one split that trains on every row, and a model to keep
+  };
+
+  Study study;
+  Purpose purpose;
+  Code code;
+  std::vector<core::Dataset> datasets;                   // one for each of the study's; empty where it is absent
+  std::vector<std::vector<std::uint32_t>> inner_splits;  // their count, for each data set and split
+  store::Layout layout;
+
+  Pairing pairing(std::uint32_t series) const;
+  const store::Series& series(CellId cell) const { return layout.series[cell.series]; }
+  const store::Split& split(CellId cell) const { return layout.splits[series(cell).dataset][cell.split]; }
+  Seeds seeds(CellId cell) const { return {study.seed, split(cell).repeat, split(cell).fold}; }
+  Partition partition(CellId cell) const;
+
+  // 0 where the cell has nothing to tune.
+  std::uint32_t count_inner(CellId cell) const;
+
+  std::size_t count_fits(CellId cell) const;
+
+  // A guess at one fit's time, in no unit. It uses the data's size alone, so every machine makes the same guess.
+  double fit_cost(CellId cell) const;
+
+  std::vector<CellId> cells() const;
+};
+
+// Reads the data, and tells what it finds. Refuses whatever would keep a cell from running.
+Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell);
+
+// Gives each cell to one of `count` shards, so that their costs are about equal.
+void assign_shards(Plan& plan, std::uint32_t count);
+
+}  // namespace skewbench::study

@@ -1,0 +1,46 @@
+// Which rows train and which test. Splits depend on the labels, the groups and the seed alone, so every method sees
+// the same ones.
+#pragma once
+
+#include <cstdint>
+
+#include "core/dataset.hpp"
+#include "store/records.hpp"
+
+namespace skewbench::study {
+
+// Each in the file's order.
+struct Partition {
+  core::Rows train;
+  core::Rows tune;  // a draw's own tuning rows; otherwise empty
+  core::Rows test;
+};
+
+// The seeds of one repeat and outer fold.
+struct Seeds {
+  std::uint64_t study = 1;
+  std::uint32_t repeat = 0;
+  std::uint32_t fold = 0;
+
+  std::uint64_t outer_split() const;
+  std::uint64_t inner_split() const;
+  std::uint64_t outer_fit() const;
+  std::uint64_t inner_fit(std::uint32_t inner) const;
+};
+
+// The protocol as it applies to this data set, whose given folds come before any others.
+// Refuses one that cannot give every part both classes.
+store::Protocol settle_protocol(const core::Dataset& dataset, store::Protocol protocol);
+
+Partition outer_split(const core::Dataset& dataset, const store::Protocol& protocol, const Seeds& seeds);
+
+// How many inner splits tune on this partition: 1 where it has tuning rows, else `wanted` folds or as many as its rarer
+// class can fill. 0 if that is fewer than two.
+std::uint32_t count_inner_splits(const core::Dataset& dataset, const Partition& outer, std::uint32_t wanted);
+
+Partition inner_split(const core::Dataset& dataset, const Partition& outer, std::uint32_t count, std::uint32_t inner,
+                      const Seeds& seeds);
+
+core::Labels labels_of(const core::Dataset& dataset, const core::Rows& rows);
+
+}  // namespace skewbench::study
