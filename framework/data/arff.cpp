@@ -13,11 +13,11 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-// The next line that is neither blank nor a comment.
-bool next_content(Lines& lines, std::string_view& line) {
+// The next line that is neither blank nor a comment. Among the rows, # may start a value.
+bool next_content(Lines& lines, std::string_view& line, std::string_view hash_mark = "#") {
   while (lines.next(line)) {
     line = strip(line);
-    if (!line.empty() && line[0] != '%' && !line.starts_with("# ") && !line.starts_with("```")) return true;
+    if (!line.empty() && line[0] != '%' && !line.starts_with(hash_mark) && !line.starts_with("```")) return true;
   }
   return false;
 }
@@ -99,7 +99,7 @@ class ArffReader : public RecordReader {
 
   bool next(Row& row) override {
     std::string_view line;
-    if (!next_content(lines_, line)) return false;
+    if (!next_content(lines_, line, "# ")) return false;
     row.line = lines_.number();
     if (line[0] == '{')
       read_sparse(line.substr(1));

@@ -38,7 +38,9 @@ class DelimitedReader : public RecordReader {
     header.format = format_name(separator_);
     header.named = layout.named;
     for (const std::string& name : names_) header.columns.push_back({name});
-    if (layout.named && (names_[0].empty() || names_[0] == "Unnamed: 0")) header.columns[0].kind = Kind::index;
+    // pandas leaves its index unnamed, and calls it "Unnamed: 0" on reading it back.
+    for (std::size_t j = 0; layout.named && j < names_.size(); ++j)
+      if ((j == 0 && names_[j].empty()) || names_[j].starts_with("Unnamed: 0")) header.columns[j].kind = Kind::index;
     std::erase(names_, "");
   }
 

@@ -78,6 +78,7 @@ void Grid::append(const TextFile& file, RecordReader& reader) {
 
 double Grid::read_cell(std::size_t column, std::string_view text) {
   GridColumn& into = columns[column];
+  if (text.empty()) into.has_empty = true;
   if (text.empty() || into.role == Role::dropped) return gap;
   const std::optional<double> number = into.verbatim ? std::nullopt : read_number(text, header.notation);
   if (!number) return read_word(column, text);
@@ -100,13 +101,13 @@ double Grid::read_word(std::size_t column, std::string_view text) {
     if (!missing_words_.empty() && std::ranges::find(missing_words_, core::lower(text)) != missing_words_.end()) {
       cell = gap;
     } else if (full) {
-      return std::bit_cast<double>(word_tag | std::uint64_t{1} << 49 | GridColumn::Hash()(text) >> 15);
+      return word_cell(std::uint64_t{1} << 49 | GridColumn::Hash()(text) >> 15);
     } else if (!declared && !levels.empty() && into.role != Role::group) {
       cell = read_cell(column, declared_level(column, text));
     } else if (const std::string usual = composed(text); !declared && usual != text) {
       cell = read_word(column, usual);
     } else {
-      cell = std::bit_cast<double>(word_tag | into.words.size());
+      cell = word_cell(into.words.size());
       into.words.emplace_back(text);
     }
   }

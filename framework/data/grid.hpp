@@ -22,6 +22,7 @@ inline std::uint64_t bits_of(double cell) { return std::bit_cast<std::uint64_t>(
 inline bool is_number(double cell) { return !std::isnan(cell); }
 inline bool is_gap(double cell) { return bits_of(cell) == bits_of(gap); }
 inline bool is_word(double cell) { return (bits_of(cell) & word_tag) == word_tag; }
+inline double word_cell(std::uint64_t code) { return std::bit_cast<double>(word_tag | code); }
 inline std::uint64_t code_of(double cell) { return bits_of(cell) & ~word_tag; }
 
 // The same for equal rows.
@@ -36,6 +37,7 @@ struct GridColumn {
   };
 
   Role role = Role::free;
+  bool has_empty = false;
   bool verbatim = false;           // numbers are words too
   std::vector<std::string> words;  // by code; past limits::levels a code is a hash, and the word is not kept
   std::unordered_map<std::string, double, Hash, std::equal_to<>> known;  // the cell for each text that is no number

@@ -195,6 +195,21 @@ std::size_t rare_class(const Classes& two, std::vector<std::string>& notices) {
   return 1;
 }
 
+// Beside a single class, a word such as "NA" or "null" can only be the other one.
+void promote_missing_word(Grid& grid, std::size_t target, std::vector<std::string>& notices) {
+  GridColumn& column = grid.columns[target];
+  std::vector<std::string> gaps;
+  for (const auto& [text, cell] : column.known)
+    if (is_gap(cell)) gaps.push_back(text);
+  if (column.has_empty || gaps.size() != 1 || !among(gaps[0], {"na", "n/a", "null"}) ||
+      distinct_values(grid, target, 1).size() != 1)
+    return;
+  for (std::size_t row = 0; row < grid.rows(); ++row)
+    if (is_gap(grid.at(row, target))) grid.at(row, target) = word_cell(column.words.size());
+  column.words.push_back(gaps[0]);
+  notices.push_back(fmt::format("The label {} is taken as a class, since there is only one other.", shown(gaps[0])));
+}
+
 // Merges spellings where that leaves two classes, and says so.
 Classes read_classes(const Grid& grid, std::size_t target, std::vector<std::string>& notices) {
   Classes classes = distinct_values(grid, target, limits::levels);
@@ -217,6 +232,7 @@ Classes read_classes(const Grid& grid, std::size_t target, std::vector<std::stri
 
 std::size_t read_labels(Grid& grid, const std::string& positive, core::Dataset& dataset) {
   const std::size_t target = find_target(grid, positive, dataset.notices);
+  promote_missing_word(grid, target, dataset.notices);
   const Classes classes = read_classes(grid, target, dataset.notices);
   if (classes.size() < 2 || classes.size() > (positive.empty() ? 2 : limits::levels))
     refuse_classes(grid, target, classes);

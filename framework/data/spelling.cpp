@@ -58,6 +58,8 @@ std::string plain_notation(std::string_view text, Notation notation) {
   }
   if (text.find(other) != npos) return {};
   for (const char letter : text) plain += letter == notation.decimal ? '.' : letter;
+  const std::size_t fortran = std::min(plain.find("D+"), plain.find("D-"));
+  if (fortran != npos && plain.find('.') < fortran) plain[fortran] = 'e';
   return plain;
 }
 
@@ -130,7 +132,8 @@ bool is_decorated_number(std::string_view text) {
   while (consume(text, {"-", "+", "(", "<", ">", "=", "~", " ", "$", "\u20ac", "\u00a3", "\u00a5", "\u2212", "."})) {
   }
   if (take_digits(text).empty()) return false;
-  for (std::string_view rest = text; consume(rest, {".", ",", " ", "'", "\u00a0", "\u202f", "e+", "e-", "e", "E+"});) {
+  for (std::string_view rest = text;
+       consume(rest, {".", ",", " ", "'", "\u00a0", "\u202f", "e+", "e-", "e", "E+", "E-"});) {
     if (take_digits(rest).empty()) break;
     text = rest;
   }

@@ -18,6 +18,7 @@ Splitter::Splitter(const TextFile& file, char separator, std::size_t skipped)
 
 // A mark alone is not enough: #N/A, #12 and #ff0000 start rows of data.
 bool Splitter::is_comment(std::string_view line) const {
+  while (line.starts_with(' ')) line.remove_prefix(1);
   if (line.starts_with("```")) return true;
   const std::size_t mark = line.starts_with("//") ? 2 : line.starts_with('#') || line.starts_with('%') ? 1 : 0;
   return mark > 0 && (field_end(line) == npos || line[mark] == ' ' || line[mark] == line[0]);

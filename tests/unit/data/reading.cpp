@@ -152,6 +152,7 @@ TEST_CASE("quotes hold separators, quotes and line breaks, but not whole rows") 
 TEST_CASE("numbers are read whole or not at all") {
   CHECK(read_number("\u22121.5") == -1.5);
   CHECK(read_number("1e-999") == 0);
+  CHECK(read_number("2.5D-01") == 0.25);
   CHECK(read_number("1.234,5", {',', true}) == 1234.5);
   CHECK(read_number("12 345", {'.', true}) == 12345);
   for (const char* text : {"", "-", "+-1", "1,204.5", "1e", "0x10", "inf", "nan", "1e101", "1 2", "4.2mm", "1-"})
@@ -211,6 +212,8 @@ TEST_CASE("the label's rules apply in order") {
   CHECK(refusal(three, {{"target", "kind"}, {"positive", "z"}}) == Has("no class \"z\""));
   CHECK(refusal(three, {{"target", "knd"}}) == Has("Did you mean \"kind\""));
   CHECK(read("a,class\n1,+1\n2,-1\n4,-1\n", {{"positive", "1"}}).positive == "+1");
+  CHECK(read("a,class\n1,NA\n2,EU\n4,NA\n").negative == "NA");
+  CHECK(read("a,class\n1,NA\n2,EU\n4,AS\n").rows() == 2);
   CHECK(read("a,class\n1,no\n2,?\n4,yes\n").row_numbers == core::Rows{1, 3});
 }
 
