@@ -113,7 +113,11 @@ std::unique_ptr<RecordReader> open_delimited(const TextFile& file, const Options
   Layout layout = find_layout(sample, options.header);
   const auto data = std::span(sample.rows).subspan(layout.first_row);
   auto reader = std::make_unique<DelimitedReader>(file, sample, std::move(layout));
-  if (options.decimal.empty()) reader->header.notation.decimal = find_decimal_mark(file, data, sample.separator);
+  if (!options.decimal.empty()) return reader;
+  reader->header.notation.decimal = find_decimal_mark(file, data, sample.separator);
+  if (reader->header.notation.decimal == sample.separator)
+    reader->notices.emplace_back(
+        "Commas in quoted numbers are read as decimal marks. If they are not, give --decimal point.");
   return reader;
 }
 
