@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::size_t batch = 16;
 
+// Small enough that the allocator hands the same pages to the next sweep, in place of new ones to be cleared.
+constexpr std::size_t slab_floats = std::size_t{4} << 20;
+
 // With fewer features, computing a row is as quick as fetching it from memory.
 constexpr std::size_t fewest_features_to_keep = 12;
 
@@ -17,6 +20,12 @@ constexpr std::size_t fewest_features_to_keep = 12;
 KernelRows::KernelRows(const numerics::Points& from, const numerics::Points& to, std::size_t most_bytes)
     : from_(from), to_(to), capacity_(std::min(from.size(), most_bytes / sizeof(float) / (to.stride() + 1))) {
   if (from.features() < fewest_features_to_keep || capacity_ < batch) capacity_ = 0;
+}
+
+float* KernelRows::place(std::size_t slot) {
+  const std::size_t rows = std::clamp<std::size_t>(slab_floats / to_.stride(), 1, capacity_ + batch);
+  if (slot / rows >= slabs_.size()) slabs_.resize(slot / rows + 1);
+  return &slabs_[slot / rows].reserve(rows * to_.stride())[slot % rows * to_.stride()];
 }
 
 void KernelRows::add(double gamma, std::span<const std::uint32_t> rows, std::span<const double> weights,
@@ -28,8 +37,6 @@ void KernelRows::add(double gamma, std::span<const std::uint32_t> rows, std::spa
     kept_.assign(from_.size(), nullptr);
   }
 
-  // Once it is full, further rows pass through the spare places at its end.
-  float* const memory = memory_.reserve((capacity_ + batch) * to_.stride()).data();
   std::array<const float*, 4 * batch> values{};
   std::array<numerics::RowRequest, batch> missing;
   for (std::size_t done = 0, count = 0; done < rows.size(); done += count) {
@@ -38,11 +45,12 @@ void KernelRows::add(double gamma, std::span<const std::uint32_t> rows, std::spa
       const std::uint32_t row = rows[done + count];
       values[count] = kept_[row];
       if (values[count] != nullptr) continue;
+      // Once it is full, further rows pass through spare places at its end.
       const bool keep = used_ < capacity_;
-      float* const place = memory + (keep ? used_++ : capacity_ + requests) * to_.stride();
-      if (keep) kept_[row] = place;
-      missing[requests++] = {row, place};
-      values[count] = place;
+      float* const fresh = place(keep ? used_++ : capacity_ + requests);
+      if (keep) kept_[row] = fresh;
+      missing[requests++] = {row, fresh};
+      values[count] = fresh;
     }
     numerics::gaussian_rows(from_, {missing.data(), requests}, to_, gamma);
     numerics::add_rows({values.data(), count}, weights.subspan(done, count), sums);

@@ -19,13 +19,15 @@ class KernelRows {
   void add(double gamma, std::span<const std::uint32_t> rows, std::span<const double> weights, std::span<double> sums);
 
  private:
+  float* place(std::size_t slot);
+
   const numerics::Points& from_;
   const numerics::Points& to_;
   std::size_t capacity_;  // in rows
   std::size_t used_ = 0;
   double gamma_ = 0;
   std::vector<const float*> kept_;
-  numerics::Buffer memory_;
+  std::vector<numerics::Buffer> slabs_;
 };
 
 }  // namespace skewbench::svm
