@@ -1,6 +1,3 @@
-find_package(benchmark REQUIRED)
-find_package(hwy REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(benchmarks ${sources} ../unit/methods/calling.cpp)
 target_include_directories(benchmarks PRIVATE . ../unit/methods ${PROJECT_SOURCE_DIR}/plugins)
