@@ -1,3 +1,4 @@
+find_package(benchmark REQUIRED GLOBAL)
 find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 find_package(CURL REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE GLOBAL)
@@ -49,7 +50,7 @@ skewbench_floor(study USES host data store stats PRIVATE tomlplusplus::tomlplusp
 skewbench_floor(pipeline USES host store)
 skewbench_floor(report USES store stats)
 
-skewbench_floor(run USES study pipeline report)
+skewbench_floor(run USES study pipeline report PRIVATE benchmark::benchmark)
 
 skewbench_floor(cli USES run PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 

@@ -10,6 +10,7 @@ Command run_command();
 Command report_command();
 Command list_command();
 Command submit_command();
+Command time_command();
 
 // Data
 Command inspect_command();

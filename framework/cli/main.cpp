@@ -13,12 +13,10 @@ namespace {
 std::vector<Command> all_commands() {
   return {
       // Comparing methods
-      run_command(), report_command(), list_command(), submit_command(),
+      run_command(), report_command(), list_command(), submit_command(), time_command(),
 
       // Data
-      inspect_command(),
-      datasets_list_command(),
-      datasets_fetch_command(),
+      inspect_command(), datasets_list_command(), datasets_fetch_command(),
 
       // Writing a method
       plugin_new_command(),

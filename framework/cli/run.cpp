@@ -22,11 +22,6 @@ std::optional<store::Shard> read_shard(const Arguments& arguments) {
   return shard;
 }
 
-bool has_all_public_data(const study::Plan& plan) {
-  return std::ranges::count(plan.layout.outline.datasets, store::DatasetInfo::State::missing,
-                            &store::DatasetInfo::state) == 0;
-}
-
 int dry_run(const study::Plan& plan, const run::Workload& workload) {
   std::vector<std::array<std::size_t, 2>> counts(plan.layout.series.size());  // cells and fits to compute
   std::size_t fits = 0;
@@ -45,7 +40,7 @@ int dry_run(const study::Plan& plan, const run::Workload& workload) {
                         core::counted(counts[index][0], "cell"), core::counted(counts[index][1], "fit"));
   }
   print(core::printable(text) + fmt::format("{}, with {}.\n", workload.describe(), core::counted(fits, "fit")));
-  return has_all_public_data(plan) ? done : failed;
+  return plan.has_all_public_data() ? done : failed;
 }
 
 run::Tally compute(store::Store& store, const study::Plan& plan, const run::Workload& workload, unsigned jobs) {
@@ -70,7 +65,7 @@ int run_shard(const study::Plan& plan, const fs::path& folder, store::Shard shar
   if (tally.interrupted) return interrupted;
   tell(fmt::format("Shard {}/{} has ended, and {} failed. For the tables: skewbench report {}", shard.number,
                    shard.count, core::counted(tally.failed, "cell"), core::shell_word(folder.string())));
-  return tally.failed == 0 && has_all_public_data(plan) ? done : failed;
+  return tally.failed == 0 && plan.has_all_public_data() ? done : failed;
 }
 
 int run_whole(const study::Plan& plan, const fs::path& folder, unsigned jobs) {

@@ -174,6 +174,11 @@ std::vector<CellId> Plan::cells() const {
   return all;
 }
 
+bool Plan::has_all_public_data() const {
+  using Info = store::DatasetInfo;
+  return std::ranges::count(layout.outline.datasets, Info::State::missing, &Info::state) == 0;
+}
+
 Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
   Code code(study);
   Plan plan{std::move(study), purpose, std::move(code), {}, {}, {}};

@@ -67,6 +67,7 @@ struct Plan {
   double fit_cost(CellId cell) const;
 
   std::vector<CellId> cells() const;
+  bool has_all_public_data() const;
 };
 
 // Reads the data, and tells what it finds. Refuses whatever would keep a cell from running.

@@ -1,0 +1,76 @@
+// skewbench time: how long each method takes, and how that grows with the rows.
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <csignal>
+
+#include "cli/commands.hpp"
+#include "cli/study_flags.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "run/timing_report.hpp"
+
+namespace skewbench::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+run::TimingOptions read_options(const Arguments& arguments) {
+  run::TimingOptions options;
+  if (const auto repeats = arguments.integer("repeats", 1, study::most_repeats))
+    options.runs = std::max<int>(2, *repeats);
+  options.runs = arguments.integer("runs", 2, study::most_repeats).value_or(options.runs);
+  if (const auto list = arguments.text("rows")) {
+    for (const std::string& item : core::split(*list, ',')) {
+      const std::optional<double> rows = core::parse_number(core::trim(item));
+      if (!rows || *rows < 2 || *rows > 1e15 || *rows != std::floor(*rows))
+        throw core::Refusal("--rows {}: give whole numbers from 2, such as 500,1000,2000.", *list);
+      options.rows.push_back(static_cast<std::size_t>(*rows));
+    }
+  }
+  if (isatty(STDERR_FILENO) != 0) options.progress = [](const std::string& what) { tell("Timing " + what); };
+  return options;
+}
+
+void check_outputs(const study::Plan& plan, const fs::path& folder) {
+  const std::vector<fs::path> inputs(plan.layout.outline.inputs.begin(), plan.layout.outline.inputs.end());
+  const std::vector<fs::path> files = run::timing_files(folder, plan.datasets.size());
+  for (const fs::path& file : files) core::refuse_overwriting(file, inputs);
+  for (const fs::path& file : files) {
+    std::error_code error;
+    fs::create_directories(file.parent_path(), error);
+    if (error)
+      throw core::Refusal("{}: {}. Give another folder with -o.", file.parent_path().string(), error.message());
+    const core::AtomicFile writable(file);
+  }
+}
+
+int time_methods(const Arguments& arguments) {
+  const run::TimingOptions options = read_options(arguments);
+  const study::Plan plan = study::make_plan(read_study(arguments), study::Plan::Purpose::compare, tell);
+  const fs::path folder = result_folder(arguments, plan.study);
+  check_outputs(plan, folder);
+
+  // Until the timing ends there is nothing to save, and the method's process ends with this one.
+  const auto previous = std::signal(SIGINT, [](int) { _exit(interrupted); });
+  const run::Timings timings = run::time_study(plan, options);
+  std::signal(SIGINT, previous);
+
+  print(run::write_timings(timings, folder, terminal_width()));
+  for (const std::string& notice : timings.notices) tell(notice);
+  tell(fmt::format("The tables and figures are in {}.", (folder / "timing.html").string()));
+  return timings.complete && plan.has_all_public_data() ? done : failed;
+}
+
+}  // namespace
+
+Command time_command() {
+  std::vector<Flag> flags = study_flags({"output", "seed", "sampler", "classifier", "folds", "repeats", "scale"});
+  flags.push_back({"rows", "N,N,...", "The numbers of training rows (default: all, and up to four halvings)"});
+  flags.push_back({"runs", "N", "How often each call is timed (default: --repeats if given, otherwise 5)"});
+  return {"time", "STUDY.toml|DATA", "Time each method's stages on growing numbers of rows", flags, time_methods};
+}
+
+}  // namespace skewbench::cli

@@ -1,0 +1,154 @@
+#include "run/timing_report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/files.hpp"
+#include "core/install.hpp"
+#include "core/text.hpp"
+#include "report/document/document.hpp"
+#include "report/plot/chart.hpp"
+
+namespace skewbench::run {
+namespace {
+
+using pipeline::Stage;
+using report::Entry;
+
+constexpr std::array stages{Stage::resample, Stage::fit, Stage::score};
+
+std::string figure_name(std::size_t set) { return fmt::format("timing-{}", set + 1); }
+
+// Three significant digits, without an exponent.
+std::string rounded(double value) {
+  return fmt::format("{:.{}f}", value, value >= 99.95 ? 0 : value >= 9.995 ? 1 : value >= 0.9995 ? 2 : 3);
+}
+
+std::string megabytes(std::uint64_t bytes) { return fmt::format("{:.1f}", static_cast<double>(bytes) / 0x1p20); }
+
+std::vector<Entry> table_row(const Series& series) {
+  std::vector<Entry> row{series.method};
+  const Timing* largest = nullptr;
+  for (const Timing& timing : series.timings) {
+    if (timing.status != store::Status::ok) {
+      row.emplace_back(std::string(store::name(timing.status)), Entry::Tone::failure);
+      continue;
+    }
+    row.emplace_back(fmt::format("{} ± {}", rounded(1e3 * timing.median), rounded(1e3 * timing.deviation)));
+    largest = &timing;
+  }
+  const Entry nothing("n/a", Entry::Tone::absent);
+  row.push_back(series.exponent() ? Entry(fmt::format("{:.2f}", *series.exponent())) : nothing);
+  row.push_back(largest != nullptr ? Entry(megabytes(largest->peak_bytes)) : nothing);
+  row.push_back(largest != nullptr ? Entry(megabytes(largest->added_bytes)) : nothing);
+  return row;
+}
+
+report::Table stage_table(const TimedSet& set, std::size_t index, Stage stage) {
+  report::Table table{.id = fmt::format("{}-{}", figure_name(index), name(stage)),
+                      .title = fmt::format("Milliseconds to {} on {}, by training rows", name(stage), set.name),
+                      .columns = {{stage == Stage::resample ? "Sampler" : "Method", false}}};
+  for (const std::size_t size : set.sizes) table.columns.push_back({std::to_string(size)});
+  table.columns.insert(table.columns.end(), {{"Exponent"}, {"Peak MB"}, {"Added MB"}});
+  for (const Series& series : set.series)
+    if (series.stage == stage) table.rows.push_back(table_row(series));
+  if (stage == Stage::score)
+    table.notes.push_back(fmt::format("Each call scores the same {}.", core::counted(set.test_rows, "test row")));
+  return table;
+}
+
+report::Figure growth_figure(const TimedSet& set, std::size_t index) {
+  std::vector<std::string> labels;  // a method keeps its style from panel to panel
+  std::vector<report::Panel> panels;
+  for (const Stage stage : stages) {
+    report::Panel panel{std::string(name(stage)), {"Training rows", true}, {"Milliseconds", true}};
+    for (const Series& series : set.series) {
+      if (series.stage != stage) continue;
+      const std::size_t style = std::ranges::find(labels, series.method) - labels.begin();
+      if (style == labels.size()) labels.push_back(series.method);
+      report::Series& line = panel.series.emplace_back(report::Series{series.method, style});
+      for (const Timing& timing : series.timings)
+        if (timing.status == store::Status::ok)
+          line.points.push_back({static_cast<double>(timing.rows), 1e3 * timing.median});
+    }
+    if (!panel.series.empty()) panels.push_back(std::move(panel));
+  }
+  const std::string caption =
+      fmt::format("Median time against training rows on {}; both axes are logarithmic", set.name);
+  return {figure_name(index), caption, report::draw_chart(caption, panels)};
+}
+
+report::Document compose(const Timings& timings) {
+  std::vector<std::string> machine{"Skewbench " + core::version(), core::cpu_name()};
+  machine.insert(machine.end(), timings.provenance.begin(), timings.provenance.end());
+  report::Document document{report::Heading{"Timing", 1}};
+  for (std::size_t index = 0; index < timings.sets.size(); ++index) {
+    const TimedSet& set = timings.sets[index];
+    document.emplace_back(report::Heading{fmt::format("{} ({})", set.name, core::counted(set.features, "feature"))});
+    for (const Stage stage : stages)
+      if (report::Table table = stage_table(set, index, stage); !table.rows.empty())
+        document.emplace_back(std::move(table));
+    document.emplace_back(growth_figure(set, index));
+  }
+  document.emplace_back(report::Paragraph{fmt::format(
+      "A time is the median ± the standard deviation of {} calls, made one at a time with no shared work. Rows are "
+      "counted "
+      "before sampling, and time grows as rows to the power of the exponent. Peak is the resident memory of the whole "
+      "process at the largest size, and added is the part of it that came during the call.",
+      timings.runs)});
+  document.emplace_back(report::Paragraph{core::join(machine, "; ") + '.'});
+  return document;
+}
+
+std::string to_csv(const Timings& timings) {
+  std::string text =
+      "dataset,method,stage,rows,test_rows,status,reason,runs,median_seconds,sd_seconds,min_seconds,"
+      "max_seconds,cpu_seconds,peak_bytes,added_bytes,exponent\n";
+  for (const TimedSet& set : timings.sets) {
+    for (const Series& series : set.series) {
+      const std::string exponent = series.exponent() ? core::format_number(*series.exponent()) : "";
+      for (const Timing& t : series.timings) {
+        const std::string figures = t.status != store::Status::ok
+                                        ? ",,,,,,,"
+                                        : fmt::format("{},{},{},{},{},{},{},{}", timings.runs, t.median, t.deviation,
+                                                      t.fastest, t.slowest, t.cpu_seconds, t.peak_bytes, t.added_bytes);
+        text += fmt::format("{},{},{},{},{},{},{},{},{}\n", core::csv_field(set.name), core::csv_field(series.method),
+                            name(series.stage), t.rows, set.test_rows, store::name(t.status), core::csv_field(t.reason),
+                            figures, exponent);
+      }
+    }
+  }
+  return text;
+}
+
+std::filesystem::path figure_file(const std::string& name) { return "figures/" + name + ".svg"; }
+
+}  // namespace
+
+std::vector<std::filesystem::path> timing_files(const std::filesystem::path& folder, std::size_t sets) {
+  std::vector<std::filesystem::path> files;
+  for (const char* name : {"timing.csv", "timing.json", "timing.md", "timing.tex", "timing.html"})
+    files.push_back(folder / name);
+  for (std::size_t index = 0; index < sets; ++index) files.push_back(folder / figure_file(figure_name(index)));
+  return files;
+}
+
+std::string write_timings(const Timings& timings, const std::filesystem::path& folder, std::size_t width) {
+  report::Document document = compose(timings);
+  std::string terminal = report::to_terminal(document, width);
+  if (!timings.notices.empty())
+    report::append(document, {report::Heading{"Notices"}, report::Bullets{timings.notices}});
+  core::write_file(folder / "timing.csv", to_csv(timings));
+  core::write_file(folder / "timing.json", timings.json);
+  core::write_file(folder / "timing.md", report::to_markdown(document));
+  core::write_file(folder / "timing.tex", report::to_latex(document));
+  core::write_file(folder / "timing.html", report::to_html(document, "Timing"));
+  for (const report::Block& block : document)
+    if (const auto* figure = std::get_if<report::Figure>(&block))
+      core::write_file(folder / figure_file(figure->name), figure->svg);
+  return terminal;
+}
+
+}  // namespace skewbench::run

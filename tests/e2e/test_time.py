@@ -1,0 +1,104 @@
+import json
+import statistics
+import xml.etree.ElementTree as ElementTree
+from math import log
+from pathlib import Path
+
+import pytest
+
+from support import read_csv, skewbench, write_blobs
+
+METHODS = """
+import os, time
+import numpy as np
+
+class Method:
+    def __init__(self, fault=""):
+        self.fault = fault
+
+    def fit(self, x, y):
+        with open("calls.txt", "a") as calls:
+            print(len(y), int((y == 1).sum()), file=calls)
+        if self.fault == "memory":
+            np.ones(100 << 17).sum()
+        if len(y) > 40 and self.fault == "raise":
+            raise ValueError('too "many" rows')
+        if len(y) > 40 and self.fault == "hang":
+            time.sleep(600)
+        if len(y) > 40 and self.fault == "crash":
+            os.kill(os.getppid(), 11)
+        return self
+
+    def decision_function(self, x):
+        return x[:, 0]
+"""
+
+
+def python_study(fault="", top=""):
+    write_blobs("blobs.csv")
+    Path("mine.py").write_text(METHODS)
+    Path("study.toml").write_text(f'data = ["blobs.csv"]\n{top}\n[classifiers]\n'
+                                  f'mine = {{ python = "mine.py:Method", fault = "{fault}" }}\nsvm = {{}}\n')
+    return "study.toml"
+
+
+def test_each_stage_is_timed_on_growing_rows_in_every_format():
+    done = skewbench("time", "haberman", "--sampler", "smote", "--classifier", "svm:C=1/10", "-o", "out")
+    rows = read_csv("out/timing.csv")
+    assert {(row["method"], row["stage"]) for row in rows} == {
+        ("smote", "resample"), *((f"smote+svm (C={c})", stage) for c in (1, 10) for stage in ("fit", "score"))}
+    assert "Exponent" in done.stdout and "smote+svm (C=10)" in done.stdout
+
+    series = [row for row in rows if row["stage"] == "resample"]
+    sizes = [int(row["rows"]) for row in series]
+    assert sizes == [(306 - int(series[0]["test_rows"])) >> halvings for halvings in (4, 3, 2, 1, 0)]
+    line = statistics.linear_regression([log(size) for size in sizes],
+                                        [log(float(row["median_seconds"])) for row in series])
+    assert float(series[0]["exponent"]) == pytest.approx(line.slope)
+
+    cases = json.loads(Path("out/timing.json").read_text())["benchmarks"]
+    for row in rows:
+        name = f"haberman/{row['method']}/{row['stage']}/{row['rows']}/"
+        runs = [case["real_time"] / 1000 for case in cases
+                if case["name"].startswith(name) and case["run_type"] == "iteration"]
+        assert len(runs) == 5 and int(row["peak_bytes"]) > 0
+        assert [float(row[f"{figure}_seconds"]) for figure in ("median", "sd", "min", "max")] == pytest.approx(
+            [statistics.median(runs), statistics.stdev(runs), min(runs), max(runs)])
+
+    ElementTree.parse("out/figures/timing-1.svg")
+    assert all("smote" in Path(f"out/timing.{kind}").read_text() for kind in ("md", "tex", "html"))
+
+
+def test_every_run_is_a_fresh_fit_on_a_stratified_part():
+    skewbench("time", python_study(), "--rows", "1000,40", "--runs", 3, "-o", "out")
+    assert Path("calls.txt").read_text().splitlines() == ["40 8"] * 3 + ["80 16"] * 3
+
+
+def test_memory_includes_the_processes_that_a_method_starts():
+    skewbench("time", python_study("memory"), "--rows", 80, "--runs", 2, "-o", "out")
+    added = {(row["method"], row["stage"]): int(row["added_bytes"]) >> 20 for row in read_csv("out/timing.csv")}
+    assert 95 <= added["mine", "fit"] < 120
+    assert added["mine", "score"] < 20 and added["svm", "fit"] < 20
+
+
+@pytest.mark.parametrize("fault, status", [("raise", "error"), ("hang", "timeout"), ("crash", "crash")])
+def test_a_failure_costs_only_its_own_figures(fault, status):
+    study = python_study(fault, 'timeout = "1s"' if fault == "hang" else "")
+    done = skewbench("time", study, "--rows", "40,80", "--runs", 2, "-o", "out", status=1)
+    assert f"mine on 80 rows of blobs: {status}" in done.stderr
+    for row in read_csv("out/timing.csv"):
+        failed = (row["method"], row["rows"]) == ("mine", "80")
+        assert (row["status"], row["median_seconds"] == "") == (status if failed else "ok", failed)
+    assert any(case.get("error_occurred") for case in json.loads(Path("out/timing.json").read_text())["benchmarks"])
+
+
+@pytest.mark.parametrize("flags", [("--rows", "many"), ("--rows", "10,"), ("--rows", "1"), ("--runs", "1")])
+def test_a_bad_flag_is_refused_before_any_work(flags):
+    assert flags[0] in skewbench("time", "haberman", *flags, "-o", "out", status=2).stderr
+    assert not Path("out").exists()
+
+
+def test_an_input_is_never_replaced():
+    before = write_blobs("timing.csv").read_bytes()
+    skewbench("time", "timing.csv", "-o", ".", status=2)
+    assert Path("timing.csv").read_bytes() == before
