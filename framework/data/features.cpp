@@ -131,6 +131,7 @@ class LeftOut {
 
   std::vector<std::string> notices() const {
     std::vector<std::string> all;
+    all.reserve(reasons_.size());
     for (const auto& [reason, names] : reasons_)
       all.push_back(fmt::format("Left out {} {}: {}", names.size() == 1 ? "column" : "each of", listed(names), reason));
     return all;
