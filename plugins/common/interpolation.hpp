@@ -47,7 +47,7 @@ inline Data smote(const DataView& train, Index count, const Vector& weights, Ind
     train.notice("there is only one positive, so the new rows are copies of it.");
     return train.with_positives(positives.replicate(count, 1));
   }
-  if (used < k) train.notice("there are too few positives for k = " + std::to_string(k) + ", so k was lowered.");
+  if (used < k) train.notice("too few positives for k=" + std::to_string(k) + " neighbours, so k was lowered.");
   const Neighbours& near = train.shared([&] { return nearest_others(positives, used); }, used);
   return train.with_positives(
       interpolate(positives, count, weights, random, [&](Index seed) { return near(seed, random.index(used)); }));
