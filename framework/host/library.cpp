@@ -25,7 +25,7 @@ bool is_name(std::string_view name) {
 
 // Boost.DLL wraps the loader's message in its own, and ends it with an unrelated error code.
 std::string load_failure(std::string_view message) {
-  constexpr std::string_view opening = "(dlerror: ";
+  constexpr std::string_view opening = "(dlerror system message: ";
   const std::size_t start = message.find(opening);
   if (start != std::string_view::npos)
     message = message.substr(start + opening.size(), message.rfind(')') - start - opening.size());
