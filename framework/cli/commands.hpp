@@ -19,6 +19,7 @@ Command datasets_fetch_command();
 
 // Writing a method
 Command plugin_new_command();
+Command plugin_check_command();
 
 // Using a method
 

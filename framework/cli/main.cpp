@@ -20,6 +20,7 @@ std::vector<Command> all_commands() {
 
       // Writing a method
       plugin_new_command(),
+      plugin_check_command(),
 
       // Using a method
   };

@@ -95,7 +95,12 @@ void expand(Entry& entry, const std::string& folder) {
   entry.order = sharing_order(entry);
 }
 
-// A bridge is a method that takes undeclared parameters and declares one of its own name. Writing that one picks it.
+}  // namespace
+
+bool is_bridge(const host::Description& method) {
+  return method.takes_undeclared && method.parameter(method.name) != nullptr;
+}
+
 std::string method_name(host::Kind kind, const WrittenEntry& written, const host::Registry& registry) {
   const auto use = std::ranges::find(written.parameters, "use", &WrittenParameter::name);
   if (use != written.parameters.end()) {
@@ -104,13 +109,10 @@ std::string method_name(host::Kind kind, const WrittenEntry& written, const host
   }
   for (const WrittenParameter& parameter : written.parameters) {
     const host::Description* bridge = registry.find(kind, parameter.name);
-    if (bridge != nullptr && bridge->takes_undeclared && bridge->parameter(parameter.name) != nullptr)
-      return bridge->name;
+    if (bridge != nullptr && is_bridge(*bridge)) return bridge->name;
   }
   return written.name;
 }
-
-}  // namespace
 
 Entry make_entry(host::Kind kind, const WrittenEntry& written, const host::Registry& registry,
                  const std::string& folder) {

@@ -40,6 +40,12 @@ struct Entry {
   std::vector<std::uint32_t> order;
 };
 
+// A bridge is a method that takes undeclared parameters and declares one of its own name. Writing that one picks it.
+bool is_bridge(const host::Description& method);
+
+// The method that an entry means: its `use`, a bridge, or else its own name.
+std::string method_name(host::Kind kind, const WrittenEntry& written, const host::Registry& registry);
+
 // Refuses an unknown method or parameter, or a bad value. A relative path in a value starts at `folder`.
 Entry make_entry(host::Kind kind, const WrittenEntry& written, const host::Registry& registry,
                  const std::string& folder);

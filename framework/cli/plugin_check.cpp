@@ -1,0 +1,165 @@
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "host/checks.hpp"
+#include "host/child.hpp"
+#include "host/method.hpp"
+#include "study/spec.hpp"
+
+namespace skewbench::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Verdict = host::CheckResult::Verdict;
+
+constexpr std::array kinds{host::Kind::sampler, host::Kind::classifier};
+
+struct Subject {
+  std::string title;
+  host::Description method;
+  host::Settings settings;
+};
+
+struct Subjects {
+  std::vector<Subject> methods;
+  std::vector<std::string> problems;  // each is a failure
+};
+
+std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> files;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent))
+    if (entry.path().extension() == extension) files.push_back(entry.path());
+  std::ranges::sort(files);
+  return files;
+}
+
+Subjects from_libraries(const std::vector<fs::path>& libraries, const host::Registry& installed) {
+  const host::Registry own = host::discover(libraries);
+  Subjects subjects{{}, own.problems};
+  for (const host::Description& method : own.methods) {
+    const host::Description* other = installed.find(method.kind, method.name);
+    if (other != nullptr && core::read_file(other->library) != core::read_file(method.library))
+      subjects.problems.push_back(
+          fmt::format("{}: a study would not find its {} \"{}\", since {} has that name. Rename it.", method.library,
+                      name(method.kind), method.name, other->library));
+    if (study::is_bridge(method))
+      tell(fmt::format("The {} {} is checked through the classes that it runs.", name(method.kind), method.name));
+    else
+      subjects.methods.push_back({method.name, method, host::complete(method, {})});
+  }
+  return subjects;
+}
+
+// A Python class says what kind it is only once it is loaded, so it is checked as each kind that it starts as.
+Subjects those_that_start(const std::vector<Subject>& candidates) {
+  const auto start = [&](std::size_t i) {
+    return host::Method(candidates[i].method).prepare(candidates[i].settings, false);
+  };
+  const std::vector<host::Isolated> starts = host::isolate(candidates.size(), start, std::chrono::minutes(2));
+  Subjects subjects;
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    if (starts[i].ending == host::Isolated::Ending::returned)
+      subjects.methods.push_back(candidates[i]);
+    else if (std::ranges::count(subjects.problems, starts[i].text) == 0)
+      subjects.problems.push_back(starts[i].text);
+  }
+  if (!subjects.methods.empty()) subjects.problems.clear();
+  return subjects;
+}
+
+Subjects from_spec(const std::string& spec, const std::string& title, const host::Registry& installed) {
+  std::vector<Subject> candidates;
+  bool bridged = false;
+  for (const host::Kind kind : kinds) {
+    const study::WrittenEntry written = study::parse_spec(kind, spec, title, installed);
+    if (installed.find(kind, study::method_name(kind, written, installed)) == nullptr) continue;
+    const study::Entry entry = study::make_entry(kind, written, installed, fs::current_path());
+    if (entry.settings.size() > 1) throw core::Refusal("{}: a check takes one value for each parameter.", title);
+    bridged = study::is_bridge(entry.method.value());
+    if (bridged && entry.parameters.empty())
+      throw core::Refusal("{} needs a class to check. Give file.py, file.py:Class or module.Class.", title);
+    candidates.push_back({title, *entry.method, entry.settings.front()});
+  }
+  if (!candidates.empty()) return bridged ? those_that_start(candidates) : Subjects{candidates, {}};
+
+  for (const std::string& problem : installed.problems) tell(problem);
+  std::vector<std::string> names;
+  for (const host::Description& method : installed.methods) names.push_back(method.name);
+  throw core::Refusal("\"{}\" is neither a file, a folder nor a method. {}", title, core::suggest(title, names));
+}
+
+Subjects from_python(const std::string& target, const host::Registry& installed) {
+  return from_spec(fmt::format("python=\"{}\"", target), target, installed);
+}
+
+Subjects from_folder(const fs::path& folder, const host::Registry& installed) {
+  for (const fs::path& place : {folder, folder / "build"})
+    if (const auto libraries = files_in(place, ".so"); !libraries.empty()) return from_libraries(libraries, installed);
+  if (const auto scripts = files_in(folder, ".py"); scripts.size() == 1) return from_python(scripts.front(), installed);
+  throw core::Refusal("{}: holds no library (*.so) to check. Build the plugin first, or name its file.",
+                      folder.string());
+}
+
+Subjects find_subjects(const std::string& operand) {
+  const host::Registry installed = host::discover();
+  std::error_code error;
+  // A method's name means the method, even beside a folder of that name such as its own source.
+  const std::string head = operand.substr(0, operand.find_first_of(":="));
+  const bool named = std::ranges::any_of(kinds, [&](host::Kind kind) { return installed.find(kind, head) != nullptr; });
+  if (!named && fs::is_directory(operand, error)) return from_folder(operand, installed);
+  if (!named && fs::exists(operand, error))
+    return operand.ends_with(".py") ? from_python(operand, installed) : from_libraries({operand}, installed);
+
+  const std::size_t colon = operand.rfind(".py:");
+  const bool has_values = operand.find('=') != std::string::npos;
+  if (!has_values && colon != std::string::npos && fs::exists(operand.substr(0, colon + 3), error))
+    return from_python(operand, installed);
+  const bool is_path = head.find('/') != std::string::npos || head.ends_with(".py") || head.ends_with(".so");
+  if (is_path && !fs::exists(head, error)) throw core::Refusal("{}: there is no such file or folder.", head);
+  if (!named && head.find('.') != std::string::npos) {
+    if (has_values) throw core::Refusal("{}: write a class with parameters as python=TARGET,name=value.", operand);
+    return from_python(operand, installed);
+  }
+  return from_spec(operand, operand, installed);
+}
+
+std::string indented(const std::string& text) {
+  return "        " + core::join(core::split(core::printable(text), '\n'), "\n        ") + '\n';
+}
+
+int run(const Arguments& arguments) {
+  const Subjects subjects = find_subjects(arguments.operands.front());
+  std::size_t failures = subjects.problems.size();
+  std::size_t passes = 0;
+  for (const std::string& problem : subjects.problems) print("  FAIL  loads\n" + indented(problem) + '\n');
+  for (const auto& [title, method, settings] : subjects.methods) {
+    print(fmt::format("{} ({})\n", core::printable(title), name(method.kind)));
+    for (const host::CheckResult& result : host::check_method(method, settings)) {
+      const bool passed = result.verdict == Verdict::passed;
+      const bool skipped = result.verdict == Verdict::skipped;
+      print(fmt::format("  {:<4}  {:<23}  {}\n{}",
+                        passed    ? "ok"
+                        : skipped ? "skip"
+                                  : "FAIL",
+                        result.name, result.claim, passed ? "" : indented(result.explanation)));
+      passes += passed ? 1 : 0;
+      failures += passed || skipped ? 0 : 1;
+    }
+    print("\n");
+  }
+  print(failures == 0 ? fmt::format("All {} passed.\n", core::counted(passes, "check"))
+                      : fmt::format("{} failed, {} passed.\n", core::counted(failures, "check"), passes));
+  return failures == 0 ? done : failed;
+}
+
+}  // namespace
+
+Command plugin_check_command() {
+  return {"plugin check", "PATH|METHOD", "Check that a method keeps the promises that studies rely on", {}, run};
+}
+
+}  // namespace skewbench::cli
