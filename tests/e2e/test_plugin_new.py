@@ -1,0 +1,96 @@
+"""From `plugin new` to a table, with the commands that it and the manual print; and the install that they work from."""
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support import BUILD, PROGRAM, SOURCE, read_csv, skewbench
+
+
+def shell(script):
+    done = subprocess.run(["sh", "-ec", script], capture_output=True, encoding="utf-8", timeout=600)
+    assert done.returncode == 0, script + done.stdout + done.stderr
+    return done.stdout
+
+
+def follow(done):
+    """Runs the commands that `plugin new` printed, and gives the last one's output."""
+    return [shell(line) for line in done.stdout.splitlines() if line.startswith("  ")][-1]
+
+
+def test_a_moved_install_runs_the_demo_and_builds_a_new_method(tmp_path):
+    subprocess.run(["cmake", "--install", BUILD, "--prefix", "first"], check=True, capture_output=True)
+    prefix = Path("first").rename(tmp_path / "moved prefix")
+    for file in prefix.rglob("*"):
+        if file.is_file():
+            assert not any(os.fsencode(place) + b"/" in file.read_bytes() for place in (SOURCE, BUILD, tmp_path)), file
+    assert {file.name for file in prefix.glob("lib/skewbench/plugins/*")} == \
+        {file.name for file in BUILD.glob("lib/skewbench/plugins/*")}
+
+    program = tmp_path / "link"
+    program.symlink_to(prefix / "bin/skewbench")
+    skewbench("run", prefix / "share/skewbench/reports/demo.toml", "-o", "demo", program=program)
+    assert {row["dataset"] for row in read_csv("demo/summary.csv")} == {"haberman", "glass", "satimage"}
+
+    done = skewbench("plugin", "new", "my methods/2nd try/", "--kind", "classifier", program=program)
+    assert len(Path("my methods/2nd try/2nd-try.cpp").read_text().splitlines()) <= 40
+    assert "2nd-try" in follow(done)
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="dpkg-dev is not installed")
+def test_the_debian_package_names_its_dependencies_and_runs(tmp_path):
+    subprocess.run(["cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path], check=True, capture_output=True)
+    depends = shell("dpkg-deb -f skewbench_*.deb Depends")
+    assert "libsqlite3" in depends and "libfmt" in depends and "python" not in depends
+    shell("dpkg-deb -x skewbench_*.deb root")
+    assert "smote" in skewbench("run", "glass", "-o", "out", program=tmp_path / "root/usr/bin/skewbench").stdout
+
+
+def test_the_examples_of_the_manual_work(monkeypatch):
+    monkeypatch.setenv("PATH", f"{PROGRAM.parent}:{os.environ['PATH']}")
+    page = (SOURCE / "docs/plugins.md").read_text(encoding="utf-8")
+    blocks = re.findall(r"(?:^`(\S+)`:\n\n)?^```(\w+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
+    assert 2 * len(blocks) == page.count("```")
+    printed = ""
+    for name, language, text in blocks:
+        if language == "sh":
+            printed += shell(text)
+        else:
+            Path(name).parent.mkdir(exist_ok=True)
+            Path(name).write_text(text)
+    for method in "jitter+svm", "cleaner+ridge", "smoteenn+forest", "mixup+knn", "halve (sampler)":
+        assert method in printed
+    assert len(Path("jitter/jitter.cpp").read_text().splitlines()) <= 40
+
+
+@pytest.mark.parametrize("folder, kind, name", [
+    ("mine", "sampler", "mine"), ("class", "classifier", "class"), ("it's (my), v1.2", "sampler", "it-s-my-v1-2"),
+    ("random", "sampler", "random"), ("None", "classifier", "None")])
+def test_a_new_python_method_reaches_a_table(folder, kind, name):
+    done = skewbench("plugin", "new", folder, "--kind", kind, "--python")
+    assert name in follow(done)
+    assert os.listdir(folder) == [f"{name}.py"]
+
+
+def test_the_working_folder_can_be_the_new_method(monkeypatch):
+    Path("here").mkdir()
+    monkeypatch.chdir("here")
+    skewbench("plugin", "new", ".", "--kind", "sampler")
+    assert sorted(os.listdir()) == ["CMakeLists.txt", "here.cpp"]
+
+
+@pytest.mark.parametrize("arguments, message", [
+    (["smote", "--kind", "sampler"], "my-smote"), (["none", "--kind", "sampler"], "already"),
+    (["mine"], "--kind is required"), (["mine", "--kind", "model"], "sampler or classifier"),
+    (["+++", "--kind", "sampler"], "named after its folder"), (["a:b", "--kind", "sampler"], "another folder"),
+    (["taken", "--kind", "sampler"], "CMakeLists.txt exists"),
+    (["taken/CMakeLists.txt/mine", "--kind", "sampler"], "cannot make")])
+def test_a_bad_request_is_refused_and_writes_nothing(arguments, message):
+    Path("taken").mkdir()
+    Path("taken/CMakeLists.txt").write_text("mine")
+    assert message in skewbench("plugin", "new", *arguments, status=2).stderr
+    assert sorted(map(str, Path().rglob("*"))) == ["taken", "taken/CMakeLists.txt"]
+    assert Path("taken/CMakeLists.txt").read_text() == "mine"

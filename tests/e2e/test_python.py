@@ -1,0 +1,227 @@
+"""The Python bridge, with real scikit-learn and imbalanced-learn and with classes that misbehave."""
+import json
+import math
+import shutil
+import subprocess
+import textwrap
+import time
+from pathlib import Path
+
+import pytest
+
+from support import PROGRAM, read_csv, skewbench, write_blobs
+
+QUICK = ["--folds", "2", "--repeats", "1", "-j", "1"]
+
+
+@pytest.fixture(autouse=True)
+def blobs(isolated):
+    write_blobs("blobs.csv", positives=30, negatives=90, distance=1)
+
+
+def write_classifier(fit="pass", top="", path="mine.py"):
+    """A class Mine that scores a row by its first feature, with more code in fit and at the top of its file."""
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(f"""import ctypes, json, os, random, sys, time, warnings
+import numpy as np
+{textwrap.dedent(top)}
+class Mine:
+    shift = 0
+    def __init__(self, **options):
+        self.options = options
+    def fit(self, X, y, sample_weight=None):
+{textwrap.indent(textwrap.dedent(fit), " " * 8)}
+    def decision_function(self, X):
+        return X[:, 0] + self.shift
+""")
+
+
+def run(*methods, status=0, out="out"):
+    return skewbench("run", "blobs.csv", *QUICK, "-o", out, *(methods or ["--classifier", "mine:python=mine.py:Mine"]),
+                     status=status)
+
+
+def scores(out="out"):
+    skewbench("report", out, "--scores", "scores.csv")
+    found = {}
+    for row in read_csv("scores.csv"):
+        found.setdefault(row["method"], []).append(float(row["score"]))
+    return found
+
+
+def test_smoteenn_and_a_forest_join_a_study_with_one_line_each_and_repeat():
+    Path("study.toml").write_text("""data = ["blobs.csv"]
+split = { folds = 3, repeats = 1 }
+[samplers]
+smoteenn = { python = "imblearn.combine.SMOTEENN" }
+[classifiers]
+forest = { python = "sklearn.ensemble.RandomForestClassifier", n_estimators = 10, max_depth = [2, "None"] }
+""")
+    skewbench("run", "study.toml", "-j", "1", "-o", "one")
+    skewbench("run", "study.toml", "-j", "2", "-o", "two")
+    assert scores("one") == scores("two")
+    assert next(float(row["mean"]) for row in read_csv("one/summary.csv") if row["metric"] == "auc") > 0.75
+
+
+def test_native_classifiers_agree_with_scikit_learn():
+    Path("votes.py").write_text("from sklearn.neighbors import KNeighborsClassifier as Knn\n")
+    run("--classifier", "logistic:C=5,weight=3", "--classifier", "knn:k=15",
+        "--classifier", "votes:python=votes.Knn,n_neighbors=15",
+        "--classifier", "theirs:python=sklearn.linear_model.LogisticRegression,C=5.0,tol=1e-10,weight=3")
+    found = scores()
+    assert found["logistic"] == pytest.approx(found["theirs"], abs=1e-4)
+    assert found["knn"] == pytest.approx([math.tanh(log_odds / 2) for log_odds in found["votes"]])
+
+
+def test_the_rows_that_a_sampler_returns_are_the_rows_that_are_trained_on():
+    Path("cut.py").write_text("""import json
+import numpy as np
+class Cut:
+    def fit_resample(self, X, y):
+        X[0] += 1
+        keep = np.r_[np.arange(len(y))[::-2], 0, 1, 1]
+        json.dump(np.c_[X[keep], y[keep]].tolist(), open("returned.json", "w"))
+        return X[keep].tolist(), y[keep].astype(bool)
+""")
+    write_classifier("json.dump(np.c_[X, y].tolist(), open('trained.json', 'w'))")
+    run("--sampler", "cut:python=cut.py", "--classifier", "mine:python=mine.py")
+    returned, trained = (json.loads(Path(name).read_text()) for name in ("returned.json", "trained.json"))
+    assert sorted(trained) == sorted(returned)
+    assert {row["rows_added"] for row in read_csv("out/folds.csv")} == {"3"}
+
+
+def test_values_reach_the_constructor_with_their_types():
+    write_classifier("open('options', 'w').write(repr(sorted(self.options.items())))")
+    Path("study.toml").write_text("""data = ["blobs.csv"]
+[classifiers.mine]
+python = "mine.Mine"
+a = 1
+b = 1.0
+c = "é/"
+d = { value = [1, true, "None"] }
+e = { value = { 0 = 1, x = 2 } }
+f = { value = { python = "fractions.Fraction", numerator = 1, denominator = 3 } }
+""", encoding="utf-8")
+    skewbench("run", "study.toml", "-j", "1", "-o", "out")
+    assert Path("options").read_text(encoding="utf-8") == \
+        "[('a', 1), ('b', 1.0), ('c', 'é/'), ('d', [1, True, None]), ('e', {0: 1, 'x': 2}), ('f', Fraction(1, 3))]"
+
+
+def test_global_generators_and_nested_estimators_are_seeded():
+    write_classifier("self.shift = random.random() + np.random.rand() + hash('text') % 7", top="""
+        def pipeline():
+            from sklearn import ensemble, pipeline
+            return pipeline.make_pipeline(ensemble.ExtraTreesClassifier(3))""")
+    passed = skewbench("plugin", "check", "mine.py:pipeline").stdout
+    assert "skip  weights" in passed and "ok    same-seed" in passed
+    run(out="one")
+    run(out="two")
+    run("--classifier", "mine:python=mine.py", "--seed", "2", out="three")
+    assert scores("one") == scores("two")
+    assert sum(scores("one")["mine"]) != pytest.approx(sum(scores("three")["mine"]), abs=2)
+
+
+def test_prints_and_warnings_do_no_harm_and_one_interpreter_serves_every_fit():
+    write_classifier("""
+        print("from Python")
+        ctypes.CDLL(None).puts(b"from C")
+        warnings.warn("take care")
+        warnings.warn("muted")
+        assert sys.stdin.read() == "" and os.environ["OMP_NUM_THREADS"] == "1"
+        print(os.getpid(), file=open("processes", "a"))""",
+                     top="print('from import'); warnings.filterwarnings('ignore', 'muted')")
+    done = run()
+    for text in "from Python", "from C", "from import", "take care":
+        assert text in done.stderr
+    assert "from" not in done.stdout.replace("from 2", "") and "muted" not in done.stderr
+    first, second = Path("processes").read_text().split()
+    assert first == second
+
+
+@pytest.mark.parametrize("fit, reason", [
+    ("1 / 0", "ZeroDivisionError"), ("sys.exit(3)", "sys.exit(3)"), ("os._exit(4)", "status 4"),
+    ("ctypes.string_at(0)", "Segmentation fault"), ("os.fork() and os._exit(5); time.sleep(60)", "status 5"),
+    ("self.shift = np.nan", "NaN"), ("self.shift = np.ones((3, 1))", "shape")])
+def test_a_failure_costs_only_its_cell(fit, reason):
+    write_classifier(f"if not os.path.exists('failed'):\n    open('failed', 'w')\n    {fit}")
+    done = run(status=1)
+    cells = read_csv("out/folds.csv")
+    assert sorted(cell["status"] for cell in cells) == ["error", "ok"]
+    assert any(reason in cell["reason"] for cell in cells)
+    if fit == "1 / 0":
+        assert 'mine.py", line' in done.stderr and "skewbench_" not in done.stderr
+
+
+@pytest.mark.parametrize("flag, spec, message", [
+    ("--classifier", "python=absent.py:Mine", "there is no file"),
+    ("--classifier", "python=mine.py:Mien", 'Did you mean "Mine"'),
+    ("--classifier", "python=Mine", "module.Class"),
+    ("--classifier", "python=absent.Mine", "No module named 'absent'"),
+    ("--classifier", "python=broken.py:Mine", "SyntaxError"),
+    ("--classifier", "python", "needs the class"),
+    ("--sampler", "python=mine.py:Mine", "Use it as a classifier"),
+    ("--classifier", "python=sklearn.svm.SVC,gama=1", 'Did you mean "gamma"'),
+    ("--classifier", "python=sklearn.svm.SVC,C=1/-1", "'C' parameter"),
+    ("--classifier", "python=sklearn.neighbors.KNeighborsClassifier,weight=2", "no sample_weight")])
+def test_a_wrong_entry_is_refused_before_any_work(flag, spec, message):
+    write_classifier()
+    Path("broken.py").write_text("class Mine(\n")
+    assert message in run(flag, spec, status=2).stderr
+    assert not Path("out/folds.csv").exists()
+
+
+def test_skewbench_runs_without_python(monkeypatch):
+    monkeypatch.setenv("SKEWBENCH_PYTHON", "./absent")
+    write_classifier()
+    assert "Set SKEWBENCH_PYTHON" in run(status=2).stderr
+    assert "knn" in run("--classifier", "knn").stdout
+
+
+def test_cells_are_recomputed_when_source_or_versions_change_but_not_when_the_study_moves(tmp_path, monkeypatch):
+    write_classifier(f"from parts import late\nopen({str(tmp_path / 'fits')!r}, 'a').write('.')",
+                     top="import early, installed", path="study/mine.py")
+    files = ["study/mine.py", "study/early.py", "study/parts/late.py", "site-packages/installed.py"]
+    for file in map(Path, files[1:]):
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("__version__ = '1'\n")
+    monkeypatch.setenv("PYTHONPATH", "site-packages")
+    shutil.copy("blobs.csv", "study")
+    Path("study/s.toml").write_text('data = ["blobs.csv"]\n[classifiers]\nmine = { python = "mine.py:Mine" }\n')
+
+    def fits(folder):
+        Path("fits").write_text("")
+        skewbench("run", f"{folder}/s.toml", "-j", "1", "-o", "out")
+        return len(Path("fits").read_text())
+
+    assert fits("study") == 10
+    for file in files:
+        with open(file, "a") as source:
+            source.write("__version__ = '2'\n")
+        assert fits("study") == 10, file
+    Path("study").rename("moved")
+    Path("moved/unrelated.py").write_text("")
+    assert fits("moved") == 0
+
+
+def test_no_interpreter_outlives_a_killed_run():
+    write_classifier("open('part', 'w').write(str(os.getpid())); os.rename('part', 'process'); time.sleep(100)")
+
+    def wait_until(condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    def has_ended():
+        try:
+            return Path("/proc", Path("process").read_text(), "stat").read_text().rpartition(") ")[2][0] == "Z"
+        except OSError:
+            return True
+
+    with subprocess.Popen([PROGRAM, "run", "blobs.csv", *QUICK, "--classifier", "python=mine.py", "-o", "out"]) as host:
+        try:
+            wait_until(Path("process").exists)
+            assert not has_ended()
+        finally:
+            host.kill()
+    wait_until(has_ended)
