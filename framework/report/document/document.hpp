@@ -86,7 +86,7 @@ std::string to_markdown(const Document& document);
 // The tables alone, as floats for \input. They need booktabs and graphicx.
 std::string to_latex(const Document& document);
 
-// Defines a LaTeX command that stands for this text.
+// Defines a LaTeX command that sets this text as a paragraph.
 std::string latex_macro(const std::string& name, const std::string& text);
 
 // A whole page that needs no other file. Headings of level 2 make its menu.

@@ -50,7 +50,8 @@ bool in_default_fonts(char32_t code) {
 }
 
 std::string latex_entry(const Entry& entry) {
-  const std::string text = escape_latex(entry.text);
+  const bool negative = entry.text.starts_with("-0.");
+  const std::string text = negative ? "$-$" + escape_latex(entry.text.substr(1)) : escape_latex(entry.text);
   if (entry.tone == Tone::best) return "\\textbf{" + text + '}';
   if (entry.tone == Tone::behind) return text + "\\rlap{$^\\downarrow$}";
   return entry.tone == Tone::plain ? text : "\\emph{" + text + '}';
@@ -151,7 +152,7 @@ std::string escape_latex(std::string_view text) {
 }
 
 std::string latex_macro(const std::string& name, const std::string& text) {
-  return fmt::format("\n\\gdef\\{}{{{}}}\n", name, escape_latex(text));
+  return fmt::format("\n\\gdef\\{}{{{{\\sloppy {}\\par}}}}\n", name, escape_latex(text));
 }
 
 std::string to_latex(const Document& document) {
