@@ -20,7 +20,8 @@ std::vector<std::string> identity(const store::Part& classifier) {
     if (parameter.name != "weight" && parameter.name != "threshold")
       key.push_back(parameter.name + '=' + parameter.value);
   std::ranges::sort(key);
-  key.push_back(classifier.plugin);
+  // A bridge takes the method that it runs in a parameter of its own name.
+  key.push_back(classifier.plugin + ' ' + setting(classifier, classifier.plugin, 0));
   return key;
 }
 

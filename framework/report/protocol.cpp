@@ -119,8 +119,10 @@ std::string protocol_paragraph(const Digest& digest, const Comparisons& comparis
   if (present.empty()) return "No data set of this study was available.";
 
   std::vector<std::string> methods;
+  methods.reserve(outline.methods.size());
   for (const store::MethodInfo& method : outline.methods) methods.push_back(method.name);
   std::vector<std::string> metrics;
+  metrics.reserve(digest.metrics.size());
   for (const stats::Metric metric : digest.metrics) metrics.push_back(metric_phrase(metric));
   return fmt::format(
       "We evaluated {} on {} with Skewbench, using {}. The splits came from seed {} and were the same for every "
@@ -136,7 +138,9 @@ Document method_list(const store::Outline& outline) {
   Bullets parts;
   for (const store::MethodInfo& method : outline.methods) add_once(parts.items, part_line(method.sampler));
   for (const store::MethodInfo& method : outline.methods) add_once(parts.items, part_line(method.classifier));
-  return {parts};
+  return {Paragraph{
+              "The methods, as the study writes them. A data set may override these values; folds.csv has those used."},
+          parts};
 }
 
 Document provenance(const store::Outline& outline) {

@@ -87,6 +87,7 @@ Entry published_entry(const Published& published) {
   Entry entry = fmt::format("{:.{}f}", published.mean, decimals);
   if (published.sd) entry.text += fmt::format(" ± {:.{}f}", *published.sd, decimals);
   entry.detail = published.best_at;
+  if (entry.detail.find(',') == std::string::npos) entry.detail = core::join(core::split(entry.detail, ' '), ", ");
   return entry;
 }
 

@@ -204,7 +204,7 @@ Document fact_tables(const Digest& digest) {
   Document document;
   for (const std::string& name : names) {
     const auto fact = [&](const Outcome& outcome) { return classifier_fact(outcome, name); };
-    add_fact_table(document, digest, "The classifier's " + spaced(name), "Mean ± sd over folds.", fact,
+    add_fact_table(document, digest, "Reported by the classifier: " + spaced(name), "Mean ± sd over folds.", fact,
                    [&](const Outcome& outcome) { return fact(outcome) != nullptr ? figure(*fact(outcome)) : "–"; });
   }
   add_fact_table(
