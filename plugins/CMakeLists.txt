@@ -13,3 +13,8 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_subdirectory(python)
+
+# For whatever needs every method but not the program.
+add_custom_target(plugins)
+get_property(built GLOBAL PROPERTY SKEWBENCH_PLUGIN_TARGETS)
+add_dependencies(plugins ${built})

@@ -10,3 +10,4 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 add_subdirectory(plugins/conformance)
+add_subdirectory(plugins/unruly)

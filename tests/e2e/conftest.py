@@ -3,6 +3,8 @@ import sys
 
 import pytest
 
+from support import BUILD
+
 
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
@@ -13,3 +15,9 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("SKEWBENCH_PYTHON", sys.executable)
     monkeypatch.setenv("SKEWBENCH_OFFLINE", "1")
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def unruly(isolated, monkeypatch):
+    """Adds the classifier of plugins/unruly, which is quick, reports what it was given, and fails on request."""
+    monkeypatch.setenv("SKEWBENCH_PLUGINS", str(BUILD / "tests/plugins/unruly"))

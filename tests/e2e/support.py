@@ -3,6 +3,7 @@ import csv
 import os
 import random
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,26 @@ def skewbench(*arguments, status=0, program=PROGRAM, **options):
                           **options)
     assert done.returncode == status, done.stderr
     return done
+
+
+def start(*arguments):
+    """Starts the program and does not wait for it."""
+    return subprocess.Popen([PROGRAM, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+                            encoding="utf-8")
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)
+
+
+def write_study(text, path="study.toml"):
+    """A study on blobs.csv, which is written beside it."""
+    write_blobs(Path(path).with_name("blobs.csv"))
+    Path(path).write_text(f'data = ["blobs.csv"]\n{text}\n')
+    return path
 
 
 def shared(relative):

@@ -6,6 +6,9 @@ target_link_libraries(unit-support PUBLIC doctest::doctest skewbench::core)
 target_compile_definitions(unit-support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 set_source_files_properties(support.cpp PROPERTIES COMPILE_DEFINITIONS SKEWBENCH_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+add_custom_target(unit-tests)
+add_dependencies(unit-tests plugins)
+
 # Builds the sources of the current folder as the test program unit-FOLDER, linked with the arguments.
 # It sits one level below the build folder, as bin/skewbench does, so it finds the same plugins and data.
 function(skewbench_unit_test)
@@ -15,6 +18,7 @@ function(skewbench_unit_test)
   target_link_libraries(unit-${name} PRIVATE unit-support ${ARGN})
   target_compile_options(unit-${name} PRIVATE -O1)
   set_target_properties(unit-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_dependencies(unit-tests unit-${name})
   add_test(NAME unit-${name} COMMAND unit-${name})
   set_tests_properties(unit-${name} PROPERTIES LABELS unit)
 endfunction()

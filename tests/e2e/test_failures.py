@@ -1,0 +1,74 @@
+"""A method that goes wrong costs only its own cells, and leaves no process behind."""
+import re
+import signal
+from pathlib import Path
+
+import pytest
+
+from support import read_csv, skewbench, start, wait_until, write_study
+
+pytestmark = pytest.mark.usefixtures("unruly")
+
+
+def alive(process):
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rsplit(")", 1)[1].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+@pytest.mark.parametrize("fault, status, reason", [
+    ("error", "error", "the matrix is singular"),
+    ("nan", "error", "NaN"),
+    ("short", "error", "too few scores"),
+    ("crash", "crash", "SIGSEGV"),
+    ("exit", "crash", "status 3"),
+    ("hog", "crash", "out of memory"),
+    ("hang", "timeout", "timeout of 2 s"),
+])
+def test_a_fault_costs_its_own_cells_and_is_tried_again(fault, status, reason, monkeypatch):
+    study = write_study(f"""
+        split = {{ folds = 2, repeats = 1 }}
+        timeout = "{2 if fault == 'hang' else 100}s"
+        memory = "100M"
+        [classifiers]
+        bad = {{ use = "unruly", fault = ["none", "{fault}"] }}
+        good = {{ use = "unruly" }}""")
+    done = skewbench("run", study, "-o", "out", status=1)
+    folds = read_csv("out/folds.csv")
+    assert [(row["method"], row["status"]) for row in folds] == [("bad", status)] * 2 + [("good", "ok")] * 2
+    assert reason in folds[0]["reason"] and f"fault={fault}" in folds[0]["reason"] and reason in done.stderr
+    assert status in Path("out/tables.md").read_text()
+    skewbench("report", "out", status=1)
+
+    monkeypatch.setenv("UNRULY_BEHAVE", "1")
+    assert "2 reused, 2 to compute (2 that failed before)" in skewbench("run", study, "-o", "out").stderr
+
+
+def test_the_timeout_is_for_one_call():
+    study = write_study("""
+        split = { folds = 2, repeats = 1 }
+        tune = { on = "test" }
+        timeout = "1.5s"
+        classifiers.unruly = { pause = 250, shift = [1, 2, 3, 4, 5, 6, 7, 8] }""")
+    skewbench("run", study, "-o", "out")
+    assert {row["status"] for row in read_csv("out/folds.csv")} == {"ok"}
+
+
+def test_prints_stay_out_of_the_results():
+    done = skewbench("run", "glass", "--classifier", "unruly:fault=print")
+    assert "chatter" in done.stderr and "chatter" not in done.stdout
+
+
+@pytest.mark.parametrize("ending, status", [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130)])
+def test_no_process_outlives_its_run(ending, status):
+    run = start("run", "glass", "--classifier", "unruly:fault=spawn", "-j", 2)
+    processes = set()
+    while len(processes) < 4:
+        line = run.stderr.readline()
+        assert line, "the run ended early"
+        processes.update(re.findall(r"hanging in process (\d+)", line))
+    assert all(map(alive, processes))
+    run.send_signal(ending)
+    assert run.wait() == status
+    wait_until(lambda: not any(map(alive, processes)), seconds=20)
