@@ -135,7 +135,8 @@ __attribute__((visibility("default"))) const sb_plugin* skewbench_plugin(void);
 
 /* Start-up for one setting, which is not timed. The host calls it before any work, where a failure refuses the study,
  * and again in each process that uses the setting. It writes a line of text that names all that results depend on
- * beyond the library's own bytes, such as the version of a wrapped library. `weighted` says if weights will be used. */
+ * beyond the library's own bytes, such as the version of a wrapped library. `weighted` says if weights will be used.
+ * A line that starts with # is shown to the user, but does not make stored results stale. */
 #define SB_PREPARE "prepare/1"
 typedef struct sb_prepare {
   int (*prepare)(const sb_settings* settings, int weighted, const sb_host* host);
