@@ -87,8 +87,9 @@ struct Pdfos {
     const double best = train.shared([&] { return search(positives, spread, sigmas); }, ridge, unique, min_sigma,
                                      max_sigma, sigma_step, tolerance);
     if (sigmas.size() > 1 && best == sigmas.front())
-      train.notice(unique ? "sigma is at the bottom of its grid; min_sigma lowers that"
-                          : "sigma is at the bottom of its grid, as duplicate positives make it; try unique = true");
+      train.notice(!unique && std::ssize(distinct(positives)) < positives.rows()
+                       ? "sigma is at the bottom of its grid, as duplicate positives make it; try unique = true"
+                       : "sigma is at the bottom of its grid, as tight clusters make it; min_sigma lowers that");
     else if (sigmas.size() > 1 && best == sigmas.back())
       train.notice("sigma is at the top of its grid, as few positives in many features make it; max_sigma raises that");
     return best;

@@ -135,6 +135,7 @@ TEST_CASE("duplicate positives drive sigma to the bottom of the grid, unless the
   CHECK(sigma_of("pdfos:unique=true", twice) == best_sigma(positives(once), covariance(positives(twice))));
   CHECK(remarks_of("pdfos:unique=true", twice).notices.empty());
   CHECK(mentions(remarks_of("pdfos:max_sigma=0.2", once), "max_sigma"));
+  CHECK(mentions(remarks_of("pdfos:min_sigma=1.9", once), "min_sigma"));
   CHECK_THROWS_AS(resample("pdfos:min_sigma=3", once), host::MethodError);
 }
 
