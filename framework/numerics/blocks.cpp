@@ -48,13 +48,13 @@ namespace {
 
 // AVX-512 has 32 registers, and the others 16.
 constexpr std::size_t patch_vectors = lanes == 16 ? 4 : 2;
-constexpr std::size_t patch_points = 4;
+constexpr std::size_t patch_points = 6;
 
 template <Form form>
 HWY_INLINE FloatVector finish(FloatVector sum, float factor) {
   if constexpr (form == Form::distance) return hn::Min(sum * splat(factor), splat(std::numeric_limits<float>::max()));
-  if constexpr (form == Form::kernel_by_differences) return power_of_two(sum * splat(factor));
-  return power_of_two(hn::Min(sum * splat(-2 * factor), splat(0)));
+  if constexpr (form == Form::kernel_by_differences) return power_of_two(sum, splat(factor));
+  return power_of_two(hn::Min(sum, splat(0)), splat(-2 * factor));
 }
 
 template <Form form, std::size_t points, std::size_t vectors>
@@ -63,22 +63,22 @@ HWY_INLINE void patch(const Block& block, const RowRequest* requests, std::size_
   const float* a[points];
   const float* b[vectors];
   FloatVector sums[points][vectors];
-#pragma GCC unroll 4
+#pragma GCC unroll 6
   for (std::size_t v = 0; v < vectors; ++v) b[v] = block.b.column(column + v * lanes);
-#pragma GCC unroll 4
+#pragma GCC unroll 6
   for (std::size_t p = 0; p < points; ++p) {
     a[p] = block.a.row(requests[p].point);
     const FloatVector own = splat(-0.5F * block.a.norms()[requests[p].point]);
-#pragma GCC unroll 4
+#pragma GCC unroll 6
     for (std::size_t v = 0; v < vectors; ++v)
       sums[p][v] = products ? hn::MulAdd(load(block.b.norms() + column + v * lanes), splat(-0.5F), own) : splat(0);
   }
 
   for (std::size_t f = 0, features = block.a.features(); f < features; ++f) {
-#pragma GCC unroll 4
+#pragma GCC unroll 6
     for (std::size_t p = 0; p < points; ++p) {
       const FloatVector x = splat(a[p][f]);
-#pragma GCC unroll 4
+#pragma GCC unroll 6
       for (std::size_t v = 0; v < vectors; ++v) {
         const FloatVector y = load(b[v] + f * tile);
         sums[p][v] = products ? hn::MulAdd(x, y, sums[p][v]) : hn::MulAdd(x - y, x - y, sums[p][v]);
@@ -87,10 +87,10 @@ HWY_INLINE void patch(const Block& block, const RowRequest* requests, std::size_
   }
 
   const float factor = block.factor;
-#pragma GCC unroll 4
+#pragma GCC unroll 6
   for (std::size_t p = 0; p < points; ++p) {
     float* const out = requests[p].out + (column - block.begin);
-#pragma GCC unroll 4
+#pragma GCC unroll 6
     for (std::size_t v = 0; v < vectors; ++v) store(finish<form>(sums[p][v], factor), out + v * lanes);
   }
 }
@@ -100,7 +100,8 @@ void strip(const Block& block, std::span<const RowRequest> requests, std::size_t
   std::size_t r = 0;
   for (; r + patch_points <= requests.size(); r += patch_points)
     patch<form, patch_points, vectors>(block, &requests[r], column);
-  for (; r < requests.size(); ++r) patch<form, 1, vectors>(block, &requests[r], column);
+  for (; r + 2 <= requests.size(); r += 2) patch<form, 2, vectors>(block, &requests[r], column);
+  if (r < requests.size()) patch<form, 1, vectors>(block, &requests[r], column);
 }
 
 template <Form form>
@@ -128,7 +129,7 @@ namespace {
 SKEWBENCH_EXPORT(fill_block);
 
 // The points of `a` that use a strip of `b` while it is in the first-level cache.
-constexpr std::size_t batch = 16;
+constexpr std::size_t batch = 24;
 
 // Products err by about 1e-7 * gamma * |x|^2 in the exponent.
 constexpr double largest_safe_exponent = 128;

@@ -35,12 +35,12 @@ HWY_INLINE DoubleVector widen(const float* values) {
   return hn::PromoteTo(DoubleTag(), hn::LoadU(hn::Rebind<float, DoubleTag>(), values));
 }
 
-// 2^x for x <= 127, within 2e-7, in half the operations of Highway's Exp. It is 0 below 2^-100, which keeps the slow
-// subnormal numbers out of the products that follow.
-HWY_INLINE FloatVector power_of_two(FloatVector x) {
+// 2^(x * factor) for exponents up to 127, within 2e-7, in half the operations of Highway's Exp. It is 0 below 2^-100,
+// which keeps the slow subnormal numbers out of the products that follow.
+HWY_INLINE FloatVector power_of_two(FloatVector x, FloatVector factor) {
   // Adding 1.5 * 2^23 rounds to an integer, and leaves it in the lowest bits.
-  const FloatVector shifted = x + splat(0x1.8p23F);
-  const FloatVector fraction = x - (shifted - splat(0x1.8p23F));
+  const FloatVector shifted = hn::MulAdd(x, factor, splat(0x1.8p23F));
+  const FloatVector fraction = hn::MulAdd(x, factor, splat(0x1.8p23F) - shifted);
   FloatVector series = hn::MulAdd(splat(0.00132647273F), fraction, splat(0.00967151299F));
   series = hn::MulAdd(series, fraction, splat(0.0555073358F));
   series = hn::MulAdd(series, fraction, splat(0.240222424F));
@@ -48,8 +48,10 @@ HWY_INLINE FloatVector power_of_two(FloatVector x) {
   series = hn::MulAdd(series, fraction, splat(1));
   const hn::RebindToUnsigned<FloatTag> bits;
   const auto scaled = hn::BitCast(bits, series) + hn::ShiftLeft<23>(hn::BitCast(bits, shifted));
-  return hn::IfThenElseZero(x > splat(-100), hn::BitCast(FloatTag(), scaled));
+  return hn::IfThenElseZero(shifted > splat(0x1.8p23F - 100), hn::BitCast(FloatTag(), scaled));
 }
+
+HWY_INLINE FloatVector power_of_two(FloatVector x) { return power_of_two(x, splat(1)); }
 
 }  // namespace skewbench::numerics::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

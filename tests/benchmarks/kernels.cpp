@@ -10,7 +10,7 @@
 namespace skewbench::numerics {
 namespace {
 
-constexpr std::size_t block_rows = 64;
+constexpr std::size_t block_rows = 96;
 constexpr std::size_t block_columns = 1024;
 
 struct Problem {

@@ -7,7 +7,7 @@
 namespace skewbench::svm {
 namespace {
 
-constexpr std::size_t batch = 16;
+constexpr std::size_t batch = 24;
 
 // Small enough that the allocator hands the same pages to the next sweep, in place of new ones to be cleared.
 constexpr std::size_t slab_floats = std::size_t{4} << 20;
