@@ -37,6 +37,7 @@ class DelimitedReader : public RecordReader {
     notices = std::move(layout.notices);
     header.format = format_name(separator_);
     header.named = layout.named;
+    header.separator = separator_;
     for (const std::string& name : names_) header.columns.push_back({name});
     // pandas leaves its index unnamed, and calls it "Unnamed: 0" on reading it back.
     for (std::size_t j = 0; layout.named && j < names_.size(); ++j)
@@ -107,12 +108,16 @@ class DelimitedReader : public RecordReader {
 
 }  // namespace
 
+std::unique_ptr<RecordReader> open_delimited(const TextFile& file, const Sample& sample, Layout layout) {
+  return std::make_unique<DelimitedReader>(file, sample, std::move(layout));
+}
+
 std::unique_ptr<RecordReader> open_delimited(const TextFile& file, const Options& options) {
   const Sample sample = take_sample(file, options);
   if (sample.rows.empty()) throw core::Refusal("{}: the file is empty: it has no rows. Export it again.", file.name());
   Layout layout = find_layout(sample, options.header);
   const auto data = std::span(sample.rows).subspan(layout.first_row);
-  auto reader = std::make_unique<DelimitedReader>(file, sample, std::move(layout));
+  auto reader = open_delimited(file, sample, std::move(layout));
   if (!options.decimal.empty()) return reader;
   reader->header.notation.decimal = find_decimal_mark(file, data, sample.separator);
   if (reader->header.notation.decimal == sample.separator)

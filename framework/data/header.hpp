@@ -37,6 +37,7 @@ struct Header {
   std::vector<std::size_t> outputs;  // the declared label; some KEEL files have several
   bool named = true;                 // false for delimited text without a header row
   bool open_ended = false;           // LIBSVM: a feature that the file never mentions is 0
+  char separator = 0;                // of delimited text
   Notation notation;
 
   std::vector<std::string> names() const;

@@ -230,7 +230,7 @@ Classes read_classes(const Grid& grid, std::size_t target, std::vector<std::stri
 
 }  // namespace
 
-std::size_t read_labels(Grid& grid, const std::string& positive, core::Dataset& dataset) {
+void read_labels(Grid& grid, const std::string& positive, core::Dataset& dataset, Origin& origin) {
   const std::size_t target = find_target(grid, positive, dataset.notices);
   promote_missing_word(grid, target, dataset.notices);
   const Classes classes = read_classes(grid, target, dataset.notices);
@@ -242,6 +242,8 @@ std::size_t read_labels(Grid& grid, const std::string& positive, core::Dataset& 
                         shown(grid.name(target)), shown(positive), describe(classes));
 
   grid.columns[target].role = Role::target;
+  origin.target = target;
+  origin.against_rest = classes.size() > 2;
   dataset.target = grid.name(target);
   dataset.positive = classes[*chosen].spelling;
   dataset.negative = classes.size() == 2 ? classes[1 - *chosen].spelling : "not " + dataset.positive;
@@ -261,7 +263,6 @@ std::size_t read_labels(Grid& grid, const std::string& positive, core::Dataset& 
                                           grid.origins[std::ranges::find(labelled, false) - labelled.begin()].line));
     grid.filter(labelled);
   }
-  return target;
 }
 
 }  // namespace skewbench::data

@@ -7,7 +7,7 @@
 namespace skewbench::data {
 
 // Fills in the data set's labels, row numbers and class names, and takes rows without a label out of the grid.
-// Gives the label's column.
-std::size_t read_labels(Grid& grid, const std::string& positive, core::Dataset& dataset);
+// Notes the label's column in `origin`.
+void read_labels(Grid& grid, const std::string& positive, core::Dataset& dataset, Origin& origin);
 
 }  // namespace skewbench::data

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "data/dialect.hpp"
+#include "data/records.hpp"
 
 namespace skewbench::data {
 
@@ -17,5 +18,11 @@ struct Layout {
 
 // The sample must have a row. `header` is "yes", "no", or empty to work it out.
 Layout find_layout(const Sample& sample, std::string_view header);
+
+// For a caller that knows the layout. The notation is left to it, as is make_names_unique.
+std::unique_ptr<RecordReader> open_delimited(const TextFile& file, const Sample& sample, Layout layout);
+
+// Gives each column a name of its own, in one Unicode form.
+void make_names_unique(RecordReader& reader);
 
 }  // namespace skewbench::data

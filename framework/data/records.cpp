@@ -4,11 +4,11 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "data/layout.hpp"
 #include "data/limits.hpp"
 #include "data/spelling.hpp"
 
 namespace skewbench::data {
-namespace {
 
 void make_names_unique(RecordReader& reader) {
   std::unordered_set<std::string> taken;
@@ -23,8 +23,6 @@ void make_names_unique(RecordReader& reader) {
     reader.notices.push_back(
         fmt::format("Several columns are named {}; the later ones get their number added.", listed(repeated)));
 }
-
-}  // namespace
 
 std::vector<std::string> Header::names() const {
   std::vector<std::string> all;

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -56,12 +57,16 @@ struct Source {
 // The sets that `pattern` names, in a fixed order; a relative path starts at `folder`. Refuses one that names none.
 std::vector<Source> resolve(std::string_view pattern, const std::filesystem::path& folder, const Options& options);
 
+class TextFile;
+
 // How the table lies in its file: what it takes to write rows back, or to read more of them in the same way.
 struct Origin {
   Header header;
   std::vector<std::size_t> features;  // the file's column, from 0, behind each of the data set's
   std::size_t target = 0;
-  Options options;  // the user's, over the catalogue's
+  bool against_rest = false;                           // the negative class stands for several
+  Options options;                                     // the user's, over the catalogue's
+  std::vector<std::shared_ptr<const TextFile>> texts;  // hold the rows, in order; even a pipe's can be read again
 };
 
 struct Loaded {

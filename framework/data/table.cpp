@@ -74,7 +74,7 @@ Loaded narrow(Grid grid, const Options& options, std::vector<std::string> notice
   Loaded loaded;
   core::Dataset& dataset = loaded.dataset;
   dataset.notices = std::move(notices);
-  loaded.origin.target = read_labels(grid, options.positive, dataset);
+  read_labels(grid, options.positive, dataset, loaded.origin);
 
   if (const auto column = grid.column_with(Role::fold))
     dataset.folds = read_folds(grid, *column);
@@ -101,14 +101,17 @@ Loaded read_table(const std::filesystem::path& file, const Options& options) {
                                         "one file alone.",
                                         partitions->folds)});
     loaded.files = partitions->files();
+    for (std::size_t fold = 0; fold < partitions->folds; ++fold)
+      loaded.origin.texts.push_back(std::make_shared<const TextFile>(partitions->file(fold, "tst"), options.encoding));
     return loaded;
   }
-  const TextFile text(file, options.encoding);
-  const auto reader = open_records(text, options);
-  Grid grid(reader->header, text.name(), options);
-  grid.append(text, *reader);
+  const auto text = std::make_shared<const TextFile>(file, options.encoding);
+  const auto reader = open_records(*text, options);
+  Grid grid(reader->header, text->name(), options);
+  grid.append(*text, *reader);
   Loaded loaded = narrow(std::move(grid), options, std::move(reader->notices));
   loaded.files = {file};
+  loaded.origin.texts = {text};
   return loaded;
 }
 

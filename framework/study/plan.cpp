@@ -191,10 +191,13 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
   for (std::uint32_t index = 0; index < count; ++index) {
     const DataEntry& entry = plan.study.data[index];
     std::variant<data::Loaded, data::Absent> found = data::load(entry.source, tell);
+    if (const auto* absent = std::get_if<data::Absent>(&found); absent != nullptr && purpose == Plan::Purpose::deploy)
+      throw core::Refusal("{}: {}", entry.source.name, absent->reason);
     outline.datasets.push_back(outline_dataset(plan.study, entry, found));
     if (auto* loaded = std::get_if<data::Loaded>(&found)) {
       for (const std::filesystem::path& file : loaded->files) outline.inputs.push_back(std::filesystem::absolute(file));
       plan.datasets[index] = std::move(loaded->dataset);
+      if (purpose == Plan::Purpose::deploy) plan.origins.push_back(std::move(loaded->origin));
       core::at(entry.source.file.empty() ? entry.source.name : entry.source.file.string(),
                [&] { add_dataset(plan, index); });
     }

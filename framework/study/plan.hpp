@@ -51,6 +51,7 @@ struct Plan {
   std::vector<core::Dataset> datasets;                   // one for each of the study's; empty where it is absent
   std::vector<std::vector<std::uint32_t>> inner_splits;  // their count, for each data set and split
   store::Layout layout;
+  std::vector<data::Origin> origins{};  // one for each data set, where the plan is to deploy
 
   Pairing pairing(std::uint32_t series) const;
   const store::Series& series(CellId cell) const { return layout.series[cell.series]; }
