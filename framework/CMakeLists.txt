@@ -47,7 +47,7 @@ skewbench_floor(store USES core PRIVATE SQLite::SQLite3 nlohmann_json::nlohmann_
 skewbench_floor(stats USES core PRIVATE Boost::headers)
 
 skewbench_floor(study USES host data store stats PRIVATE tomlplusplus::tomlplusplus)
-skewbench_floor(pipeline USES host store)
+skewbench_floor(pipeline USES host data store)
 skewbench_floor(report USES store stats)
 
 skewbench_floor(run USES study pipeline report PRIVATE benchmark::benchmark)

@@ -22,5 +22,9 @@ Command plugin_new_command();
 Command plugin_check_command();
 
 // Using a method
+Command resample_command();
+Command fit_command();
+Command predict_command();
+Command update_command();
 
 }  // namespace skewbench::cli

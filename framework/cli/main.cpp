@@ -13,16 +13,26 @@ namespace {
 std::vector<Command> all_commands() {
   return {
       // Comparing methods
-      run_command(), report_command(), list_command(), submit_command(), time_command(),
+      run_command(),
+      report_command(),
+      list_command(),
+      submit_command(),
+      time_command(),
 
       // Data
-      inspect_command(), datasets_list_command(), datasets_fetch_command(),
+      inspect_command(),
+      datasets_list_command(),
+      datasets_fetch_command(),
 
       // Writing a method
       plugin_new_command(),
       plugin_check_command(),
 
       // Using a method
+      resample_command(),
+      fit_command(),
+      predict_command(),
+      update_command(),
   };
 }
 

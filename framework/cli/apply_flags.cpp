@@ -1,0 +1,45 @@
+#include "cli/apply_flags.hpp"
+
+#include "cli/data_flags.hpp"
+#include "cli/study_flags.hpp"
+
+namespace skewbench::cli {
+
+namespace fs = std::filesystem;
+
+std::vector<Flag> single_method_flags(Flag output, std::initializer_list<std::string_view> names) {
+  std::vector<Flag> flags = study_flags(names);
+  for (Flag& flag : flags)
+    if (flag.value == "SPEC") flag.repeatable = false;
+  flags.insert(flags.begin(), std::move(output));
+  return flags;
+}
+
+study::Study read_single_study(const Arguments& arguments) {
+  Arguments given = arguments;
+  std::string& data = given.operands.front();
+  if (is_study_file(data)) throw core::Refusal("{}: this is a study file. Give its data in its place.", data);
+  if (data == "-") data = "/dev/stdin";
+  study::Study study = read_study(given);
+  if (study.data.size() > 1) throw core::Refusal("{}: this names {} data sets. Give one.", data, study.data.size());
+  return study;
+}
+
+void check_outputs(const study::Plan& plan, std::initializer_list<fs::path> outputs) {
+  const std::vector<fs::path> inputs(plan.layout.outline.inputs.begin(), plan.layout.outline.inputs.end());
+  for (const fs::path& output : outputs) core::refuse_overwriting(output, inputs);
+}
+
+std::vector<Flag> reading_flags(std::initializer_list<std::string_view> more) {
+  std::vector<std::string_view> names{"missing", "separator", "decimal", "header", "skip", "encoding"};
+  names.insert(names.end(), more);
+  std::vector<Flag> flags = data_flags();
+  std::erase_if(flags, [&](const Flag& flag) { return std::ranges::count(names, flag.name) == 0; });
+  return flags;
+}
+
+void tell_notices(const std::string& file, const std::vector<std::string>& notices) {
+  for (const std::string& notice : notices) tell(fmt::format("{}: notice: {}", file, notice));
+}
+
+}  // namespace skewbench::cli

@@ -1,0 +1,41 @@
+// What resample, fit, predict and update share.
+#pragma once
+
+#include "cli/command.hpp"
+#include "core/files.hpp"
+#include "study/plan.hpp"
+
+namespace skewbench::cli {
+
+// `output`, and then the flags of study_flags, with each method given at most once.
+std::vector<Flag> single_method_flags(Flag output, std::initializer_list<std::string_view> names);
+
+// Refuses a study file, and a pattern that names several data sets.
+study::Study read_single_study(const Arguments& arguments);
+
+// Refuses an output that is one of the files that the plan read.
+void check_outputs(const study::Plan& plan, std::initializer_list<std::filesystem::path> outputs);
+
+// The data flags that still apply once a model has settled the columns, and `more` of them.
+std::vector<Flag> reading_flags(std::initializer_list<std::string_view> more);
+
+// The file of -o, which appears whole or not at all; or standard output, for "-".
+class Output {
+ public:
+  // Refuses a place that cannot be written.
+  explicit Output(const std::string& path) {
+    if (path != "-") file_.emplace(path);
+  }
+
+  void write(std::string_view bytes) { file_ ? file_->write(bytes) : print(bytes); }
+  void commit() {
+    if (file_) file_->commit();
+  }
+
+ private:
+  std::optional<core::AtomicFile> file_;
+};
+
+void tell_notices(const std::string& file, const std::vector<std::string>& notices);
+
+}  // namespace skewbench::cli

@@ -1,0 +1,40 @@
+#include <array>
+
+#include "cli/apply_flags.hpp"
+#include "cli/commands.hpp"
+#include "cli/data_flags.hpp"
+#include "cli/study_flags.hpp"
+#include "pipeline/apply.hpp"
+
+namespace skewbench::cli {
+namespace {
+
+int predict(const Arguments& arguments) {
+  const data::Options options = data_options(arguments);
+  const pipeline::LiveModel live = pipeline::open_model(arguments.operands[0], find_methods());
+  const std::array<std::filesystem::path, 2> inputs{arguments.operands[0], data::locate(arguments.operands[1], tell)};
+  const std::string path = arguments.text("output").value_or("-");
+  core::refuse_overwriting(path, inputs);
+  Output output(path);
+
+  data::SchemaReader reader(inputs[1], live.saved.schema, options);
+  const pipeline::Applied applied =
+      pipeline::predict(live, reader, arguments.texts("keep"), [&](std::string_view text) { output.write(text); });
+  output.commit();
+  tell_notices(reader.name(), applied.notices);
+  if (path != "-" || applied.rows == 0)
+    tell(fmt::format("Scored {}, and predicted \"{}\" for {}.", core::counted(applied.rows, "row"),
+                     live.saved.schema.positive, applied.positives));
+  return done;
+}
+
+}  // namespace
+
+Command predict_command() {
+  std::vector<Flag> flags{{"output,o", "OUT.csv", "The file to write (default: standard output)"},
+                          {"keep", "COLUMN", "Copy this column, such as an id, to the output; repeatable", true}};
+  std::ranges::move(reading_flags({}), std::back_inserter(flags));
+  return {"predict", "MODEL DATA", "Score rows with a saved model; - reads standard input", flags, predict};
+}
+
+}  // namespace skewbench::cli

@@ -1,0 +1,56 @@
+#include "run/resample.hpp"
+
+#include "cli/apply_flags.hpp"
+#include "cli/commands.hpp"
+
+namespace skewbench::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool same_place(const fs::path& a, const fs::path& b) {
+  std::error_code unreadable;  // writing gives the cause
+  const fs::path first = fs::weakly_canonical(fs::absolute(a), unreadable);
+  return !unreadable && first == fs::weakly_canonical(fs::absolute(b), unreadable);
+}
+
+std::string summary(const study::Plan& plan, const run::Resampled& resampled) {
+  const store::Effort& effort = resampled.account.effort;
+  std::string text = fmt::format(
+      "Kept {} and added {}", core::counted(plan.datasets[0].rows() - effort.rows_removed, "row"), effort.rows_added);
+  for (const store::Fact& fact : resampled.account.facts) text += fmt::format("; {} = {:g}", fact.name, fact.value);
+  return text + '.';
+}
+
+int resample(const Arguments& arguments) {
+  arguments.required("sampler");
+  const std::string path = arguments.required("output");
+  const std::optional<std::string> plot_path = arguments.text("plot");
+  if (plot_path && same_place(path, *plot_path))
+    throw core::Refusal("{}: -o and --plot name the same file. Give each its own.", path);
+  const study::Plan plan = run::plan_resample(read_single_study(arguments), tell);
+  check_outputs(plan, {path, plot_path.value_or(path)});
+  Output output(path);
+  std::optional<Output> plot;
+  if (plot_path) plot.emplace(*plot_path);
+
+  const run::Resampled resampled = run::resample(plan);
+  for (const std::string& notice : resampled.account.notices) tell("  notice: " + notice);
+  run::write_rows(plan, resampled, [&](std::string_view text) { output.write(text); });
+  if (plot) plot->write(run::plot_rows(plan, resampled));
+  output.commit();
+  if (plot) plot->commit();
+  tell(summary(plan, resampled));
+  return done;
+}
+
+}  // namespace
+
+Command resample_command() {
+  std::vector<Flag> flags = single_method_flags({"output,o", "OUT.csv", "The file to write, or - for standard output"},
+                                                {"seed", "sampler", "scale"});
+  flags.push_back({"plot", "FILE.svg", "Draw the original rows and the new ones"});
+  return {"resample", "DATA", "Write the data again with a sampler's rows", flags, resample};
+}
+
+}  // namespace skewbench::cli

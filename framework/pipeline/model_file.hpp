@@ -1,0 +1,50 @@
+// A trained pipeline as one file. docs/models.md gives the layout, which every later version must go on reading.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/files.hpp"
+#include "data/schema.hpp"
+#include "host/method.hpp"
+#include "host/registry.hpp"
+#include "pipeline/preparation.hpp"
+
+namespace skewbench::pipeline {
+
+struct SavedModel {
+  std::string written_by;  // Skewbench's version
+  std::string classifier;  // the method that loads `state`
+  std::string sampler;     // empty if there was none
+  std::string parameters;  // those that were given or tuned, for people
+  std::uint64_t rows = 0;  // learnt from, in the fit and every update
+  std::uint64_t positives = 0;
+  data::Schema schema;
+  Preparation preparation;
+  double threshold = 0;
+  std::string state;
+
+  void fields(auto& visit) {
+    visit(written_by, classifier, sampler, parameters, rows, positives, schema, preparation, threshold, state);
+  }
+};
+
+std::string model_bytes(const SavedModel& model);
+
+// Refuses a file that is foreign, cut, altered or newer.
+SavedModel read_model(const std::filesystem::path& path);
+
+// A saved model, ready to use in this process.
+struct LiveModel {
+  SavedModel saved;
+  host::Description method;
+  host::Model model;
+};
+
+// Also refuses a model whose classifier is not installed, or rejects its state.
+LiveModel open_model(const std::filesystem::path& path, const host::Registry& registry);
+
+// Waits until no other process holds the model, and holds it while the result lives.
+core::Descriptor lock_model(const std::filesystem::path& path);
+
+}  // namespace skewbench::pipeline

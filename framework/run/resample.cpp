@@ -1,0 +1,135 @@
+#include "run/resample.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "data/records.hpp"
+
+namespace skewbench::run {
+namespace {
+
+using Fields = std::vector<std::string>;
+
+std::string line_of(const Fields& fields) { return core::join(fields, ",") + '\n'; }
+
+// Scaling and its inverse turn 0.3 into 0.30000000000000004. A value that close to one of the column's own is that one.
+class Rounding {
+ public:
+  Rounding(const core::Dataset& dataset, const pipeline::Preparation& preparation)
+      : preparation_(preparation), known_(dataset.columns.size()) {
+    for (std::size_t k = 0; k < known_.size(); ++k) {
+      for (std::size_t i = 0; i < dataset.rows(); ++i)
+        if (!std::isnan(dataset.row(i)[k])) known_[k].push_back(dataset.row(i)[k]);
+      std::ranges::sort(known_[k]);
+      known_[k].erase(std::ranges::unique(known_[k]).begin(), known_[k].end());
+      known_[k].shrink_to_fit();
+    }
+  }
+
+  double clean(std::size_t feature, double value) const {
+    const std::vector<double>& known = known_[feature];
+    auto nearest = std::ranges::lower_bound(known, value);
+    if (nearest == known.end() || (nearest != known.begin() && value - nearest[-1] < *nearest - value)) --nearest;
+    const double dust = 4 * std::numeric_limits<double>::epsilon() *
+                        (std::abs(preparation_.features[feature].offset) + std::abs(value));
+    return known.size() == 1 || std::abs(*nearest - value) <= dust ? *nearest : value;
+  }
+
+ private:
+  const pipeline::Preparation& preparation_;
+  std::vector<std::vector<double>> known_;  // sorted, and never empty
+};
+
+std::string heading(const data::Header& header) {
+  Fields names;
+  for (const data::Attribute& column : header.columns)
+    names.push_back(column.kind == data::Kind::index && column.name == "column 1" ? "" : core::csv_field(column.name));
+  return header.named ? line_of(names) : "";
+}
+
+// Features are spelt as in the file, where any reader of CSV would take that for the same value.
+std::string kept_line(const core::Dataset& dataset, const data::Origin& origin, std::size_t index,
+                      const data::Row& row) {
+  Fields fields(row.fields.size());
+  std::ranges::transform(row.fields, fields.begin(), core::csv_field);
+  for (std::size_t k = 0; k < dataset.columns.size(); ++k) {
+    const double value = dataset.row(index)[k];
+    std::string& field = fields.at(origin.features[k]);
+    if (std::isnan(value))
+      field.clear();
+    else if (dataset.columns[k].categorical())
+      field = core::csv_field(dataset.columns[k].levels[static_cast<std::size_t>(value)]);
+    else if (core::parse_number(field) != value)
+      field = core::format_number(value);
+  }
+  return line_of(fields);
+}
+
+// The data set has no text for the label or the columns that were left out, so the file is read again.
+void write_kept(const core::Dataset& dataset, const data::Origin& origin, const core::Rows& kept, const Write& write) {
+  std::vector<std::size_t> times(dataset.rows());
+  for (const std::uint32_t index : kept) ++times[index];
+  std::string repeats;
+  std::size_t number = 0;
+  std::size_t index = 0;
+  for (const auto& text : origin.texts) {
+    const auto reader = data::open_records(*text, origin.options);
+    for (data::Row row; index < dataset.rows() && reader->next(row);) {
+      if (++number != dataset.row_numbers[index]) continue;
+      const std::string line = kept_line(dataset, origin, index, row);
+      if (times[index] > 0) write(line);
+      for (std::size_t copy = 1; copy < times[index]; ++copy) repeats += line;
+      ++index;
+    }
+  }
+  if (index < dataset.rows())
+    throw core::Refusal("{}: the file changed while it was read. Run this again.", origin.texts.front()->name());
+  write(repeats);
+}
+
+void write_added(const core::Dataset& dataset, const data::Origin& origin, const Resampled& resampled,
+                 const Write& write) {
+  const core::Samples& added = resampled.sample.added;
+  const Rounding rounding(dataset, resampled.preparation);
+  Fields fields(origin.header.columns.size());
+  for (std::size_t i = 0; i < added.y.size(); ++i) {
+    const std::vector<double> values = resampled.preparation.decode(added.x.row(i));
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      const core::Column& column = dataset.columns[k];
+      fields[origin.features[k]] = column.categorical()
+                                       ? core::csv_field(column.levels[static_cast<std::size_t>(values[k])])
+                                       : core::format_number(rounding.clean(k, values[k]));
+    }
+    fields[origin.target] = core::csv_field(added.y[i] != 0 ? dataset.positive : dataset.negative);
+    write(line_of(fields));
+  }
+}
+
+}  // namespace
+
+study::Plan plan_resample(study::Study study, const study::Tell& tell) {
+  const study::Entry& sampler = study.grid.samplers.front();
+  if (sampler.settings.size() > 1)
+    throw core::Refusal("{}: a list is for tuning, which needs a classifier. Give each parameter one value.",
+                        sampler.place);
+  return study::make_plan(std::move(study), study::Plan::Purpose::deploy, tell);
+}
+
+Resampled resample(const study::Plan& plan) {
+  const core::Dataset& dataset = plan.datasets.front();
+  const study::Entry& sampler = plan.pairing(0).sampler;
+  pipeline::Sweep sweep(dataset, dataset.all_rows(), plan.study.scale, plan.seeds({}).outer_fit());
+  if (!sampler.method) return {sweep.preparation(), {dataset.all_rows(), {}}, {}};
+  const host::Settings& settings = sampler.settings.front();
+  const host::Sample& sample = sweep.resample(plan.code.start(*sampler.method, settings), settings);
+  return {sweep.preparation(), sample, sweep.account()};
+}
+
+void write_rows(const study::Plan& plan, const Resampled& resampled, const Write& write) {
+  const data::Origin& origin = plan.origins.front();
+  write(heading(origin.header));
+  write_kept(plan.datasets.front(), origin, resampled.sample.kept, write);
+  write_added(plan.datasets.front(), origin, resampled, write);
+}
+
+}  // namespace skewbench::run
