@@ -65,7 +65,9 @@ TEST_CASE("a draw has parts of the sizes asked for, which share no row and keep 
     const auto rest = static_cast<std::uint32_t>(dataset.rows() - 2 * third);
     const Partition parts =
         outer_split(dataset, {store::Protocol::Kind::draws, 1, 1, rest, third, third}, {trial, 0, 0});
-    CHECK(std::tuple(parts.train.size(), parts.tune.size(), parts.test.size()) == std::tuple(rest, third, third));
+    CHECK(parts.train.size() == rest);
+    CHECK(parts.tune.size() == third);
+    CHECK(parts.test.size() == third);
     std::set<std::uint32_t> drawn;
     for (const core::Rows* part : {&parts.train, &parts.tune, &parts.test}) {
       drawn.insert(part->begin(), part->end());
