@@ -77,19 +77,20 @@ std::string Code::hash(const Entry& entry) const {
 
 host::Method Code::start(const host::Description& method, const host::Settings& settings) const {
   // A library stays as it was loaded, so once is enough for this process.
-  static std::set<std::string> verified;
+  static std::map<std::tuple<std::string, host::Kind, std::string>, host::Method> loaded;
   const auto changed = [&] {
     return host::MethodError(method.name + ": its code changed while the study ran. Run the study again.");
   };
-  if (!verified.contains(method.library) && hash_file(method.library) != libraries_.at(method.library).hash)
-    throw changed();
-  const host::Method loaded(method);
-  verified.insert(method.library);
+  auto found = loaded.find({method.library, method.kind, method.name});
+  if (found == loaded.end()) {
+    if (hash_file(method.library) != libraries_.at(method.library).hash) throw changed();
+    found = loaded.emplace(std::tuple(method.library, method.kind, method.name), method).first;
+  }
 
   std::set<std::string> unread;
-  const std::string fingerprint = without_remarks(loaded.prepare(settings, settings.weighted()), unread);
+  const std::string fingerprint = without_remarks(found->second.prepare(settings, settings.weighted()), unread);
   if (fingerprint != fingerprints_.at(identity(method, settings))) throw changed();
-  return loaded;
+  return found->second;
 }
 
 std::vector<store::Named> Code::provenance() const {

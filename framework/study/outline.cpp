@@ -9,12 +9,27 @@ namespace {
 
 namespace fs = std::filesystem;
 
-store::Part outline_part(const Entry& entry) {
-  store::Part part{entry.name, entry.method ? entry.method->name : "", {}, entry.method ? entry.method->citation : ""};
-  for (const WrittenParameter& parameter : entry.parameters) {
-    std::vector<std::string> values(parameter.values.size());
-    std::ranges::transform(parameter.values, values.begin(), &WrittenValue::text);
-    part.parameters.push_back({parameter.name, core::join(values, "/")});
+std::string list_text(const Entry& entry, const std::string& name) {
+  const auto parameter = std::ranges::find(entry.parameters, name, &WrittenParameter::name);
+  if (parameter == entry.parameters.end()) return {};
+  std::vector<std::string> values(parameter->values.size());
+  std::ranges::transform(parameter->values, values.begin(), &WrittenValue::text);
+  return core::join(values, "/");
+}
+
+// With the values that are in force, which data entries may have replaced.
+store::Part outline_part(const Study& study, std::vector<Entry> Grid::*side, std::size_t index) {
+  const Entry& first = (study.data.front().grid.*side)[index];
+  store::Part part{first.name, first.method ? first.method->name : "", {}, first.method ? first.method->citation : ""};
+  for (const DataEntry& data : study.data) {
+    for (const WrittenParameter& parameter : (data.grid.*side)[index].parameters) {
+      if (std::ranges::count(part.parameters, parameter.name, &store::Named::name) > 0) continue;
+      const std::string text = list_text(first, parameter.name);
+      const bool everywhere = std::ranges::all_of(study.data, [&](const DataEntry& other) {
+        return list_text((other.grid.*side)[index], parameter.name) == text;
+      });
+      part.parameters.push_back({parameter.name, everywhere ? text : "per data set"});
+    }
   }
   return part;
 }
@@ -68,8 +83,8 @@ store::Outline outline_study(const Study& study, const Code& code) {
   outline.tune_metric = stats::name(study.tuning.metric);
   for (const stats::Metric metric : study.metrics) outline.metrics.emplace_back(stats::name(metric));
   for (const Method& method : study.methods)
-    outline.methods.push_back({method.name, outline_part(study.grid.samplers[method.sampler]),
-                               outline_part(study.grid.classifiers[method.classifier])});
+    outline.methods.push_back({method.name, outline_part(study, &Grid::samplers, method.sampler),
+                               outline_part(study, &Grid::classifiers, method.classifier)});
   outline.published = study.published;
   outline.provenance = {{"Skewbench", core::version()}, {"compiler", __VERSION__}, {"CPU", core::cpu_name()}};
   std::ranges::move(code.provenance(), std::back_inserter(outline.provenance));
