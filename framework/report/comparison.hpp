@@ -71,7 +71,7 @@ struct Family {
   Indices members;
   std::optional<std::size_t> plain;  // with none of the three
   Indices corrected;                 // with a weight or a threshold, and no sampler
-  Indices sampled;                   // with a sampler alone
+  Indices sampled;                   // with a sampler, whatever their weight and threshold
 };
 
 std::vector<Family> families(const store::Outline& outline);

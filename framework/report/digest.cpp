@@ -60,10 +60,13 @@ void check_shape(store::Cell& cell, const store::Split& split) {
   cell = {Status::error, "the stored scores do not match the test rows", {}, {}, 0};
 }
 
-void note_lists(std::vector<std::string>& names, const store::Cell& cell) {
-  if (cell.trials.empty()) return;
-  for (const store::Choice& choice : cell.trials.front().choices)
-    if (choice.listed && std::ranges::count(names, choice.name) == 0) names.push_back(choice.name);
+void note_tuning(Digest& digest, const store::Cell& cell) {
+  for (const store::Trial& trial : cell.trials) {
+    for (const store::Choice& choice : trial.choices) {
+      if (choice.listed && std::ranges::count(digest.tuned, choice.name) == 0) digest.tuned.push_back(choice.name);
+      if (choice.name.ends_with("threshold") && choice.value == "tuned") digest.tuned_threshold = true;
+    }
+  }
 }
 
 double test_share(const std::vector<store::Split>& splits) {
@@ -109,7 +112,7 @@ Digest digest(const store::Results& results, const std::function<void(const Cell
       outcomes[method] = std::move(tallied.outcome);
       for (std::size_t i = 0; i < cells.size(); ++i) {
         remarks.add(cells[i], dataset, method);
-        note_lists(result.tuned, cells[i]);
+        note_tuning(result, cells[i]);
         visit({outline.datasets[dataset], outline.methods[method], splits[i], cells[i], tallied.cells[i]});
       }
     }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "stats/averages.hpp"
@@ -11,6 +12,9 @@
 #include "store/results.hpp"
 
 namespace skewbench::report {
+
+// In the outline, the value of a parameter on which the data entries differ.
+constexpr std::string_view per_dataset = "per data set";
 
 // One metric of one method on one data set.
 struct Estimate {
@@ -75,6 +79,7 @@ struct Digest {
   std::vector<std::vector<Outcome>> outcomes{};  // by data set, then method
   std::vector<double> test_share{};              // for each data set, test rows per training row
   std::vector<std::string> tuned{};              // the parameters that had a list
+  bool tuned_threshold = false;
   std::vector<Remark> remarks{};
 
   const Estimate& estimate(std::size_t dataset, std::size_t method, std::size_t metric) const {

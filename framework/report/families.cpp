@@ -14,15 +14,35 @@ std::string setting(const store::Part& part, std::string_view name, double neutr
 }
 
 // Equal for classifiers that differ only in weight and threshold.
-std::vector<std::string> identity(const store::Part& classifier) {
-  std::vector<std::string> key;
-  for (const store::Named& parameter : classifier.parameters)
-    if (parameter.name != "weight" && parameter.name != "threshold")
-      key.push_back(parameter.name + '=' + parameter.value);
-  std::ranges::sort(key);
+struct Identity {
+  std::string plugin;
+  std::vector<std::string> parameters;
+  std::string entry;  // its name in the study, if its values vary by data set and so cannot be compared
+};
+
+Identity identity(const store::Part& classifier) {
   // A bridge takes the method that it runs in a parameter of its own name.
-  key.push_back(classifier.plugin + ' ' + setting(classifier, classifier.plugin, 0));
-  return key;
+  Identity result{classifier.plugin + ' ' + setting(classifier, classifier.plugin, 0), {}, {}};
+  for (const store::Named& parameter : classifier.parameters) {
+    if (parameter.name == "weight" || parameter.name == "threshold") continue;
+    result.parameters.push_back(parameter.name + '=' + parameter.value);
+    if (parameter.value == per_dataset) result.entry = classifier.name;
+  }
+  std::ranges::sort(result.parameters);
+  return result;
+}
+
+// The place of the classifier's family, or the end. One with a weight or threshold that equals none joins the only
+// family with its parameters, or else the only one with its plugin.
+std::size_t find_family(const std::vector<Identity>& known, const Identity& own, bool corrected) {
+  for (int strictness = 2; strictness >= (corrected ? 0 : 2); --strictness) {
+    const auto alike = [&](const Identity& other) {
+      return other.plugin == own.plugin && (strictness < 1 || other.parameters == own.parameters) &&
+             (strictness < 2 || other.entry == own.entry);
+    };
+    if (std::ranges::count_if(known, alike) == 1) return std::ranges::find_if(known, alike) - known.begin();
+  }
+  return known.size();
 }
 
 }  // namespace
@@ -30,33 +50,31 @@ std::vector<std::string> identity(const store::Part& classifier) {
 std::string correction(const store::Part& classifier) {
   std::vector<std::string> parts;
   if (!setting(classifier, "weight", 1).empty()) parts.emplace_back("class weights");
-  if (const std::string threshold = setting(classifier, "threshold", 0); !threshold.empty())
+  if (const std::string threshold = setting(classifier, "threshold", 0); threshold == per_dataset)
+    parts.emplace_back("another threshold");
+  else if (!threshold.empty())
     parts.emplace_back(core::parse_number(threshold) ? "a moved threshold" : "a tuned threshold");
   return core::join(parts, " and ");
 }
 
 std::vector<Family> families(const store::Outline& outline) {
   std::vector<Family> all;
-  std::vector<std::vector<std::string>> keys;
-  // Uncorrected classifiers come first, and name the families. A corrected one whose other parameters match none of
-  // them joins the family of its plugin, if there is just one.
+  std::vector<Identity> known;
+  // Uncorrected classifiers come first, and name the families.
   for (const bool corrected : {false, true}) {
     for (std::size_t method = 0; method < outline.methods.size(); ++method) {
       const store::MethodInfo& info = outline.methods[method];
       if (correction(info.classifier).empty() == corrected) continue;
-      const std::vector<std::string> key = identity(info.classifier);
-      const auto same_plugin = [&](const std::vector<std::string>& other) { return other.back() == key.back(); };
-      auto found = std::ranges::find(keys, key);
-      if (found == keys.end() && corrected && std::ranges::count_if(keys, same_plugin) == 1)
-        found = std::ranges::find_if(keys, same_plugin);
-      if (found == keys.end()) {
-        found = keys.insert(found, key);
+      Identity own = identity(info.classifier);
+      const std::size_t place = find_family(known, own, corrected);
+      if (place == known.size()) {
+        known.push_back(std::move(own));
         all.emplace_back().name = info.classifier.name;
       }
-      Family& family = all[found - keys.begin()];
+      Family& family = all[place];
       family.members.insert(std::ranges::upper_bound(family.members, method), method);
       const bool sampled = !info.sampler.plugin.empty();
-      if (sampled && !corrected) family.sampled.push_back(method);
+      if (sampled) family.sampled.push_back(method);
       if (!sampled && corrected) family.corrected.push_back(method);
       if (!sampled && !corrected && !family.plain) family.plain = method;
     }

@@ -19,6 +19,7 @@ using Kind = Series::Kind;
 // Beyond these, a panel for each data set would be unreadable and the file huge.
 constexpr std::size_t most_panels = 32;
 constexpr std::size_t most_curves = 320;
+constexpr std::size_t most_in_a_panel = 12;
 
 // What one panel shows: some methods on one data set, or their mean over several.
 struct View {
@@ -38,21 +39,29 @@ std::vector<View> dataset_views(const Digest& digest) {
   return views;
 }
 
-std::vector<View> pooled_views(const Digest& digest, const Comparison& comparison) {
-  std::vector<View> views;
-  const auto add = [&](const Ranking& ranking) {
-    const std::string scope = ranking.classifier.empty() ? "" : ranking.classifier + ", ";
-    views.push_back({scope + core::counted(ranking.pool.datasets.size(), "data set") + optimism(digest),
-                     ranking.pool.datasets, ranking.pool.methods});
-  };
-  std::size_t covered = 0;
-  for (const Ranking& ranking : comparison.by_classifier) covered += ranking.pool.methods.size();
-  if (covered >= comparison.overall.pool.methods.size()) {
-    std::ranges::for_each(comparison.by_classifier, add);
-  } else if (!comparison.overall.pool.datasets.empty()) {
-    add(comparison.overall);
+// Cuts each view into one for each classifier, where a grid has too many methods for one panel.
+std::vector<View> by_classifier(const Digest& digest, const std::vector<View>& views) {
+  const std::vector<Family> all = families(digest.outline);
+  const std::size_t methods = digest.outline.methods.size();
+  if (methods <= most_in_a_panel || all.size() == 1 || methods < 3 * all.size()) return views;
+  std::vector<View> parts;
+  for (const View& view : views) {
+    for (const Family& family : all) {
+      View part{family.name + " on " + view.title, view.datasets, {}};
+      std::ranges::set_intersection(view.methods, family.members, std::back_inserter(part.methods));
+      if (!part.methods.empty()) parts.push_back(std::move(part));
+    }
   }
-  return views;
+  return parts;
+}
+
+// Those of each data set if they fit, or else of the mean over the data sets that are ranked.
+std::vector<View> curve_views(const Digest& digest, const std::vector<View>& datasets, const Pool& pool) {
+  std::vector<View> views = by_classifier(digest, datasets);
+  if (datasets.size() == 1) return views;
+  if (views.size() <= most_panels && datasets.size() * digest.outline.methods.size() <= most_curves) return views;
+  if (pool.datasets.empty()) return {};
+  return by_classifier(digest, {{scope_name(digest, pool.datasets) + optimism(digest), pool.datasets, pool.methods}});
 }
 
 // A copy of `blank` for each view, with a series for each of its methods.
@@ -88,7 +97,8 @@ std::vector<Point> mean_curve(const Digest& digest, const View& view, std::size_
 
 void add_curves(Document& document, const Digest& digest, const std::vector<View>& views) {
   if (views.empty()) return;
-  std::string how = views[0].datasets.size() > 1 ? "averaged over folds and then data sets." : "averaged over folds.";
+  std::string how = fmt::format("averaged over {}s{}.", split_noun(digest),
+                                views[0].datasets.size() > 1 ? " and then data sets" : "");
   if (digest.outline.tune_on_test)
     how += " Each is at the best setting for " + metric_phrase(digest, digest.lead) + '.';
   const auto roc = [&](const View& view, std::size_t method) {
@@ -181,27 +191,25 @@ std::vector<RankDiagram::Group> groups(const Ranking& ranking) {
 }  // namespace
 
 Figure rank_figure(const Digest& digest, const Comparison& comparison, const Ranking& ranking) {
-  RankDiagram diagram{ranking_title(digest, comparison, ranking), {}, groups(ranking), ranking.critical_difference};
+  RankDiagram diagram{ranking_title(digest, comparison, ranking), {}, {}, ranking.critical_difference};
+  // A bar would say that the methods are alike, where the test could not have said otherwise.
+  if (!ranking.too_few()) diagram.groups = groups(ranking);
+  diagram.note = ranking.too_few() ? "Too few data sets to tell any two methods apart"
+                                   : "A bar joins methods that cannot be told apart (Wilcoxon, Holm, 5%)";
   for (std::size_t i = 0; i < ranking.order.size(); ++i)
     diagram.items.push_back({digest.outline.methods[ranking.order[i]].name, ranking.order[i], ranking.mean_ranks[i]});
   return {ranking_id(digest, comparison, ranking),
-          ranking.too_few()
-              ? "Mean ranks; 1 is the best. There are too few data sets to tell any two methods apart."
-              : "Mean ranks; 1 is the best. A bar joins methods that Wilcoxon's test with Holm's correction "
-                "cannot tell apart at 5%. CD is Nemenyi's critical difference, for scale.",
-          draw_ranks(diagram)};
+          "Mean ranks; 1 is the best. CD is Nemenyi's critical difference, for scale.", draw_ranks(diagram)};
 }
 
 Document figures(const Digest& digest, const Comparisons& comparisons) {
   Document document;
   const std::vector<View> views = dataset_views(digest);
   if (views.empty()) return document;
-  const bool few =
-      views.size() == 1 || (views.size() <= most_panels && views.size() * digest.outline.methods.size() <= most_curves);
-  if (digest.outline.tune_on_test) add_sweeps(document, digest, views);
-  add_curves(document, digest, few ? views : pooled_views(digest, comparisons[digest.lead]));
-
   const Pool& pool = comparisons[digest.lead].overall.pool;
+  if (digest.outline.tune_on_test) add_sweeps(document, digest, views);
+  add_curves(document, digest, curve_views(digest, views, pool));
+
   if (pool.datasets.empty()) return document;
   const auto point = [&](const View& view, std::size_t method) {
     double seconds = 0;
@@ -209,12 +217,15 @@ Document figures(const Digest& digest, const Comparisons& comparisons) {
     return std::vector<Point>{
         {std::max(1e-6, seconds / view.datasets.size()), mean_over(digest, view.datasets, method, digest.lead)}};
   };
-  const Panel blank{.x = {"Seconds for one fold", true}, .y = {metric_title(digest, digest.lead)}, .name_points = true};
+  const Panel blank{.x = {"Seconds for one " + split_noun(digest), true},
+                    .y = {metric_title(digest, digest.lead)},
+                    .name_points = true};
   const View view{scope_name(digest, pool.datasets), pool.datasets, pool.methods};
   document.emplace_back(
       Figure{"quality-time",
-             "Quality against the time that one fold takes, tuning included; both are means. The times "
-             "are those of the runs that computed the cells.",
+             fmt::format("Quality against the time that one {} takes, tuning included; both are means. The times "
+                         "are those of the runs that computed the cells.",
+                         split_noun(digest)),
              draw_chart("Quality against time", fill(digest, {view}, blank, Kind::points, point))});
   return document;
 }

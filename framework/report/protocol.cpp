@@ -58,11 +58,6 @@ std::string preparation(const store::Outline& outline) {
 
 std::string tuning(const Digest& digest, const Indices& present) {
   const store::Outline& outline = digest.outline;
-  if (outline.tune_on_test)
-    return fmt::format(
-        "Every setting{} was scored on the test folds, and within each repeat the best mean over the folds "
-        "was kept for each metric; the figures are therefore optimistic.",
-        digest.tuned.empty() ? "" : " of " + listed(digest.tuned));
   const std::size_t draws =
       std::ranges::count(present, Kind::draws, [&](std::size_t set) { return outline.datasets[set].protocol.kind; });
   const std::string inner = fmt::format("{}-fold cross-validation within the training rows", outline.tune_folds);
@@ -71,14 +66,17 @@ std::string tuning(const Digest& digest, const Indices& present) {
                                                       : "on the tuning rows or by " + inner;
   const stats::Metric metric = stats::find_metric(outline.tune_metric).value_or(stats::Metric::gmean);
   std::vector<std::string> sentences;
-  if (!digest.tuned.empty())
-    sentences.push_back(fmt::format("The values of {} were chosen for the best {} {}.", listed(digest.tuned),
-                                    metric_phrase(metric), where));
-  const auto tunes_threshold = [](const store::MethodInfo& method) {
-    return std::ranges::any_of(method.classifier.parameters,
-                               [](const store::Named& one) { return one.name == "threshold" && one.value == "tuned"; });
-  };
-  if (std::ranges::any_of(outline.methods, tunes_threshold))
+  if (outline.tune_on_test)
+    sentences.push_back(fmt::format(
+        "Every setting{} was scored on the test rows, and within each repeat the {} was kept for each metric; the "
+        "figures are therefore optimistic.",
+        digest.tuned.empty() ? "" : " of " + listed(digest.tuned),
+        draws == present.size() ? "best" : "best mean over the folds"));
+  else if (!digest.tuned.empty())
+    sentences.push_back(fmt::format("The {} {} {} chosen for the best {} {}.",
+                                    digest.tuned.size() == 1 ? "value of" : "values of", listed(digest.tuned),
+                                    digest.tuned.size() == 1 ? "was" : "were", metric_phrase(metric), where));
+  if (digest.tuned_threshold)
     sentences.push_back(fmt::format("A tuned threshold was set for the best {} {}.",
                                     metric_phrase(stats::rank_based(metric) ? stats::Metric::gmean : metric), where));
   return sentences.empty() ? "No parameter was tuned." : core::join(sentences, " ");
@@ -99,14 +97,29 @@ std::string testing(const Comparisons& comparisons) {
                      core::join(parts, ", and "));
 }
 
-std::string part_line(const store::Part& part) {
+// "weighted-svm: svm with C in {1, 10}, weight = balanced; width set for each data set."
+std::string part_line(const Digest& digest, const store::Part& part, const std::string& side) {
   if (part.plugin.empty()) return "";
-  std::vector<std::string> settings;
-  settings.reserve(part.parameters.size());
-  for (const store::Named& parameter : part.parameters) settings.push_back(parameter.name + " = " + parameter.value);
-  return fmt::format("{}: {}{}.{}{}", part.name, part.plugin == part.name ? "" : part.plugin + " with ",
-                     settings.empty() ? "default parameters" : core::join(settings, ", "),
-                     part.citation.empty() ? "" : " ", part.citation);
+  std::vector<std::string> common;
+  std::vector<std::string> varying;
+  for (const auto& [name, value] : part.parameters) {
+    const std::vector<std::string> values = core::split(value, '/');
+    const bool tuned = std::ranges::count(digest.tuned, name) > 0 ||
+                       std::ranges::count(digest.tuned, fmt::format("{}.{}", side, name)) > 0;
+    if (value == per_dataset)
+      varying.push_back(name);
+    else if (tuned && values.size() > 1)
+      common.push_back(fmt::format("{} in {{{}}}", name, core::join(values, ", ")));
+    else
+      common.push_back(fmt::format("{} = {}", name, value));
+  }
+  std::vector<std::string> clauses;
+  if (!common.empty()) clauses.push_back(core::join(common, ", "));
+  if (!varying.empty()) clauses.push_back(listed(varying) + " set for each data set");
+  return fmt::format("{}: {}{}.{}{}{}", part.name, part.plugin == part.name ? "" : part.plugin + " with ",
+                     clauses.empty() ? "default parameters" : core::join(clauses, "; "),
+                     part.citation.empty() ? "" : " ", part.citation,
+                     part.citation.empty() || part.citation.ends_with('.') ? "" : ".");
 }
 
 }  // namespace
@@ -126,21 +139,22 @@ std::string protocol_paragraph(const Digest& digest, const Comparisons& comparis
   for (const stats::Metric metric : digest.metrics) metrics.push_back(metric_phrase(metric));
   return fmt::format(
       "We evaluated {} on {} with Skewbench, using {}. The splits came from seed {} and were the same for every "
-      "method. "
-      "{} {} We report {} on the test rows, averaged over all splits.{}",
+      "method. {} {} We report {} on the test rows, averaged over all splits.{}",
       methods.size() <= 8 ? listed(methods) : core::counted(methods.size(), "method"),
       present.size() <= 8 ? dataset_names(digest, present) : core::counted(present.size(), "data set"),
       splitting(digest, present), outline.seed, preparation(outline), tuning(digest, present), listed(metrics),
       testing(comparisons));
 }
 
-Document method_list(const store::Outline& outline) {
+Document method_list(const Digest& digest) {
+  const std::vector<store::MethodInfo>& methods = digest.outline.methods;
   Bullets parts;
-  for (const store::MethodInfo& method : outline.methods) add_once(parts.items, part_line(method.sampler));
-  for (const store::MethodInfo& method : outline.methods) add_once(parts.items, part_line(method.classifier));
-  return {Paragraph{
-              "The methods, as the study writes them. A data set may override these values; folds.csv has those used."},
-          parts};
+  for (const store::MethodInfo& method : methods) add_once(parts.items, part_line(digest, method.sampler, "sampler"));
+  for (const store::MethodInfo& method : methods)
+    add_once(parts.items, part_line(digest, method.classifier, "classifier"));
+  return {
+      Paragraph{"Parameters that are not named have their defaults. The values used in each cell are in folds.csv."},
+      parts};
 }
 
 Document provenance(const store::Outline& outline) {

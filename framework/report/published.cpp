@@ -53,7 +53,8 @@ std::optional<Match> match(const Digest& digest, const Published& published) {
 
   if (const FactValues* fact =
           result.metric ? nullptr : find_fact(digest, dataset, published.method, published.metric)) {
-    result.shown = figure(*fact);
+    const FactStyle style(digest, published.metric);
+    result.shown = style.figure(*fact);
     result.mean = stats::mean(fact->folds);
     result.sd = stats::standard_deviation(fact->folds);
   } else if (!digest.outcomes[dataset][method].complete()) {
@@ -94,18 +95,20 @@ Entry published_entry(const Published& published) {
 Entry verdict_entry(const Match& one) {
   if (!one.mean) return "–";
   if (one.standing() == Match::Standing::within) return "within ±";
-  return {fmt::format("{} by {}", one.standing() == Match::Standing::above ? "above" : "below",
-                      figure(std::abs(*one.mean - one.published.mean))),
-          one.metric && !one.reached() ? Entry::Tone::failure : Entry::Tone::plain};
+  const double gap = *one.mean - one.published.mean;
+  if (!one.metric) return fmt::format("differs by {:+.{}g}", gap, std::abs(gap) < 100 ? 2 : 6);
+  return {fmt::format("{} by {}", gap > 0 ? "above" : "below",
+                      std::abs(gap) < 0.0005 ? "less than 0.001" : figure(std::abs(gap))),
+          one.reached() ? Entry::Tone::plain : Entry::Tone::failure};
 }
 
 Table published_table(const Digest& digest, const std::vector<Match>& all, const std::string& name,
                       std::size_t number) {
   const std::optional<stats::Metric> metric = stats::find_metric(name);
-  Table table{
-      .id = metric ? "published-" + slug(name) : fmt::format("published-{}", number),
-      .title = "Published and reproduced: " + (metric ? std::string(stats::title(*metric)) + optimism(digest) : name),
-      .stub = 2};
+  Table table{.id = metric ? "published-" + slug(name) : fmt::format("published-{}", number),
+              .title = "Published and reproduced: " +
+                       (metric ? std::string(stats::title(*metric)) + optimism(digest) : fact_title(name)),
+              .stub = 2};
   table.columns = {{"Data set", false}, {"Method", false},      {"Published"},
                    {"Reproduced"},      {"Range over repeats"}, {"Verdict", false}};
   bool borrowed = false;
@@ -115,10 +118,7 @@ Table published_table(const Digest& digest, const std::vector<Match>& all, const
                           one.range, verdict_entry(one)});
     borrowed = borrowed || !one.published.sd;
   }
-  if (!metric) {
-    table.columns.erase(table.columns.begin() + 4);
-    for (std::vector<Entry>& row : table.rows) row.erase(row.begin() + 4);
-  }
+  drop_blank_columns(table);
   if (borrowed) table.notes = {"Where no ± was published, the verdict uses the reproduced one."};
   return table;
 }
@@ -139,11 +139,13 @@ std::string published_count(const Digest& digest) {
 
   std::vector<std::string> parts;
   if (compared > 0)
-    parts.push_back(
-        fmt::format("Of {}, {} {} reproduced within the published ±{} or {}{}.",
-                    core::counted(compared, "published figure"), reached, reached == 1 ? "is" : "are",
-                    borrowed ? " (the reproduced ±, where none was published)" : "", reversed ? "better" : "above it",
-                    reached < compared ? fmt::format("; the other {} fell short", compared - reached) : ""));
+    parts.push_back(fmt::format(
+        "Of {}, {} {} reproduced within the published ±{} or {}{}.", core::counted(compared, "published figure"),
+        reached, reached == 1 ? "is" : "are", borrowed ? " (the reproduced ±, where none was published)" : "",
+        reversed ? "better" : "above it",
+        reached < compared
+            ? fmt::format(", and {} {} short", compared - reached, compared - reached == 1 ? "falls" : "fall")
+            : ""));
   if (absent > 0)
     parts.push_back(fmt::format("There is no result here for {}.",
                                 core::counted(absent, compared > 0 ? "further figure" : "published figure")));

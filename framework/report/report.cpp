@@ -56,7 +56,7 @@ Document body(const Digest& digest, const Comparisons& comparisons) {
   }
   Document data = dataset_table(digest);
   append(data, fact_tables(digest));
-  Document protocol = method_list(digest.outline);
+  Document protocol = method_list(digest);
   protocol.insert(protocol.begin(), Paragraph{protocol_paragraph(digest, comparisons)});
 
   Document document;

@@ -32,7 +32,7 @@ std::string legend(const Digest& digest, const Table& table, std::span<const sta
   };
   const std::size_t sweeps = std::ranges::count(metrics, stats::Metric::sweep_auc);
   std::vector<std::string> parts;
-  if (sweeps < metrics.size()) parts.emplace_back("Mean ± sd over folds.");
+  if (sweeps < metrics.size()) parts.push_back(fmt::format("Mean ± sd over {}s.", split_noun(digest)));
   if (sweeps > 0) parts.emplace_back("Sweep AUC is the area under the settings' mean rates ± its standard error.");
   if (digest.outline.tune_on_test) parts.emplace_back("Optimistic: the settings are judged on the test rows.");
   if (any([](const Entry& entry) { return !entry.detail.empty(); }))
@@ -110,11 +110,6 @@ const FactValues* classifier_fact(const Outcome& outcome, const std::string& nam
   return nullptr;
 }
 
-std::string spaced(std::string name) {
-  std::ranges::replace(name, '_', ' ');
-  return name;
-}
-
 // A table of the methods for which `wanted` holds on some data set, if there are any.
 void add_fact_table(Document& document, const Digest& digest, const std::string& title, const std::string& note,
                     const auto& wanted, const auto& describe) {
@@ -170,11 +165,14 @@ Document dataset_table(const Digest& digest) {
   Table table{.id = "datasets", .title = "Data sets"};
   table.columns = {{"Data set", false}, {"Features"}, {"Positives"}, {"Negatives"}, {"Imbalance"}, {"Split"}};
   const std::vector<store::Named> facts = sampler_facts(digest);
-  for (const auto& [sampler, fact] : facts)
-    table.columns.push_back({sampler + ' ' + (fact == "sigma" ? "σ" : spaced(fact))});
+  std::vector<FactStyle> styles;
+  for (const auto& [sampler, fact] : facts) {
+    table.columns.push_back({sampler + ' ' + fact_title(fact)});
+    styles.emplace_back(digest, fact);
+  }
   table.notes = {
       "Imbalance is negatives per positive. A split shows its folds, or its train / tune / test rows, × its repeats."};
-  if (!facts.empty()) table.notes[0] += " A sampler's facts are mean ± sd over folds.";
+  if (!facts.empty()) table.notes[0] += fmt::format(" A sampler's facts are mean ± sd over {}s.", split_noun(digest));
 
   for (std::size_t dataset = 0; dataset < digest.outline.datasets.size(); ++dataset) {
     const store::DatasetInfo& info = digest.outline.datasets[dataset];
@@ -189,7 +187,7 @@ Document dataset_table(const Digest& digest) {
     row[5] = info.state == State::present ? split_name(info.protocol) : absence(digest, dataset, 0);
     for (std::size_t i = 0; i < facts.size(); ++i)
       if (const FactValues* fact = find_fact(digest, dataset, facts[i].name, facts[i].value))
-        row[6 + i] = figure(*fact);
+        row[6 + i] = styles[i].figure(*fact);
   }
   return {table};
 }
@@ -201,18 +199,22 @@ Document fact_tables(const Digest& digest) {
       for (const FactValues& fact : outcome.facts)
         if (!fact.of_sampler && std::ranges::count(names, fact.name) == 0) names.push_back(fact.name);
 
+  const std::string over = fmt::format("over {}s", split_noun(digest));
   Document document;
   for (const std::string& name : names) {
+    const FactStyle style(digest, name);
     const auto fact = [&](const Outcome& outcome) { return classifier_fact(outcome, name); };
-    add_fact_table(document, digest, "Reported by the classifier: " + spaced(name), "Mean ± sd over folds.", fact,
-                   [&](const Outcome& outcome) { return fact(outcome) != nullptr ? figure(*fact(outcome)) : "–"; });
+    add_fact_table(document, digest, "Reported by the classifier: " + fact_title(name),
+                   "Of its fit to the training rows; mean ± sd " + over + '.', fact, [&](const Outcome& outcome) {
+                     return fact(outcome) != nullptr ? style.figure(*fact(outcome)) : "–";
+                   });
   }
   add_fact_table(
-      document, digest, "Rows made, of those asked for", "Means over folds, for the samplers where the two differ.",
+      document, digest, "Rows made, of those asked for", "Means " + over + ", for the samplers where the two differ.",
       [](const Outcome& outcome) { return std::abs(outcome.rows_asked - outcome.rows_added) > 1e-6; },
       [](const Outcome& outcome) { return fmt::format("{:.1f} of {:.1f}", outcome.rows_added, outcome.rows_asked); });
   add_fact_table(
-      document, digest, "Rows removed", "Means over folds.", [](const Outcome& one) { return one.rows_removed > 0; },
+      document, digest, "Rows removed", "Means " + over + '.', [](const Outcome& one) { return one.rows_removed > 0; },
       [](const Outcome& outcome) { return fmt::format("{:.1f}", outcome.rows_removed); });
   return document;
 }

@@ -53,7 +53,7 @@ Document gain_table(const Digest& digest, const Comparison& comparison);
 Document next_step(const Digest& digest, const Comparisons& comparisons);
 
 std::string protocol_paragraph(const Digest& digest, const Comparisons& comparisons);
-Document method_list(const store::Outline& outline);
+Document method_list(const Digest& digest);
 Document provenance(const store::Outline& outline);
 
 }  // namespace skewbench::report

@@ -40,14 +40,20 @@ std::string best_sentence(const Digest& digest, const Ranking& ranking) {
 std::string rivals_within(const Digest& digest, const Comparison& comparison) {
   const Ranking& ranking = comparison.overall;
   if (comparison.contests[ranking.pool.datasets[0]].pairs.empty()) return too_few(ranking);
-  Indices never = ranking.order;
-  for (const std::size_t dataset : ranking.pool.datasets)
-    std::erase_if(never, [&](std::size_t method) { return comparison.contests[dataset].behind(method); });
-  const std::string who =
-      never.empty() ? "every method falls behind the best somewhere"
-      : never.size() == ranking.order.size()
-          ? "no method can be told from the best"
-          : method_names(digest, never) + (never.size() == 1 ? " is" : " are") + " never significantly behind the best";
+  Indices never;
+  Indices behind;
+  for (const std::size_t method : ranking.order) {
+    const auto loses = [&](std::size_t dataset) { return comparison.contests[dataset].behind(method); };
+    (std::ranges::any_of(ranking.pool.datasets, loses) ? behind : never).push_back(method);
+  }
+  const auto only = [&](const Indices& methods, const char* how_often) {
+    return fmt::format("only {} {} {} significantly behind the best", method_names(digest, methods),
+                       methods.size() == 1 ? "is" : "are", how_often);
+  };
+  const std::string who = never.empty()                  ? "every method falls behind the best somewhere"
+                          : behind.empty()               ? "no method can be told from the best"
+                          : behind.size() < never.size() ? only(behind, "ever")
+                                                         : only(never, "never");
   return fmt::format("{} Within single data sets, {} (corrected t-test, Holm, 5%).", too_few(ranking), who);
 }
 
@@ -91,6 +97,9 @@ std::string gain_sentence(const Digest& digest, const Gains& gains, bool name_cl
                        baseline);
   } else if (stats::rounded(top.lead) <= 0) {
     text = fmt::format("resampling does not help here: no sampler does better than {}.", baseline);
+  } else if (top.significant()) {
+    text = fmt::format("resampling does not help here as a rule: {} on average, but the test puts it behind ({}).",
+                       lead, p_clause(top.adjusted));
   } else if (!gains.testable) {
     text = fmt::format("resampling may help: {}, but there are too few {} to test that.", lead,
                        gains.datasets.size() > 1 ? "data sets" : "figures");
@@ -117,7 +126,7 @@ std::string other_metrics(const Digest& digest, const Comparisons& comparisons) 
 }
 
 // The rows of one family: its methods without a sampler, and then those with one.
-void add_gain_rows(Table& table, const Digest& digest, std::size_t metric, const Gains& gains, bool with_left) {
+void add_gain_rows(Table& table, const Digest& digest, std::size_t metric, const Gains& gains) {
   const Family& family = gains.family;
   const double sign = stats::direction(digest.metrics[metric]);
   const auto mean = [&](std::size_t method) { return mean_over(digest, gains.datasets, method, metric); };
@@ -132,10 +141,10 @@ void add_gain_rows(Table& table, const Digest& digest, std::size_t metric, const
     row[0] = name_of(digest, method);
     row[1] = figure(mean(method));
     if (family.plain && method != *family.plain) row[2] = signed_figure(gain);
-    if (method == gains.baseline) row.back() = "baseline";
+    if (method == gains.baseline && !family.corrected.empty()) row[3] = "baseline";
     if (!sampled) continue;
     if (gains.testable) row.back() = p_value(pair->adjusted);
-    if (!with_left || family.corrected.empty()) continue;
+    if (family.corrected.empty()) continue;
     row[3] = signed_figure(pair->lead);
     if (gain >= 0.0005) row[4] = pair->lead > 0 ? fmt::format("{:.0f}%", 100 * pair->lead / gain) : "none";
   }
@@ -149,24 +158,20 @@ Document gain_table(const Digest& digest, const Comparison& comparison) {
       std::ranges::any_of(comparison.gains, [](const Gains& one) { return !one.family.corrected.empty(); });
   Table table{.id = "gains-" + slug(stats::name(digest.metrics[comparison.metric])),
               .title = "What resampling adds to " + metric_phrase(digest, comparison.metric),
-              .columns = {{"Method", false}, {"Mean"}, {"Gain"}},
-              .notes = {"The gain is over the plain classifier."}};
-  if (with_left) {
-    table.columns.insert(table.columns.end(), {{"Left"}, {"Share left"}});
-    table.notes[0] +=
-        " What is left is over the baseline: the best of the same classifier plain, with class weights "
-        "or with another threshold.";
-  } else {
-    table.notes[0] += " The study has no class weights or tuned threshold, which often gain as much.";
-  }
-  table.columns.push_back({"p (Holm)"});
-  for (const Gains& gains : comparison.gains) add_gain_rows(table, digest, comparison.metric, gains, with_left);
-  if (std::ranges::none_of(comparison.gains, &Gains::testable)) {
-    table.columns.pop_back();
-    for (std::vector<Entry>& row : table.rows) row.pop_back();
-  } else {
-    table.notes[0] += " Each p is of a sampler against the baseline.";
-  }
+              .columns = {{"Method", false}, {"Mean"}, {"Gain"}, {"Left"}, {"Share left"}, {"p (Holm)"}}};
+  for (const Gains& gains : comparison.gains) add_gain_rows(table, digest, comparison.metric, gains);
+  drop_blank_columns(table);
+
+  std::vector<std::string> notes;
+  if (std::ranges::any_of(comparison.gains, [](const Gains& one) { return one.family.plain.has_value(); }))
+    notes.emplace_back("The gain is over the plain classifier.");
+  notes.emplace_back(with_left ? "What is left is over the baseline: the best of the same classifier plain, with class "
+                                 "weights or with another threshold."
+                               : "The study has no baseline with class weights or a tuned threshold, which often "
+                                 "gain as much.");
+  if (std::ranges::any_of(comparison.gains, &Gains::testable))
+    notes.push_back(fmt::format("Each p is of a sampler against the {}.", with_left ? "baseline" : "plain classifier"));
+  table.notes = {core::join(notes, " ")};
   return {table};
 }
 

@@ -27,13 +27,51 @@ std::string figure(const Estimate& value) {
   return value.folds.size() == 1 ? figure(value.mean) : figure(value.mean) + " ± " + figure(value.sd);
 }
 
-std::string figure(const FactValues& fact) {
-  const double mean = stats::mean(fact.folds);
-  const double sd = stats::standard_deviation(fact.folds);
-  const double size = std::abs(mean);
-  if (size != 0 && !(size >= 0.05 && size < 1e7)) return fmt::format("{:.3g} ± {:.2g}", mean, sd);
-  const bool counts = std::ranges::all_of(fact.folds, [](double value) { return value == std::floor(value); });
-  return fmt::format("{0:.{2}f} ± {1:.{2}f}", mean, sd, size >= 100 ? 0 : counts || size >= 10 ? 1 : 2);
+FactStyle::FactStyle(const Digest& digest, const std::string& name) {
+  std::vector<double> sizes;
+  bool whole = true;
+  for (const std::vector<Outcome>& outcomes : digest.outcomes) {
+    for (const Outcome& outcome : outcomes) {
+      for (const FactValues& fact : outcome.facts) {
+        if (fact.name != name) continue;
+        whole = whole && std::ranges::all_of(fact.folds, [](double value) { return value == std::floor(value); });
+        varies_ = varies_ || stats::standard_deviation(fact.folds) != 0;
+        if (const double size = std::abs(stats::mean(fact.folds)); size > 0) sizes.push_back(size);
+      }
+    }
+  }
+  const auto [least, most] = sizes.empty() ? std::ranges::minmax({1.0}) : std::ranges::minmax(sizes);
+  if (whole && most < 1e9) {
+    decimals_ = varies_ && least < 100 ? 1 : 0;
+  } else if (most >= 1e-3 && most < 1e7 && least >= most / 1000) {
+    decimals_ = std::max(0, 2 - static_cast<int>(std::floor(std::log10(most))));
+    if (least < 1) decimals_ = std::max(*decimals_, 3);
+  }
+}
+
+std::string FactStyle::number(double value) const {
+  return decimals_ ? fmt::format("{:.{}f}", value, *decimals_) : fmt::format("{:.2e}", value);
+}
+
+std::string FactStyle::figure(const FactValues& fact) const {
+  const std::string mean = number(stats::mean(fact.folds));
+  return varies_ && fact.folds.size() > 1 ? mean + " ± " + number(stats::standard_deviation(fact.folds)) : mean;
+}
+
+std::string fact_title(const std::string& name) {
+  std::vector<std::string> words = core::split(name, '_');
+  for (const auto& [word, meaning] : {std::pair("loo", "leave-one-out"), {"auc", "AUC"}, {"sigma", "σ"}})
+    std::ranges::replace(words, std::string(word), std::string(meaning));
+  return core::join(words, " ");
+}
+
+std::string split_noun(const Digest& digest) {
+  bool draws = false;
+  bool folds = false;
+  for (const store::DatasetInfo& dataset : digest.outline.datasets)
+    if (dataset.state == store::DatasetInfo::State::present)
+      (dataset.protocol.kind == store::Protocol::Kind::draws ? draws : folds) = true;
+  return !draws ? "fold" : folds ? "split" : "draw";
 }
 
 std::string p_value(double p) { return p < 0.001 ? "< 0.001" : figure(p); }

@@ -1,6 +1,7 @@
 // How the report writes numbers and lists, the same in every table and sentence.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,12 +10,29 @@
 
 namespace skewbench::report {
 
-std::string figure(double value);            // "0.912"
-std::string signed_figure(double value);     // "+0.012"
-std::string figure(const Estimate& value);   // "0.912 ± 0.034"
-std::string figure(const FactValues& fact);  // "0.47 ± 0.03", "312 ± 9"
-std::string p_value(double p);               // "0.031", "< 0.001"
-std::string p_clause(double p);              // "p = 0.031", "p < 0.001"
+std::string figure(double value);           // "0.912"
+std::string signed_figure(double value);    // "+0.012"
+std::string figure(const Estimate& value);  // "0.912 ± 0.034"
+std::string p_value(double p);              // "0.031", "< 0.001"
+std::string p_clause(double p);             // "p = 0.031", "p < 0.001"
+
+// Writes every value of one fact with the same precision: "0.470 ± 0.031", "6.1 ± 1.8", or "20" if it never varies.
+class FactStyle {
+ public:
+  FactStyle(const Digest& digest, const std::string& name);
+  std::string number(double value) const;
+  std::string figure(const FactValues& fact) const;
+
+ private:
+  std::optional<int> decimals_;  // none where the sizes are too extreme, or too far apart, for fixed decimals
+  bool varies_ = false;
+};
+
+// "loo_auc" reads "leave-one-out AUC".
+std::string fact_title(const std::string& name);
+
+// What the study's figures are averaged over: "fold", "draw", or "split" where it has both.
+std::string split_noun(const Digest& digest);
 
 // "a, b and c", or beyond `most` items "a, b and 7 more".
 std::string listed(std::vector<std::string> items, std::size_t most = 12);

@@ -31,6 +31,14 @@ std::vector<std::vector<std::size_t>> fill_panels(std::size_t stub, const std::v
 
 void append(Document& document, Document more) { std::ranges::move(more, std::back_inserter(document)); }
 
+void drop_blank_columns(Table& table) {
+  for (std::size_t column = table.columns.size(); column-- > table.stub;) {
+    if (std::ranges::any_of(table.rows, [&](const auto& row) { return row[column].text != "–"; })) continue;
+    table.columns.erase(table.columns.begin() + column);
+    for (std::vector<Entry>& row : table.rows) row.erase(row.begin() + column);
+  }
+}
+
 Table transposed(const Table& table, std::string corner) {
   Table result{.id = table.id, .title = table.title, .columns = {{std::move(corner), false}}, .notes = table.notes};
   for (const std::vector<Entry>& row : table.rows) result.columns.push_back({row.front().text});

@@ -72,6 +72,9 @@ using Document = std::vector<Block>;
 
 void append(Document& document, Document more);
 
+// Removes the columns that hold nothing but dashes.
+void drop_blank_columns(Table& table);
+
 // Rows become columns, and the stub's one column the headings. `corner` heads the new stub.
 Table transposed(const Table& table, std::string corner);
 

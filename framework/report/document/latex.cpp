@@ -50,7 +50,7 @@ bool in_default_fonts(char32_t code) {
 }
 
 std::string latex_entry(const Entry& entry) {
-  const bool negative = entry.text.starts_with("-0.");
+  const bool negative = entry.text.starts_with("-0.") || entry.text.starts_with("-1.");
   const std::string text = negative ? "$-$" + escape_latex(entry.text.substr(1)) : escape_latex(entry.text);
   if (entry.tone == Tone::best) return "\\textbf{" + text + '}';
   if (entry.tone == Tone::behind) return text + "\\rlap{$^\\downarrow$}";

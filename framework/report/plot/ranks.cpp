@@ -90,7 +90,9 @@ std::string draw_ranks(const RankDiagram& diagram) {
     canvas.text({end.x + outward * 11, end.y}, elided(item.label, longest_label), {left ? Anchor::end : Anchor::start});
   }
   for (const Bar& bar : bars) canvas.line({bar.from, bar.y}, {bar.to, bar.y}, {"#222", 3.5});
-  return canvas.svg(width, top + on_left * line_height, diagram.title);
+  const double bottom = top + on_left * line_height;
+  canvas.text({width / 2, bottom + 4}, diagram.note, {Anchor::middle, 11});
+  return canvas.svg(width, bottom + 16, diagram.title);
 }
 
 }  // namespace skewbench::report

@@ -23,6 +23,7 @@ struct RankDiagram {
   std::vector<Item> items;  // at least two, the lowest rank first
   std::vector<Group> groups;
   double critical_difference = 0;
+  std::string note{};  // under the drawing, which may be used without its caption
 };
 
 std::string draw_ranks(const RankDiagram& diagram);

@@ -151,6 +151,7 @@ TEST_CASE("too few data sets are called that, and enough tell the methods apart"
   const Written few(finding(5, {method("a"), method("b", "smote")}, {5, 15}));
   CHECK(few.says("too few data sets"));
   CHECK_FALSE(few.says("cannot be told"));
+  CHECK(has(few.file("figures/ranks-gmean.svg"), "Too few data sets"));
   CHECK(few.numbers("tests.csv", "gmean,wilcoxon,,a,b,") == std::vector<double>{0, 0.0625, 0.0625});
 
   const Written enough(finding(6, {method("a"), method("b", "smote")}, {5, 15}));
@@ -194,11 +195,73 @@ TEST_CASE("published figures are judged by their own ±, or else by the reproduc
   CHECK(written.says("below by 0.030"));
   CHECK(written.says("above by 0.100"));
   CHECK(written.says("| set1 | d | 0.55 | 0.500 ± 0.053 | 0.450 to 0.550 | within ± |"));
-  CHECK(written.says("| set1 | pdfos | 0.90 ± 0.01 | 0.45 ± 0.00 | below by 0.450 |"));
+  CHECK(written.says("| set1 | pdfos | 0.90 ± 0.01 | 0.450 | differs by -0.45 |"));
   CHECK(written.says("| set2 | a | 0.50 ± 0.10 | *no public copy* |"));
   CHECK(written.says("Of 4 published figures, 3 are reproduced"));
   CHECK(written.says("1 row of the published file"));
-  CHECK(written.says("7.0 ± 0.0"));
+  CHECK(written.says("| set1 | 7 |"));
+}
+
+TEST_CASE("a fact has one precision in all of its table, and draws are not called folds") {
+  MadeUp results(3, {method("a")}, 2, 1);
+  for (store::DatasetInfo& dataset : results.study.datasets) dataset.protocol.kind = store::Protocol::Kind::draws;
+  results.cell = [](const Place& at) {
+    store::Cell cell = succeeded({calling(10, 0)});
+    const double size = std::pow(0.1, at.dataset) * (1 + at.split);
+    cell.trials[0].facts = {{false, "loo_error", 0.2 * size}, {false, "tiny", 1e-8 * size}};
+    return cell;
+  };
+  const Written written(results);
+  for (const char* words : {"leave-one-out error", "| 0.300 ± 0.141 |", "| 0.003 ± 0.001 |", "| 1.50e-10 ± 7.07e-11 |",
+                            "Mean ± sd over draws."})
+    CHECK(written.says(words));
+  CHECK_FALSE(written.says("over folds"));
+}
+
+TEST_CASE("the protocol writes lists as lists, and names the parameters that vary by data set") {
+  MadeUp results(
+      1, {method("a", "", {{"C", "1/10"}, {"file", "x/y"}, {"width", "per data set"}, {"threshold", "per data set"}})});
+  results.cell = [](const Place& /*at*/) {
+    store::Cell cell = succeeded({calling(10, 0)});
+    cell.trials[0].choices = {{"C", "10", true}, {"threshold", "tuned", false}};
+    return cell;
+  };
+  const Written written(results);
+  CHECK(written.says("- svm: C in {1, 10}, file = x/y; width and threshold set for each data set."));
+  CHECK(written.says("The value of C was chosen"));
+  CHECK(written.says("A tuned threshold was set"));
+}
+
+TEST_CASE("classifiers whose values vary by data set are not taken for one") {
+  std::vector<store::MethodInfo> methods;
+  for (const std::string name : {"narrow", "wide"}) {
+    for (store::MethodInfo one : {method(name), method("smote+" + name, "smote")}) {
+      one.classifier = {name, "svm", {{"width", "per data set"}}, ""};
+      methods.push_back(one);
+    }
+  }
+  const Written apart(finding(1, methods, {2, 2, 18, 16}));
+  CHECK(apart.says("With narrow, resampling does not help here"));
+  CHECK(apart.says("With wide, resampling does not help here"));
+
+  methods.resize(3);
+  methods[2].classifier.parameters.push_back({"weight", "per data set"});
+  CHECK(Written(finding(1, methods, {2, 10, 18})).says("no sampler does better than class weights alone (wide)"));
+}
+
+TEST_CASE("a sampler that helps only beside class weights still counts as helping") {
+  std::vector<store::MethodInfo> methods = baselines();
+  methods.push_back(method("e", "smote", {{"weight", "balanced"}}));
+  CHECK(Written(finding(1, methods, {4, 10, 8, 8, 18})).says("Resampling helps here: e ("));
+}
+
+TEST_CASE("a lead on average that the test puts behind is not put down to chance") {
+  MadeUp results(20, {method("a"), method("b", "smote")});
+  results.cell = [](const Place& at) {
+    const bool plain = at.method == 0;
+    return succeeded({at.dataset == 0 ? calling(plain ? 0 : 20, 0) : calling(15, plain ? 8 : 9)});
+  };
+  CHECK(Written(results).says("Resampling does not help here as a rule: b leads plain a by"));
 }
 
 TEST_CASE("a later report removes its own stale figures and nothing else") {
