@@ -62,13 +62,17 @@ Table pair_table(const Digest& digest, const Comparison& comparison, const Ranki
               .notes = {"The row's method against the column's."}};
   if (!ranking.too_few())
     table.notes[0] += " Marked where it is ahead, and ↓ where it is behind (Wilcoxon's signed-rank test, Holm, 5%).";
+  const bool wide = ranking.order.size() > 4;  // names would then make it too wide for a page
   for (const std::size_t method : ranking.order) {
-    table.columns.push_back({digest.outline.methods[method].name});
-    std::vector<Entry>& row = table.rows.emplace_back(1, digest.outline.methods[method].name);
+    const std::string& name = digest.outline.methods[method].name;
+    const std::string number = fmt::format("({})", table.columns.size());
+    table.columns.push_back({wide ? number : name});
+    std::vector<Entry>& row = table.rows.emplace_back(1, wide ? fmt::format("{} {}", number, name) : name);
     for (const std::size_t other : ranking.order) {
       const std::optional<Pair> pair = find_pair(ranking.pairs, method, other);
       const Tone tone = !pair || !pair->significant() ? Tone::plain : pair->favours_a ? Tone::best : Tone::behind;
       row.emplace_back(pair ? record(*pair) : "–", tone);
+      if (wide) std::erase(row.back().text, ' ');
     }
   }
   return table;

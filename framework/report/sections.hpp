@@ -49,7 +49,7 @@ std::string published_count(const Digest& digest);
 Document verdict(const Digest& digest, const Comparisons& comparisons);
 Document gain_table(const Digest& digest, const Comparison& comparison);
 
-// The command that trains the best method, if the store has one.
+// The command that trains the best method, and that of its baseline if its sampler adds next to nothing.
 Document next_step(const Digest& digest, const Comparisons& comparisons);
 
 std::string protocol_paragraph(const Digest& digest, const Comparisons& comparisons);

@@ -96,7 +96,8 @@ std::string gain_sentence(const Digest& digest, const Gains& gains, bool name_cl
     text = fmt::format("resampling helps here: {} {} ahead of {}.", listed(winners), winners.size() == 1 ? "is" : "are",
                        baseline);
   } else if (stats::rounded(top.lead) <= 0) {
-    text = fmt::format("resampling does not help here: no sampler does better than {}.", baseline);
+    text = fmt::format("resampling does not help here: no sampler does better{} than {}.",
+                       gains.datasets.size() > 1 ? " on average" : "", baseline);
   } else if (top.significant()) {
     text = fmt::format("resampling does not help here as a rule: {} on average, but the test puts it behind ({}).",
                        lead, p_clause(top.adjusted));
@@ -207,13 +208,25 @@ Document verdict(const Digest& digest, const Comparisons& comparisons) {
 }
 
 Document next_step(const Digest& digest, const Comparisons& comparisons) {
-  const Ranking& ranking = comparisons[digest.lead].overall;
-  if (ranking.order.empty()) return {};
-  const store::DatasetInfo& dataset = digest.outline.datasets[ranking.pool.datasets[0]];
-  const std::size_t best = ranking.order[0];
-  if (best >= dataset.fit_commands.size() || dataset.fit_commands[best].empty()) return {};
-  return {Paragraph{fmt::format("To train {} on all rows of {}:", name_of(digest, best), dataset.name)},
-          Code{dataset.fit_commands[best]}};
+  const Comparison& comparison = comparisons[digest.lead];
+  if (comparison.overall.order.empty()) return {};
+  const store::DatasetInfo& dataset = digest.outline.datasets[comparison.overall.pool.datasets[0]];
+  const auto add = [&](Document& document, std::size_t method, const std::string& words) {
+    if (method < dataset.fit_commands.size() && !dataset.fit_commands[method].empty())
+      append(document, {Paragraph{words}, Code{dataset.fit_commands[method]}});
+  };
+  const std::size_t best = comparison.overall.order[0];
+  Document document;
+  add(document, best, fmt::format("To train {} on all rows of {}:", name_of(digest, best), dataset.name));
+  for (const Gains& gains : comparison.gains) {
+    const std::optional<Pair> pair = find_pair(gains.pairs, best, gains.baseline);
+    if (document.empty() || !gains.testable || !pair || pair->lead >= slight_lead ||
+        (pair->significant() && pair->favours_a))
+      continue;
+    add(document, gains.baseline,
+        fmt::format("Or {}, which does about as well without resampling:", name_of(digest, gains.baseline)));
+  }
+  return document;
 }
 
 }  // namespace skewbench::report

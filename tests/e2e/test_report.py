@@ -113,6 +113,8 @@ def test_latex_compiles_with_booktabs_and_graphicx_alone(results, tmp_path):
                               cwd=tmp_path, capture_output=True, errors="replace", timeout=300)
         assert done.returncode == 0, done.stdout[-2000:]
     assert "Overfull" not in done.stdout and "Float too large" not in done.stdout
+    captions = re.findall(r"numberline \{(\d+)\}(.*)", (tmp_path / "paper.lot").read_text(errors="replace"))
+    assert int(captions[-1][0]) == sum("(continued)" not in text for _, text in captions)
 
 
 class Page(html.parser.HTMLParser):

@@ -114,8 +114,9 @@ std::vector<std::string> floats(const Table& table) {
       const Rows rows(table.rows.begin() + page * table.rows.size() / pages,
                       table.rows.begin() + (page + 1) * table.rows.size() / pages);
       const bool first = all.empty();
-      std::string text = fmt::format("\\begin{{table}}[htbp]\n\\centering\\small\n\\caption{{{}{}}}\n",
-                                     escape_latex(table.title), first ? "" : " (continued)");
+      std::string text = "\\begin{table}[htbp]\n\\centering\\small\n";
+      if (!first) text += "\\addtocounter{table}{-1}\n";  // every part has the table's one number
+      text += fmt::format("\\caption{{{}{}}}\n", escape_latex(table.title), first ? "" : " (continued)");
       if (first && !table.id.empty()) text += fmt::format("\\label{{tab:{}}}\n", table.id);
       text += "\\smallskip\n\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n";
       text += tabular(table, rows, columns) + "}\n";

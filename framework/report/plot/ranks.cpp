@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "report/plot/canvas.hpp"
 
@@ -18,22 +19,34 @@ constexpr double longest_label = 280;
 struct RankAxis {
   double left = 0;
   double length = 0;
-  std::size_t count = 0;
+  std::size_t first = 1;
+  std::size_t last = 2;
 
-  double at(double rank) const { return left + (rank - 1) / (count - 1) * length; }
+  double at(double rank) const { return left + (rank - first) / (last - first) * length; }
 };
+
+// The whole ranks around those of the methods, and as many more as the critical difference needs.
+RankAxis rank_axis(const RankDiagram& diagram, double left) {
+  const std::size_t count = diagram.items.size();
+  RankAxis axis{left, count > 15 ? 520.0 : 400.0, static_cast<std::size_t>(diagram.items.front().rank),
+                static_cast<std::size_t>(std::ceil(diagram.items.back().rank))};
+  const double span = std::clamp(diagram.critical_difference, 1.0, count - 1.0);
+  while (axis.last - axis.first < span) axis.first > 1 ? --axis.first : ++axis.last;
+  return axis;
+}
 
 void draw_axis(Canvas& canvas, const RankAxis& axis, double critical_difference) {
   canvas.line({axis.left, axis_y}, {axis.left + axis.length, axis_y}, {});
-  const std::size_t step = axis.count <= 15 ? 1 : (axis.count + 49) / 50 * 5;
-  for (std::size_t rank = 1; rank <= axis.count; ++rank) {
+  const std::size_t span = axis.last - axis.first;
+  const std::size_t step = span < 15 ? 1 : (span + 50) / 50 * 5;
+  for (std::size_t rank = axis.first; rank <= axis.last; ++rank) {
     const bool named = rank == 1 || rank % step == 0;
     canvas.line({axis.at(rank), axis_y - (named ? 6 : 3)}, {axis.at(rank), axis_y}, {});
     if (named) canvas.text({axis.at(rank), axis_y - 15}, std::to_string(rank), {Anchor::middle, 11});
   }
   // With few data sets the critical difference is longer than the axis, and only its value is given.
   const double y = axis_y - 36;
-  const double end = axis.at(1 + critical_difference);
+  const double end = axis.at(axis.first + critical_difference);
   canvas.text({axis.left - 8, y}, fmt::format("CD = {:.2f}", critical_difference), {Anchor::end, 11});
   if (end > axis.left + axis.length) return;
   canvas.line({axis.left, y}, {end, y}, {});
@@ -66,7 +79,7 @@ std::string draw_ranks(const RankDiagram& diagram) {
   double margin = 0;
   for (const auto& item : diagram.items) margin = std::max(margin, text_width(elided(item.label, longest_label)));
   margin += 80;
-  const RankAxis axis{margin, count > 15 ? 520.0 : 400.0, count};
+  const RankAxis axis = rank_axis(diagram, margin);
   const double width = 2 * margin + axis.length;
 
   Canvas canvas;

@@ -145,6 +145,14 @@ TEST_CASE("the verdict weighs a sampler against the baselines, which it knows by
   CHECK(helped.says("Resampling helps here: d (+0.200) is ahead of a tuned threshold alone (c)."));
   CHECK(helped.says("| +0.350 | +0.200 | 57% |"));  // 8 of its 14 further positives
   CHECK(has(helped.summary.text, "fit d"));
+  CHECK_FALSE(has(helped.summary.text, "fit c"));
+
+  ahead.cell = [](const Place& at) {
+    return succeeded({calling(5 * std::min<std::size_t>(at.method, 2), at.method == 3 && at.split == 0 ? 7 : 8)});
+  };
+  const Written hardly(ahead);
+  CHECK(has(hardly.summary.text, "fit d"));
+  CHECK(has(hardly.summary.text, "Or c, which does about as well without resampling:\n\n  fit c"));
 }
 
 TEST_CASE("too few data sets are called that, and enough tell the methods apart") {
