@@ -101,6 +101,7 @@ void add_curves(Document& document, const Digest& digest, const std::vector<View
                                 views[0].datasets.size() > 1 ? " and then data sets" : "");
   if (digest.outline.tune_on_test)
     how += " Each is at the best setting for " + metric_phrase(digest, digest.lead) + '.';
+  const std::size_t run = std::ranges::count(views, views[0].datasets, &View::datasets);
   const auto roc = [&](const View& view, std::size_t method) {
     std::vector<Point> points = mean_curve(digest, view, method, roc_grid(), &Outcome::roc);
     points.insert(points.begin(), Point());
@@ -110,11 +111,11 @@ void add_curves(Document& document, const Digest& digest, const std::vector<View
     return mean_curve(digest, view, method, recall_grid(), &Outcome::precision);
   };
   document.emplace_back(Figure{"roc", "ROC curves, " + how,
-                               draw_chart("ROC curves", fill(digest, views, roc_square(), Kind::curve, roc))});
+                               draw_chart("ROC curves", fill(digest, views, roc_square(), Kind::curve, roc), run)});
   document.emplace_back(
       Figure{"precision-recall", "Precision-recall curves, " + how,
              draw_chart("Precision-recall curves",
-                        fill(digest, views, unit_square("Recall", "Precision"), Kind::curve, precision))});
+                        fill(digest, views, unit_square("Recall", "Precision"), Kind::curve, precision), run)});
 }
 
 // How many times over a setting counts the positives: ρ for a weight, and 1 + r for a rate.

@@ -134,15 +134,17 @@ std::string published_count(const Digest& digest) {
   const std::size_t compared = count([](const Match& one) { return one.mean.has_value(); });
   const std::size_t reached = count([](const Match& one) { return one.mean && one.reached(); });
   const std::size_t absent = count([](const Match& one) { return !one.mean; });
-  const bool borrowed = count([](const Match& one) { return !one.published.sd; }) > 0;
+  const std::size_t borrowed = count([](const Match& one) { return one.mean && !one.published.sd; });
+  const char* margin = borrowed == 0          ? "the published ±"
+                       : borrowed == compared ? "this study's own ± (none was published)"
+                                              : "the published ± (this study's own, where none was published)";
   const bool reversed = count([](const Match& one) { return !stats::higher_is_better(*one.metric); }) > 0;
 
   std::vector<std::string> parts;
   if (compared > 0)
     parts.push_back(fmt::format(
-        "Of {}, {} {} reproduced within the published ±{} or {}{}.", core::counted(compared, "published figure"),
-        reached, reached == 1 ? "is" : "are", borrowed ? " (the reproduced ±, where none was published)" : "",
-        reversed ? "better" : "above it",
+        "Of {}, {} {} reproduced within {} or {}{}.", core::counted(compared, "published figure"), reached,
+        reached == 1 ? "is" : "are", margin, reversed ? "better" : "above it",
         reached < compared
             ? fmt::format(", and {} {} short", compared - reached, compared - reached == 1 ? "falls" : "fall")
             : ""));

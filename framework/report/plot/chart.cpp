@@ -210,9 +210,10 @@ double draw_legend(Canvas& canvas, const std::vector<const Series*>& entries, do
 
 }  // namespace
 
-std::string draw_chart(const std::string& title, const std::vector<Panel>& panels) {
+std::string draw_chart(const std::string& title, const std::vector<Panel>& panels, std::size_t run) {
   const std::size_t count = std::max<std::size_t>(1, panels.size());
-  const std::size_t columns = count == 4 ? 2 : count > 9 ? 4 : std::min<std::size_t>(count, 3);
+  const std::size_t usual = count == 4 ? 2 : count > 9 ? 4 : std::min<std::size_t>(count, 3);
+  const std::size_t columns = run >= 2 && run <= 4 && run < count ? run : usual;
   constexpr std::array<Point, 4> sizes{{{640, 440}, {420, 340}, {350, 300}, {290, 250}}};
   const std::vector<const Series*> entries = legend_entries(panels);
   const Point size = count == 1 && entries.size() > 12 ? Point{960, 560} : sizes[columns - 1];

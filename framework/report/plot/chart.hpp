@@ -31,7 +31,8 @@ struct Panel {
   bool name_points = false;  // write each series's label beside its last point, where there is room
 };
 
-// The SVG text of a figure. Series with the same label share an entry in the legend.
-std::string draw_chart(const std::string& title, const std::vector<Panel>& panels);
+// The SVG text of a figure. Series with the same label share an entry in the legend. Panels that come in runs of two
+// to four get a row for each run.
+std::string draw_chart(const std::string& title, const std::vector<Panel>& panels, std::size_t run = 1);
 
 }  // namespace skewbench::report
