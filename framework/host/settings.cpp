@@ -67,6 +67,15 @@ std::optional<Value> read(const Parameter& parameter, std::string_view text) {
   }
 }
 
+// The host's own limits are named only to someone who may have met them.
+std::string host_limit(const Parameter& parameter, std::string_view text) {
+  if (parameter.type == Type::rate) return fmt::format(", up to {}% or {}:1", 100 * highest_rate, highest_rate);
+  const double number = core::parse_number(text).value_or(0);
+  if (parameter.type != Type::integer || std::abs(number) <= widest_integer) return {};
+  if (number < 0) return std::isfinite(parameter.lowest) ? "" : fmt::format(", down to {}", -widest_integer);
+  return std::isfinite(parameter.highest) ? "" : fmt::format(", up to {}", widest_integer);
+}
+
 }  // namespace
 
 std::string expectation(const Parameter& parameter) {
@@ -86,7 +95,8 @@ std::string expectation(const Parameter& parameter) {
 
 Value parse_value(const Parameter& parameter, std::string_view text) {
   if (std::optional<Value> value = read(parameter, text)) return *value;
-  throw core::Refusal("{} cannot be \"{}\". Give {}.", parameter.name, text, expectation(parameter));
+  throw core::Refusal("{} cannot be \"{}\". Give {}{}.", parameter.name, text, expectation(parameter),
+                      host_limit(parameter, text));
 }
 
 Value parse_value(const Description& method, std::string_view name, std::string_view text) {
