@@ -62,6 +62,15 @@ void die_with_parent(int socket) {
   _exit(0);
 }
 
+std::size_t resident_pages(pid_t process) {
+  std::size_t mapped = 0;
+  std::size_t pages = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", process)) >> mapped >> pages;
+  std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", process));
+  for (pid_t child = 0; children >> child;) pages += resident_pages(child);
+  return pages;
+}
+
 Isolated attempt(const std::function<std::string(std::size_t)>& work, std::size_t index) {
   try {
     return {Isolated::Ending::returned, work(index)};
@@ -129,12 +138,7 @@ Child::~Child() {
   if (id_ > 0) stop();
 }
 
-std::size_t Child::resident_bytes() const {
-  std::size_t mapped = 0;
-  std::size_t resident = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", id_)) >> mapped >> resident;
-  return resident * sysconf(_SC_PAGESIZE);
-}
+std::size_t Child::resident_bytes() const { return resident_pages(id_) * sysconf(_SC_PAGESIZE); }
 
 bool Child::ended() const {
   siginfo_t info{};

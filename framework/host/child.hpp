@@ -44,6 +44,8 @@ class Child {
   Child& operator=(const Child&) = delete;
 
   const Channel& channel() const { return channel_; }
+
+  // With the processes that it has started, such as an interpreter.
   std::size_t resident_bytes() const;
 
   // Whether the child has ended. Its channel may stay open after that, in a process that it started.

@@ -46,6 +46,7 @@ void Worker::assign(Task task) {
   const std::string message = core::pack(*task_);
   if (child_ && child_->channel().send(message)) return;
   pulse_->call = Pulse::Call::none;
+  used_ = false;
   child_ = std::make_unique<host::Child>([&](const host::Channel& channel) { serve(*plan_, *pulse_, channel); });
   child_->channel().send(message);  // a failure shows in collect()
 }
@@ -55,6 +56,7 @@ std::pair<Task, TaskResult> Worker::collect() {
   if (!message) return abandon(store::Status::crash, std::nullopt);
   try {
     auto result = core::unpack<TaskResult>(*message);
+    used_ = true;
     return {*std::exchange(task_, std::nullopt), std::move(result)};
   } catch (const std::out_of_range&) {
     return abandon(store::Status::crash, "a method wrote over the worker's answer");
@@ -67,9 +69,15 @@ std::optional<std::pair<Task, TaskResult>> Worker::supervise() {
   if (ended) return abandon(store::Status::crash, std::nullopt);
 
   const study::Study& study = plan_->study;
-  if (const std::uint64_t limit = memory_limit(study); child_->resident_bytes() > limit)
-    return abandon(store::Status::crash,
-                   fmt::format("out of memory: the worker passed its limit of {} MB", limit >> 20));
+  if (const std::uint64_t limit = memory_limit(study); child_->resident_bytes() > limit) {
+    if (!used_)
+      return abandon(store::Status::crash,
+                     fmt::format("out of memory: the worker passed its limit of {} MB", limit >> 20));
+    // An earlier task may have leaked the memory, so this one is judged in a new process.
+    child_.reset();
+    assign(*task_);
+    return std::nullopt;
+  }
 
   const std::optional<Seconds> limit =
       pulse_->call == Pulse::Call::starting ? study::patience_for_starting(study) : study.timeout;

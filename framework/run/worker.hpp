@@ -32,6 +32,7 @@ class Worker {
   const study::Plan* plan_;
   std::unique_ptr<Pulse, void (*)(Pulse*)> pulse_;
   std::unique_ptr<host::Child> child_;
+  bool used_ = false;  // the process has finished an earlier task
   std::optional<Task> task_;
   Clock::time_point assigned_;
 };

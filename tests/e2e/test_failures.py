@@ -45,6 +45,24 @@ def test_a_fault_costs_its_own_cells_and_is_tried_again(fault, status, reason, m
     assert "2 reused, 2 to compute (2 that failed before)" in skewbench("run", study, "-o", "out").stderr
 
 
+def test_a_leak_does_not_fail_the_cells_that_follow():
+    study = write_study("""
+        split = { folds = 3, repeats = 1 }
+        memory = "110M"
+        [classifiers]
+        leaky = { use = "unruly", fault = "leak" }
+        slow = { use = "unruly", pause = 250 }""")
+    skewbench("run", study, "-j", 1, "-o", "out")
+
+
+def test_the_memory_limit_covers_an_interpreter():
+    Path("hog.py").write_text("import time\nclass Hog:\n    def fit_resample(self, X, y):\n"
+                              "        block = b'x' * (400 << 20)\n        time.sleep(5)\n        return X, y\n")
+    study = write_study('split = { folds = 2, repeats = 1 }\nmemory = "300M"\nsamplers.hog.python = "hog.py:Hog"')
+    skewbench("run", study, "-o", "out", status=1)
+    assert all("out of memory" in row["reason"] for row in read_csv("out/folds.csv"))
+
+
 def test_the_timeout_is_for_one_call():
     study = write_study("""
         split = { folds = 2, repeats = 1 }

@@ -15,7 +15,7 @@ typedef struct {
 } Model;
 
 static const sb_parameter parameters[] = {
-    {"fault", "What goes wrong", SB_TEXT, "none", 0, 0, 0, "none error crash exit hang spawn hog print nan short",
+    {"fault", "What goes wrong", SB_TEXT, "none", 0, 0, 0, "none error crash exit hang spawn hog leak print nan short",
      NULL},
     {"shift", "Added to each score", SB_REAL, "0", -INFINITY, INFINITY, 0, NULL, NULL},
     {"pause", "Milliseconds that a fit takes", SB_INTEGER, "0", 0, INFINITY, 0, NULL, NULL},
@@ -32,9 +32,8 @@ static void hang(void) {
   for (;;) sleep(1);
 }
 
-/* Stops at 2 GB, in case the host does not stop it. */
-static void hog(void) {
-  for (int megabytes = 0; megabytes < 2048; ++megabytes) {
+static void waste(int megabytes) {
+  while (megabytes-- > 0) {
     volatile char* block = malloc(1 << 20);
     for (int byte = 0; byte < 1 << 20; byte += 4096) block[byte] = 1;
     usleep(500);
@@ -63,7 +62,8 @@ static int fit(void* session, const sb_data* train, const double* weights, const
   if (has(model, "exit")) exit(3);
   if (has(model, "spawn") && fork() < 0) abort();
   if (has(model, "hang") || has(model, "spawn")) hang();
-  if (has(model, "hog")) hog();
+  if (has(model, "hog")) waste(2048); /* and no more, in case the host does not stop it */
+  if (has(model, "leak")) waste(60);
   if (has(model, "print")) puts("chatter from a plugin");
   if (!has(model, "error")) return 0;
   host->error(host->context, "the matrix is singular");
