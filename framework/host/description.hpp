@@ -37,7 +37,6 @@ struct Description {
   std::vector<Parameter> parameters;
   bool takes_weights = false;
   bool takes_undeclared = false;
-  bool prepares = false;
   bool saves = false;
   bool updates = false;
   std::vector<std::string> outputs;
@@ -47,8 +46,7 @@ struct Description {
   const Parameter* parameter(std::string_view wanted) const;
 
   void fields(auto& visit) {
-    visit(kind, name, summary, citation, parameters, takes_weights, takes_undeclared, prepares, saves, updates, outputs,
-          library);
+    visit(kind, name, summary, citation, parameters, takes_weights, takes_undeclared, saves, updates, outputs, library);
   }
 };
 

@@ -2,12 +2,18 @@
 
 #define BOOST_DLL_USE_STD_FS
 #include <dlfcn.h>
+#include <link.h>
 
 #include <algorithm>
+#include <bit>
 #include <boost/dll/shared_library.hpp>
+#include <cfenv>
 #include <filesystem>
+#include <map>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/hash.hpp"
 #include "core/text.hpp"
 #include "host/settings.hpp"
 
@@ -33,6 +39,41 @@ std::string load_failure(std::string_view message) {
       message.find("undefined symbol") != std::string_view::npos)
     return fmt::format("it lacks a dependency ({}). Install that, or rebuild the plugin.", message);
   return fmt::format("it is not a library that can be loaded ({}). Rebuild or remove it.", message);
+}
+
+const link_map* find_loaded(const char* name) {
+  void* handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
+  if (handle == nullptr) return nullptr;
+  link_map* library = nullptr;
+  dlinfo(handle, RTLD_DI_LINKMAP, &library);
+  dlclose(handle);
+  return library;
+}
+
+std::vector<const char*> needed_names(const link_map& library) {
+  const char* strings = nullptr;
+  for (const auto* entry = library.l_ld; entry->d_tag != DT_NULL; ++entry) {
+    if (entry->d_tag != DT_STRTAB) continue;
+    // The loader relocates this address on most architectures, but not on all.
+    const auto address = entry->d_un.d_ptr;
+    strings = std::bit_cast<const char*>(address < library.l_addr ? address + library.l_addr : address);
+  }
+  std::vector<const char*> names;
+  for (const auto* entry = library.l_ld; strings != nullptr && entry->d_tag != DT_NULL; ++entry)
+    if (entry->d_tag == DT_NEEDED) names.push_back(strings + entry->d_un.d_val);
+  return names;
+}
+
+void hash_needed(const link_map& library, std::map<std::string, std::string>& hashes) {
+  for (const char* name : needed_names(library)) {
+    const link_map* needed = find_loaded(name);
+    if (needed == nullptr) continue;
+    const std::filesystem::path file = std::filesystem::absolute(needed->l_name).lexically_normal();
+    if (file.string().starts_with("/lib") || file.string().starts_with("/usr/lib")) continue;
+    if (hashes.contains(file.filename())) continue;
+    hashes[file.filename()] = core::sha256(core::read_file(needed->l_name));
+    hash_needed(*needed, hashes);
+  }
 }
 
 Parameter describe(const sb_parameter& declared) {
@@ -71,6 +112,8 @@ std::span<const sb_method> load_library(const std::string& path) {
   try {
     const auto mode = boost::dll::load_mode::type(RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     library.load(std::filesystem::absolute(path), mode);
+    // Loading a library that was built with -ffast-math flushes tiny numbers to zero, for every other method too.
+    std::fesetenv(FE_DFL_ENV);
   } catch (const std::system_error& error) {
     throw std::runtime_error(load_failure(error.what()));
   }
@@ -86,6 +129,16 @@ std::span<const sb_method> load_library(const std::string& path) {
   return {plugin->methods, plugin->method_count};
 }
 
+const std::string& linked_libraries(const std::string& path) {
+  static std::map<std::string, std::string> known;  // a library stays as it was loaded
+  if (const auto found = known.find(path); found != known.end()) return found->second;
+  std::map<std::string, std::string> hashes;
+  if (const link_map* library = find_loaded(path.c_str())) hash_needed(*library, hashes);
+  std::string lines;
+  for (const auto& [name, hash] : hashes) lines += fmt::format("{} {}\n", core::printable(name), hash.substr(0, 32));
+  return known[path] = lines;
+}
+
 Description describe(const sb_method& method, const std::string& library) {
   Description description;
   description.kind = static_cast<Kind>(method.kind);
@@ -98,7 +151,6 @@ Description describe(const sb_method& method, const std::string& library) {
 
   description.takes_weights = extension<void>(method, SB_WEIGHTS) != nullptr;
   description.takes_undeclared = extension<void>(method, SB_UNDECLARED) != nullptr;
-  description.prepares = extension<void>(method, SB_PREPARE) != nullptr;
   description.saves = extension<void>(method, SB_SAVE) != nullptr;
   description.updates = extension<void>(method, SB_UPDATE) != nullptr;
   if (const auto* outputs = extension<sb_outputs>(method, SB_OUTPUTS))

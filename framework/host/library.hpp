@@ -13,6 +13,10 @@ namespace skewbench::host {
 // The library is never unloaded. Throws std::runtime_error with the cause and the way out.
 std::span<const sb_method> load_library(const std::string& path);
 
+// The name and hash of each library that a loaded plugin links, one a line. The system's own are left out, since they
+// differ between the machines that share a study.
+const std::string& linked_libraries(const std::string& path);
+
 // Throws std::runtime_error if the declaration is not sound.
 Description describe(const sb_method& method, const std::string& library);
 

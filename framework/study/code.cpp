@@ -4,6 +4,7 @@
 #include "core/files.hpp"
 #include "core/hash.hpp"
 #include "host/child.hpp"
+#include "host/library.hpp"
 
 namespace skewbench::study {
 namespace {
@@ -13,6 +14,10 @@ std::string identity(const host::Description& method, const host::Settings& sett
 }
 
 std::string hash_file(const std::string& path) { return core::sha256(core::read_file(path)); }
+
+std::string take_fingerprint(const host::Method& loaded, const std::string& library, const host::Settings& settings) {
+  return host::linked_libraries(library) + loaded.prepare(settings, settings.weighted());
+}
 
 // Splits off the lines that start with #, which are for the user's eyes alone.
 std::string without_remarks(const std::string& fingerprint, std::set<std::string>& remarks) {
@@ -43,13 +48,12 @@ Code::Code(const Study& study) {
     const host::Description& method = *entry->method;
     if (!libraries_.contains(method.library)) libraries_[method.library].hash = hash_file(method.library);
     for (const host::Settings& settings : entry->settings)
-      if (fingerprints_.emplace(identity(method, settings), "").second && method.prepares)
-        starts.emplace_back(entry, &settings);
+      if (fingerprints_.emplace(identity(method, settings), "").second) starts.emplace_back(entry, &settings);
   }
 
   const auto prepare = [&](std::size_t i) {
     const auto [entry, settings] = starts[i];
-    return host::Method(*entry->method).prepare(*settings, settings->weighted());
+    return take_fingerprint(host::Method(*entry->method), entry->method->library, *settings);
   };
   const auto patience = std::chrono::duration_cast<std::chrono::milliseconds>(patience_for_starting(study));
   const std::vector<host::Isolated> results = host::isolate(starts.size(), prepare, patience);
@@ -88,7 +92,7 @@ host::Method Code::start(const host::Description& method, const host::Settings& 
   }
 
   std::set<std::string> unread;
-  const std::string fingerprint = without_remarks(found->second.prepare(settings, settings.weighted()), unread);
+  const std::string fingerprint = without_remarks(take_fingerprint(found->second, method.library, settings), unread);
   if (fingerprint != fingerprints_.at(identity(method, settings))) throw changed();
   return found->second;
 }
