@@ -34,6 +34,7 @@ struct DataEntry {
   store::Protocol protocol;
   Grid grid;  // the study's, with this entry's own lists
   std::string place;
+  std::vector<std::string> notices{};  // on how the entry was understood
 };
 
 struct Tuning {

@@ -13,6 +13,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
+const std::vector<std::string> study_keys{"title",     "seed",     "data",       "scale",  "split",
+                                          "tune",      "metrics",  "timeout",    "memory", "methods",
+                                          "published", "samplers", "classifiers"};
+
 // A number with a unit, such as "10m" or "1.5 G".
 double read_quantity(const Node& node, const std::map<std::string, double>& units, std::string_view examples) {
   const std::string text = core::lower(node.scalar());
@@ -88,6 +92,9 @@ store::Protocol read_split(const Node& node, store::Protocol protocol) {
 std::vector<WrittenEntry> read_entries(const std::optional<Node>& table) {
   std::vector<WrittenEntry> entries;
   for (const Node& node : table ? table->members() : std::vector<Node>()) {
+    if (!node.is_table() && std::ranges::count(study_keys, node.key()) > 0)
+      throw core::Refusal("{}: {} has fallen among the {}. Move this line above the first [table].", node.place(),
+                          node.key(), table->key());
     WrittenEntry& entry = entries.emplace_back(WrittenEntry{node.key(), {}, node.place()});
     for (const Node& parameter : node.members()) entry.parameters.push_back(parameter.parameter());
   }
@@ -123,17 +130,36 @@ void override_entries(const Node& table, std::vector<Entry>& entries) {
   }
 }
 
+bool writes(const Entry& entry, const std::string& name) {
+  return std::ranges::count(entry.parameters, name, &WrittenParameter::name) > 0;
+}
+
+bool declares(const Entry& entry, const std::string& name) {
+  if (!entry.method) return false;
+  const bool of_host = name == "threshold" || (name == "weight" && entry.method->takes_weights);
+  return (of_host && entry.method->kind == host::Kind::classifier) || entry.method->parameter(name) != nullptr;
+}
+
+// A data entry's own keys are always about the data, even where a method has a parameter of that name.
+std::optional<std::string> namesake_advice(const Grid& grid, const std::string& key) {
+  for (const std::vector<Entry>* entries : {&grid.samplers, &grid.classifiers})
+    for (const Entry& entry : *entries)
+      if (writes(entry, key) || declares(entry, key))
+        return fmt::format("Here {0} is about the data. For the parameter of {1}, write {2}s.{1}.{0}.", key, entry.name,
+                           host::name(entry.method->kind));
+  return std::nullopt;
+}
+
 // rate = [...] in a data entry: for the entries that write the parameter, or else for those that declare it.
 void override_parameter(const Node& node, Grid& grid, std::vector<std::string> valid) {
   std::vector<Entry*> writing;
   std::vector<Entry*> declaring;
   for (std::vector<Entry>* entries : {&grid.samplers, &grid.classifiers}) {
     for (Entry& entry : *entries) {
-      if (entry.method && entry.method->parameter(node.key()) != nullptr) declaring.push_back(&entry);
-      for (const WrittenParameter& parameter : entry.parameters) {
-        if (parameter.name == node.key()) writing.push_back(&entry);
+      if (writes(entry, node.key())) writing.push_back(&entry);
+      if (declares(entry, node.key())) declaring.push_back(&entry);
+      for (const WrittenParameter& parameter : entry.parameters)
         if (std::ranges::count(valid, parameter.name) == 0) valid.push_back(parameter.name);
-      }
     }
   }
   if (writing.empty() && declaring.empty())
@@ -148,9 +174,15 @@ void read_data_keys(const Node& node, DataEntry& entry) {
     keys.emplace_back(key.name);
     const std::optional<Node> given = node.member(key.name);
     if (!given) continue;
-    for (const Node& item : key.repeatable ? given->items() : std::vector{*given}) {
-      const std::string value = item.scalar();
-      core::at(item.place(), [&] { data::set_option(entry.source.options, key.name, value); });
+    const std::optional<std::string> advice = namesake_advice(entry.grid, given->key());
+    if (advice) entry.notices.push_back(fmt::format("{}: notice: {}", given->place(), *advice));
+    try {
+      for (const Node& item : key.repeatable ? given->items() : std::vector{*given}) {
+        const std::string value = item.scalar();
+        core::at(item.place(), [&] { data::set_option(entry.source.options, key.name, value); });
+      }
+    } catch (const core::Refusal& refusal) {
+      throw advice ? core::Refusal("{} {}", refusal.what(), *advice) : refusal;
     }
   }
   for (const Node& member : node.members())
@@ -167,6 +199,8 @@ void read_data(const Node& node, const store::Protocol& protocol, const fs::path
   const std::optional<Node> name = node.member("name");
   if (!file && !name)
     throw core::Refusal("{}: this data entry names no data. Add file, or name for a catalogue set.", node.place());
+  if (name && core::trim(name->text()).empty())
+    throw core::Refusal("{}: name is empty. Give one, or remove the key.", name->place());
 
   const std::string pattern = (file ? file : name)->text();
   const auto sources = core::at(node.place(), [&] { return data::resolve(pattern, folder, entry.source.options); });
@@ -174,6 +208,7 @@ void read_data(const Node& node, const store::Protocol& protocol, const fs::path
     entry.source = source;
     if (file && name) entry.source.name = core::printable(name->text());
     add_data(study, entry);
+    entry.notices.clear();  // once for a whole pattern
   }
 }
 
@@ -183,8 +218,7 @@ Study parse_study(std::string_view text, const fs::path& file, const host::Regis
   const std::string file_name = file.string();
   const toml::table document = parse_toml(text, file_name);
   const Node root(document, "a study", file_name);
-  root.allow({"title", "seed", "data", "scale", "split", "tune", "metrics", "timeout", "memory", "methods", "published",
-              "samplers", "classifiers"});
+  root.allow(study_keys);
   const fs::path folder = file.parent_path();
 
   Study study;

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, PLUGINS, PROGRAM, read_csv, skewbench, write_blobs, write_study
+from support import BUILD, PLUGINS, PROGRAM, SOURCE, read_csv, skewbench, write_blobs, write_study
 
 pytestmark = pytest.mark.usefixtures("unruly")
 
@@ -97,7 +97,8 @@ def test_imputing_and_scaling_are_learnt_from_training_rows(scale):
 
 def test_tuning_finds_the_best_setting_and_the_first_of_those_that_tie():
     write_blobs("blobs.csv", distance=20)
-    skewbench("run", "blobs.csv", "--scale", "none", "--classifier", "unruly:pause=1/0,shift=30/-11/-10/-40", "-o", "out")
+    skewbench("run", "blobs.csv", "--scale", "none", "--classifier", "unruly:pause=1/0,shift=30/-11/-10/-40",
+              "-o", "out")
     assert {row["params"] for row in read_csv("out/folds.csv")} == {"pause=1,shift=-11"}
 
 
@@ -131,7 +132,8 @@ def test_groups_are_never_split():
 
 
 def test_a_fold_column_gives_the_folds():
-    Path("given.csv").write_text("x,part,class\n" + "".join(f"{math.sin(i)},{i % 3},{int(i % 4 == 0)}\n" for i in range(60)))
+    Path("given.csv").write_text("x,part,class\n" + "".join(
+        f"{math.sin(i)},{i % 3},{int(i % 4 == 0)}\n" for i in range(60)))
     skewbench("run", "given.csv", "--fold", "part", "--classifier", "unruly", "-o", "out")
     assert sorted([int(row["row"]) for row in rows] for rows in scores().values()) == [
         list(range(first, 61, 3)) for first in (1, 2, 3)]
@@ -154,6 +156,53 @@ def test_a_data_entry_overrides_the_split_and_the_lists():
     skewbench("run", "study.toml", "-o", "out")
     assert [(row["dataset"], row["params"]) for row in read_csv("out/folds.csv")] == (
         [("glass", "shift=1")] * 3 + [("haberman", "k=2,shift=7")] * 2)
+
+
+def test_a_data_entry_sets_the_weight_and_threshold_that_the_study_leaves_out():
+    Path("study.toml").write_text('data = [{ name = "glass", weight = 3, threshold = 2 }]\nclassifiers.unruly = {}')
+    skewbench("run", "study.toml", "-o", "out")
+    assert {row["params"] for row in read_csv("out/folds.csv")} == {"weight=3,threshold=2"}
+
+
+def test_a_data_key_that_is_also_a_parameter_says_how_to_reach_the_parameter():
+    Path("mine.py").write_text("class Mine:\n    def __init__(self, skip): pass\n"
+                               "    def fit_resample(self, X, y): return X, y\n")
+
+    def plan(keys, status=0):
+        Path("study.toml").write_text(f'data = [{{ name = "glass", {keys} }}]\n'
+                                      'samplers.mine = { python = "mine.py:Mine", skip = 1 }')
+        return skewbench("run", "study.toml", "--dry-run", status=status)
+
+    assert "write samplers.mine.skip" in plan("skip = 0").stderr
+    assert "write samplers.mine.skip" in plan("skip = [1, 2]", status=2).stderr
+    assert "2 settings" in plan("samplers.mine.skip = [1, 2]").stdout
+
+
+def build_library(path, source, *options):
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", path, "-x", "c", "-", *options], input=source.encode(), check=True)
+
+
+def build_unruly(monkeypatch, *options):
+    Path("mine").mkdir()
+    build_library("mine/unruly.so", (SOURCE / "tests/e2e/plugins/unruly/unruly.c").read_text(),
+                  f"-I{SOURCE}/framework/abi", *options)
+    monkeypatch.setenv("SKEWBENCH_PLUGINS", "mine")
+
+
+def test_a_library_that_a_plugin_links_is_part_of_its_code(monkeypatch):
+    build_library("libhelp.so", "int answer = 1;")
+    build_unruly(monkeypatch, "-L.", "-Wl,--no-as-needed,-rpath,$ORIGIN/..", "-lhelp")
+    command = ["run", "glass", "--classifier", "unruly", "--classifier", "svm", "-o", "out"]
+    assert [counts(skewbench(*command)) for _ in range(2)] == [(0, 20), (20, 0)]
+    build_library("libhelp.so", "int answer = 2;")
+    assert counts(skewbench(*command)) == (10, 10)
+
+
+def test_loading_a_plugin_built_for_fast_math_changes_no_arithmetic(monkeypatch):
+    build_unruly(monkeypatch, "-ffast-math")
+    Path("tiny.csv").write_text("x,class\n" + "".join(f"{i + 1}e-312,{int(i % 4 == 0)}\n" for i in range(40)))
+    skewbench("run", "tiny.csv", "--classifier", "unruly", "--scale", "none", "-j", 1, "-o", "out")
+    assert all(float(row["score"]) == float(row["row"] + "e-312") for rows in scores().values() for row in rows)
 
 
 def test_a_rerun_computes_only_what_changed(monkeypatch):
