@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
@@ -43,6 +46,12 @@ std::string overview(const std::vector<Command>& commands) {
   return text + "\nEach command takes --help. To see a first table: skewbench run glass\n";
 }
 
+// The next file to be opened would take the place of a closed one, and get what is printed.
+void open_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+}
+
 int dispatch(std::span<const std::string> words) {
   std::vector<Command> commands = all_commands();
   if (words.empty()) throw core::Refusal("A command is missing.\n\n{}", overview(commands));
@@ -79,6 +88,8 @@ int dispatch(std::span<const std::string> words) {
 
 int main(int argc, char** argv) {
   using namespace skewbench;
+  cli::open_standard_streams();
+  std::signal(SIGCHLD, SIG_DFL);  // if the caller ignores it, how a worker ended cannot be known
   std::signal(SIGXFSZ, SIG_IGN);  // a file size limit then fails a write, as a full disk does
   std::signal(SIGINT, [](int) { std::_Exit(cli::interrupted); });  // every write is atomic, so nothing needs undoing
   try {

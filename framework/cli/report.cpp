@@ -14,8 +14,9 @@ void check_scores_file(const store::Store& store, const fs::path& folder, const 
   inputs.push_back(store::store_file(folder));
   for (const store::Shard shard : store::stored_shards(folder)) inputs.push_back(store::store_file(folder, shard));
   core::refuse_overwriting(file, inputs);
-  if (report::is_report_file(fs::proximate(file, folder)))
-    throw core::Refusal("--scores {}: the report itself writes this file. Choose another name.", file.string());
+  const fs::path relative = fs::proximate(fs::absolute(file), folder);
+  if (report::is_report_file(relative) || store::is_store_file(relative))
+    throw core::Refusal("--scores {}: the result folder needs this file. Choose another name.", file.string());
 }
 
 int report_folder(const Arguments& arguments) {

@@ -72,7 +72,7 @@ int run_whole(const study::Plan& plan, const fs::path& folder, unsigned jobs) {
   const auto lock = store::FolderLock::for_run(folder);
   store::Store store(store::store_file(folder), true);
   lock.fold_shards_into(store);
-  const run::Workload workload = run::find_workload(plan, {&store});
+  const run::Workload workload = run::find_workload(plan, store);
   return compute(store, plan, workload, jobs).interrupted ? interrupted : present(store, folder);
 }
 

@@ -35,6 +35,7 @@ int submit_study(const Arguments& arguments) {
   study::assign_shards(plan, shards);
   const fs::path folder = result_folder(arguments, plan.study);
   run::check_folder(plan.layout.outline, folder);
+  run::refuse_foreign_scripts(folder);
   run::refuse_if_queued(folder);
 
   run::Submission submission = describe_jobs(arguments, folder, shards);
@@ -43,7 +44,7 @@ int submit_study(const Arguments& arguments) {
     const auto lock = store::FolderLock::for_run(folder);
     store::Store store(store::store_file(folder), true);
     lock.fold_shards_into(store);
-    const run::Workload workload = run::find_workload(plan, {&store});
+    const run::Workload workload = run::find_workload(plan, store);
     tell(workload.describe() + '.');
     store.set_layout(plan.layout);
     store.commit();
@@ -55,7 +56,7 @@ int submit_study(const Arguments& arguments) {
   print(fmt::format("Submitted {} of {} as job array {}, and the report as job {}.\n", submission.needed.size(),
                     core::counted(shards, "shard"), jobs.array, jobs.report));
   tell(fmt::format("The logs go to {}, and the tables to {}.", (folder / "slurm").string(), folder.string()));
-  return done;
+  return plan.has_all_public_data() ? done : failed;
 }
 
 }  // namespace

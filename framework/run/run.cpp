@@ -1,6 +1,5 @@
 #include "run/run.hpp"
 
-#include <deque>
 #include <fstream>
 
 #include "report/report.hpp"
@@ -39,17 +38,22 @@ void check_folder(const store::Outline& outline, const fs::path& folder) {
 }
 
 Workload preview(const study::Plan& plan, const fs::path& folder, std::optional<store::Shard> shard) {
-  std::vector<fs::path> files;
-  for (const store::Shard stored : shard ? std::vector{*shard} : store::stored_shards(folder))
-    files.push_back(store::store_file(folder, stored));
-  files.push_back(store::store_file(folder));
-
-  std::deque<store::Store> opened;
-  std::vector<const store::Store*> stores;
   std::error_code absent;
-  for (const fs::path& file : files)
-    if (fs::exists(file, absent)) stores.push_back(&opened.emplace_back(file, false));
-  return find_workload(plan, stores, shard ? std::optional(shard->number) : std::nullopt);
+  // On its first run a shard finds nothing of its own among its fellows, and need not open them all. Later the study
+  // may have changed, and with it the division.
+  const bool first_run = shard && !fs::exists(store::store_file(folder, *shard), absent);
+  Stored stored;
+  for (const store::Shard other : store::stored_shards(folder)) {
+    if (first_run && other.count == shard->count) continue;
+    const fs::path file = store::store_file(folder, other);
+    try {
+      stored.add(plan, store::Store(file, false));
+    } catch (const core::Refusal&) {
+      if (fs::exists(file, absent)) throw;  // or else a report has just moved its cells to the store that comes last
+    }
+  }
+  if (fs::exists(store::store_file(folder), absent)) stored.add(plan, store::Store(store::store_file(folder), false));
+  return find_workload(plan, stored, shard ? std::optional(shard->number) : std::nullopt);
 }
 
 Tally fill(store::Store& store, const study::Plan& plan, const Workload& workload, unsigned jobs) {

@@ -14,6 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view script_opening = "#!/bin/sh\n# Written by skewbench submit.\n";
+
 fs::path jobs_file(const fs::path& folder) { return folder / "slurm/jobs"; }
 
 std::string shell_command(std::vector<std::string> words) {
@@ -51,7 +53,7 @@ std::string array_ranges(const std::set<std::uint32_t>& numbers) {
 std::string sbatch(const Submission& submission, const std::string& name, const std::string& command,
                    const std::string& log, const std::string& binding) {
   const fs::path script = submission.folder / "slurm" / (name + ".sh");
-  core::write_file(script, fmt::format("#!/bin/sh\nexec {}\n", command));
+  core::write_file(script, fmt::format("{}exec {}\n", script_opening, command));
 
   const std::string logs = core::join(core::split(script.parent_path().string(), '%'), "%%");
   std::vector<std::string> words{"sbatch", "--parsable", "--job-name=skewbench-" + name,
@@ -65,6 +67,21 @@ std::string sbatch(const Submission& submission, const std::string& name, const 
 }
 
 }  // namespace
+
+void refuse_foreign_scripts(const fs::path& folder) {
+  // A submission writes the shards' script before any other file.
+  const fs::path first = folder / "slurm/shard.sh";
+  std::error_code absent;
+  if (fs::is_regular_file(first, absent) && core::read_file(first).starts_with(script_opening)) return;
+  for (const fs::directory_entry& entry : fs::directory_iterator(first.parent_path(), absent)) {
+    const std::string name = entry.path().filename();
+    if (name == "shard.sh" || name == "report.sh" || name == "jobs" || name == "report.log" ||
+        (name.starts_with("shard-") && name.ends_with(".log")))
+      throw core::Refusal(
+          "{}: Skewbench did not write this file, and would replace it. Move it, or use another folder.",
+          entry.path().string());
+  }
+}
 
 void refuse_if_queued(const fs::path& folder) {
   if (!fs::exists(jobs_file(folder))) return;

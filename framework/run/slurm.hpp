@@ -22,6 +22,9 @@ struct Jobs {
   std::string report;
 };
 
+// Refuses a folder where a script or log would replace a file that Skewbench did not write.
+void refuse_foreign_scripts(const std::filesystem::path& folder);
+
 // Refuses while an earlier submission for this folder is still queued or running.
 void refuse_if_queued(const std::filesystem::path& folder);
 

@@ -16,15 +16,6 @@ std::string what_changed(const store::Ingredients& before, const store::Ingredie
   return changes.empty() ? "not stored yet" : fmt::format("since {} changed", core::join(changes, " and "));
 }
 
-std::map<store::Store::Position, store::Status> best_statuses(const std::vector<const store::Store*>& stores,
-                                                              const std::string& key) {
-  std::map<store::Store::Position, store::Status> best;
-  for (const store::Store* store : stores)
-    for (const auto& [position, status] : store->statuses(key))
-      if (status == store::Status::ok || !best.contains(position)) best[position] = status;
-  return best;
-}
-
 }  // namespace
 
 std::string Workload::describe() const {
@@ -39,30 +30,44 @@ std::string Workload::describe() const {
                      plain ? "" : " (" + core::join(parts, "; ") + ")");
 }
 
-Workload find_workload(const study::Plan& plan, const std::vector<const store::Store*>& stores,
-                       std::optional<std::uint32_t> shard) {
-  std::map<std::pair<std::string, std::string>, store::Ingredients> before;
-  for (const store::Store* store : stores) before.merge(store->ingredients());
+void Stored::add(const study::Plan& plan, const store::Store& store) {
+  ingredients.merge(store.ingredients());
+  for (const store::Series& series : plan.layout.series) {
+    const std::string key = series.ingredients.key();
+    auto& best = statuses[key];
+    for (const auto& [position, status] : store.statuses(key))
+      if (status == store::Status::ok || !best.contains(position)) best[position] = status;
+  }
+}
 
+Workload find_workload(const study::Plan& plan, const store::Store& store) {
+  Stored stored;
+  stored.add(plan, store);
+  return find_workload(plan, stored);
+}
+
+Workload find_workload(const study::Plan& plan, const Stored& stored, std::optional<std::uint32_t> shard) {
+  const auto& before = stored.ingredients;
+  const std::map<store::Store::Position, store::Status> none;
   Workload workload;
   const store::Outline& outline = plan.layout.outline;
   std::set<std::pair<std::string, store::Store::Position>> claimed;  // two names may stand for one cell
   for (std::uint32_t index = 0; index < plan.layout.series.size(); ++index) {
     const store::Series& series = plan.layout.series[index];
     const std::string key = series.ingredients.key();
-    const auto stored = best_statuses(stores, key);
+    const auto& statuses = stored.statuses.contains(key) ? stored.statuses.at(key) : none;
     const auto old = before.find({outline.datasets[series.dataset].name, outline.methods[series.method].name});
     const std::string reason = old == before.end() ? new_cell : what_changed(old->second, series.ingredients);
 
     for (study::CellId cell{index, 0}; cell.split < plan.layout.splits[series.dataset].size(); ++cell.split) {
       if (shard && series.shards[cell.split] != *shard) continue;
       const store::Store::Position position{plan.split(cell).repeat, plan.split(cell).fold};
-      const auto found = stored.find(position);
-      if (found != stored.end() && found->second == store::Status::ok) {
+      const auto found = statuses.find(position);
+      if (found != statuses.end() && found->second == store::Status::ok) {
         ++workload.reused;
         continue;
       }
-      ++workload.reasons[found != stored.end() ? "that failed before" : reason];
+      ++workload.reasons[found != statuses.end() ? "that failed before" : reason];
       if (claimed.emplace(key, position).second) workload.to_compute.push_back(cell);
     }
   }

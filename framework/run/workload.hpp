@@ -17,8 +17,18 @@ struct Workload {
   std::string describe() const;
 };
 
+// What some stores hold of a plan. They are read one at a time, since a study may have thousands of shards.
+struct Stored {
+  std::map<std::pair<std::string, std::string>, store::Ingredients> ingredients;    // by data set and method
+  std::map<std::string, std::map<store::Store::Position, store::Status>> statuses;  // by key; a success prevails
+
+  void add(const study::Plan& plan, const store::Store& store);
+};
+
+Workload find_workload(const study::Plan& plan, const store::Store& store);
+
 // Of all the cells, or of one shard's.
-Workload find_workload(const study::Plan& plan, const std::vector<const store::Store*>& stores,
+Workload find_workload(const study::Plan& plan, const Stored& stored,
                        std::optional<std::uint32_t> shard = std::nullopt);
 
 }  // namespace skewbench::run

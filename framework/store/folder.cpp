@@ -15,8 +15,30 @@ namespace {
 namespace fs = std::filesystem;
 
 // A hold is a lock on bytes of one empty file, which works on NFS too: byte 0 for a report, one byte for each shard,
-// and all of them for a run.
+// and all of them for a run. While a report folds an idle shard in, it has a read lock on that shard's byte.
 std::int64_t lock_byte(Shard shard) { return std::int64_t{shard.count} * most_shards + shard.number; }
+
+struct flock lock_range(short type, std::int64_t first, std::int64_t length) {
+  struct flock range {};
+  range.l_type = type;
+  range.l_whence = SEEK_SET;
+  range.l_start = first;
+  range.l_len = length;
+  return range;
+}
+
+bool is_being_folded(const core::Descriptor& file, std::int64_t byte) {
+  struct flock range = lock_range(F_WRLCK, byte, 1);
+  return fcntl(file.get(), F_OFD_GETLK, &range) == 0 && range.l_type == F_RDLCK;
+}
+
+fs::path journal_of(const fs::path& store) { return store.string() + "-journal"; }
+
+std::optional<Shard> shard_of(const std::string& name) {
+  Shard shard;
+  std::sscanf(name.c_str(), "shard-%5u-of-%5u", &shard.number, &shard.count);
+  return name == store_file({}, shard) ? std::optional(shard) : std::nullopt;
+}
 
 }  // namespace
 
@@ -29,14 +51,16 @@ fs::path store_file(const fs::path& folder, Shard shard) {
 std::vector<Shard> stored_shards(const fs::path& folder) {
   std::vector<Shard> shards;
   std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
-    Shard shard;
-    if (std::sscanf(entry.path().filename().c_str(), "shard-%5u-of-%5u", &shard.number, &shard.count) == 2 &&
-        entry.path() == store_file(folder, shard))
-      shards.push_back(shard);
-  }
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent))
+    if (const std::optional<Shard> shard = shard_of(entry.path().filename())) shards.push_back(*shard);
   std::ranges::sort(shards, {}, lock_byte);
   return shards;
+}
+
+bool is_store_file(const fs::path& relative) {
+  const fs::path store = fs::path(relative).replace_extension(".db");
+  const bool known = store == store_file({}) || shard_of(store).has_value();
+  return relative == ".lock" || (known && (relative == store || relative == journal_of(store)));
 }
 
 bool has_results(const fs::path& folder) {
@@ -62,6 +86,7 @@ FolderLock::FolderLock(fs::path folder, std::int64_t first, std::int64_t length,
                         std::strerror(errno));
   // A process that was killed a moment ago may not have let go yet.
   for (int attempts = 20; !set(F_WRLCK, first, length); --attempts) {
+    if (!whole_ && is_being_folded(file_, first)) attempts = 20;
     if (attempts == 0)
       throw core::Refusal(
           "{}: this folder is in use: {} is already working in it. Wait for that, or use another folder.",
@@ -71,11 +96,7 @@ FolderLock::FolderLock(fs::path folder, std::int64_t first, std::int64_t length,
 }
 
 bool FolderLock::set(short type, std::int64_t first, std::int64_t length) const {
-  struct flock range {};
-  range.l_type = type;
-  range.l_whence = SEEK_SET;
-  range.l_start = first;
-  range.l_len = length;
+  struct flock range = lock_range(type, first, length);
   if (fcntl(file_.get(), F_OFD_SETLK, &range) == 0) return true;
   if (errno == EAGAIN || errno == EACCES) return false;
   throw core::Refusal("{}: files cannot be locked here: {}. Use a folder on a file system with locks.",
@@ -84,10 +105,13 @@ bool FolderLock::set(short type, std::int64_t first, std::int64_t length) const 
 
 void FolderLock::fold_shards_into(Store& store) const {
   for (const Shard shard : stored_shards(folder_)) {
-    const bool idle = set(F_WRLCK, lock_byte(shard), 1);
-    store.absorb(Store(store_file(folder_, shard), false));
-    if (idle) fs::remove(store_file(folder_, shard));
-    if (idle && !whole_) set(F_UNLCK, lock_byte(shard), 1);
+    const fs::path file = store_file(folder_, shard);
+    const bool idle = whole_ || set(F_RDLCK, lock_byte(shard), 1);
+    store.absorb(Store(file, false));
+    if (!idle) continue;
+    fs::remove(journal_of(file));  // a kill can leave one that has nothing to undo
+    fs::remove(file);
+    if (!whole_) set(F_UNLCK, lock_byte(shard), 1);
   }
 }
 

@@ -22,6 +22,9 @@ std::filesystem::path store_file(const std::filesystem::path& folder, Shard shar
 // The shards that have a store in the folder.
 std::vector<Shard> stored_shards(const std::filesystem::path& folder);
 
+// Whether a path within a folder is that of a store, its journal or the lock.
+bool is_store_file(const std::filesystem::path& relative);
+
 // Whether the folder has a store of either kind.
 bool has_results(const std::filesystem::path& folder);
 
@@ -32,7 +35,7 @@ class FolderLock {
   // Excludes all else.
   static FolderLock for_run(const std::filesystem::path& folder);
 
-  // Excludes a run and the same shard.
+  // Excludes a run and the same shard. Waits for a report that is folding this shard in.
   static FolderLock for_shard(const std::filesystem::path& folder, Shard shard);
 
   // Excludes a run and another report.

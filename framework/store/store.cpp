@@ -106,9 +106,13 @@ std::vector<Cell> Store::cells(std::size_t dataset, std::size_t method) const {
 std::map<std::pair<std::string, std::string>, Ingredients> Store::ingredients() const {
   std::map<std::pair<std::string, std::string>, Ingredients> result;
   if (!has_study()) return result;
+  // Another process may have replaced the study since it was read. An open statement keeps it from doing so now.
+  Statement study(database_, "SELECT outline FROM study");
+  if (!study.next()) return result;
+  const auto now = parsed<Outline>(study, 0);
   for (Statement row(database_, "SELECT dataset, method, data, protocol, settings, code FROM series"); row.next();)
-    result[{outline().datasets.at(row.integer(0)).name, outline().methods.at(row.integer(1)).name}] = {
-        row.text(2), row.text(3), row.text(4), row.text(5)};
+    result[{now.datasets.at(row.integer(0)).name, now.methods.at(row.integer(1)).name}] = {row.text(2), row.text(3),
+                                                                                           row.text(4), row.text(5)};
   return result;
 }
 

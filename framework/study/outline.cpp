@@ -1,5 +1,7 @@
 #include "study/outline.hpp"
 
+#include <set>
+
 #include "core/hash.hpp"
 #include "core/install.hpp"
 #include "study/spec.hpp"
@@ -32,6 +34,26 @@ store::Part outline_part(const Study& study, std::vector<Entry> Grid::*side, std
     }
   }
   return part;
+}
+
+// The methods' libraries, and the files that their parameters name, as "mine.py:Mine" does.
+std::set<fs::path> method_files(const Study& study) {
+  std::set<fs::path> files;
+  const auto add = [&](const Entry& entry) {
+    if (!entry.method) return;
+    files.insert(entry.method->library);
+    const fs::path folder = entry.settings.front().folder;
+    for (const WrittenParameter& parameter : entry.parameters)
+      for (const WrittenValue& value : parameter.values)
+        files.insert({folder / value.text, folder / value.text.substr(0, value.text.rfind(':'))});
+  };
+  for (const DataEntry& data : study.data) {
+    std::ranges::for_each(data.grid.samplers, add);
+    std::ranges::for_each(data.grid.classifiers, add);
+  }
+  std::error_code absent;
+  std::erase_if(files, [&](const fs::path& file) { return !fs::is_regular_file(file, absent); });
+  return files;
 }
 
 std::string fit_command(const Study& study, const DataEntry& data, const Method& method) {
@@ -89,6 +111,7 @@ store::Outline outline_study(const Study& study, const Code& code) {
   outline.provenance = {{"Skewbench", core::version()}, {"compiler", __VERSION__}, {"CPU", core::cpu_name()}};
   std::ranges::move(code.provenance(), std::back_inserter(outline.provenance));
   for (const fs::path& file : study.files) outline.inputs.push_back(fs::absolute(file));
+  for (const fs::path& file : method_files(study)) outline.inputs.push_back(fs::absolute(file));
   return outline;
 }
 

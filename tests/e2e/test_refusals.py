@@ -1,4 +1,5 @@
 """A bad flag or study is refused before any work, with its place, its cause and a way out."""
+import os
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,8 @@ from support import skewbench, write_blobs, write_study
     ("[samplers]\nsvm = {}", ["study.toml:3", "is a classifier"]),
     ("[samplers]\nnone = { k = 1 }", ["study.toml:3", "no parameters"]),
     ("[samplers]\nsmote = { rate = 3 }", ["study.toml:3", "300%"]),
+    ('[samplers]\nsmote = { rate = "20000:1" }', ["study.toml:3", "up to 1000000% or 10000:1"]),
+    ("[samplers]\nsmote = { k = 3000000000 }", ["study.toml:3", "up to 2147483647"]),
     ("[samplers]\nsmote = { k = 2.5 }", ["study.toml:3", "whole number"]),
     ("[classifiers.svm]\nC = 1\ngama = 2", ["study.toml:4", 'svm has no parameter "gama". Did you mean "gamma"?']),
     ("[classifiers]\nsvm = { C = [1, 0] }", ["study.toml:3", "above 0"]),
@@ -35,6 +38,7 @@ from support import skewbench, write_blobs, write_study
     ("[classifiers]\nsvm = { weight = -1 }", ["study.toml:3", "balanced"]),
     ("[classifiers]\nbeta-kernel = { weight = 2 }", ["study.toml:3", "takes no weights"]),
     ('methods = ["smote+svm"]\nclassifiers.svm = {}', ["study.toml:2", "no method"]),
+    ('[classifiers]\nsvm = {}\nmethods = ["svm"]', ["study.toml:4", "above the first [table]"]),
     ("classifiers.svm = 1", ["study.toml:2", "a table"]),
 ])
 def test_a_bad_study(text, words):
@@ -81,7 +85,28 @@ def test_no_input_or_stranger_is_overwritten():
     Path("out/folds.csv").rename("out/mine.csv")
     skewbench("run", "out/mine.csv", "--classifier", "svm", "-o", "out")
     Path("link.csv").symlink_to("out/mine.csv")
-    for target in ("out/mine.csv", "link.csv", "out/results.db", "out/summary.csv"):
+    for target in ("out/mine.csv", "link.csv", "out/results.db", "out/summary.csv", "out/.lock", "out/shard-1-of-2.db",
+                   "out/results.db-journal"):
         skewbench("report", "out", "--scores", target, status=2)
     assert Path("out/mine.csv").read_bytes() == data
     skewbench("report", "out")
+
+
+def test_a_method_is_an_input_too():
+    source = "from sklearn.naive_bayes import GaussianNB\n"
+    Path("mine.py").write_text(source)
+    skewbench("run", "glass", "--classifier", "python=mine.py:GaussianNB", "-j", 1, "-o", "out")
+    assert "input" in skewbench("report", "out", "--scores", "mine.py", status=2).stderr
+    assert Path("mine.py").read_text() == source
+
+
+def test_submit_leaves_a_strangers_script_alone():
+    Path("slurm").mkdir()
+    Path("slurm/report.sh").write_text("mine")
+    assert "did not write" in skewbench("submit", write_study(""), "--shards", 2, "-o", ".", status=2).stderr
+    assert Path("slurm/report.sh").read_text() == "mine"
+
+
+def test_a_closed_output_is_not_replaced_by_a_file():
+    skewbench("run", "glass", "--classifier", "svm", "-o", "out", preexec_fn=lambda: os.close(1))
+    assert Path("out/.lock").read_bytes() == b""

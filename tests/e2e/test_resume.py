@@ -89,6 +89,36 @@ def test_concurrent_shards_fold_into_the_same_summary(expected):
     assert " 0 to compute" in skewbench("run", "study.toml", "-o", "out", "--shard", "2/7").stderr
 
 
+def test_shards_reuse_what_other_shards_have_stored(expected):
+    def computed(count):
+        said = [skewbench("run", "study.toml", "-o", "out", "--shard", f"{number + 1}/{count}").stderr
+                for number in range(count)]
+        return sum(int(re.search(r"(\d+) to compute", text)[1]) for text in said)
+
+    assert computed(3) == 60
+    write_study(STUDY + "added = { use = 'svm', C = [2, 3, 4] }")
+    assert computed(3) == 30
+    write_study(STUDY)
+    assert computed(2) == 0
+    skewbench("report", "out")
+    assert summary() == expected
+
+
+def test_a_shard_waits_for_a_report_that_is_folding_it_in():
+    command = ["run", "glass", "--classifier", "svm", "-o", "out"]
+    skewbench(*command)
+    skewbench(*command, "--shard", "1/2")
+    # The report cannot write to the store while this reads it, and so stays in the middle of folding.
+    reader = sqlite3.connect("out/results.db").execute("SELECT * FROM cells")
+    report = start("report", "out")
+    wait_until(Path("out/results.db-journal").exists)
+    shard = start(*command, "--shard", "1/2")
+    shard.stderr.readline()
+    time.sleep(0.6)
+    reader.close()
+    assert (report.wait(), shard.wait()) == (0, 0)
+
+
 def test_report_names_a_missing_shard_and_run_makes_up_for_it(expected):
     for number in (1, 3):
         skewbench("run", "study.toml", "-o", "out", "--shard", f"{number}/3")
