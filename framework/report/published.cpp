@@ -123,11 +123,32 @@ Table published_table(const Digest& digest, const std::vector<Match>& all, const
   return table;
 }
 
+// Sentences on the rows that are in no table. A metric that the study leaves out is a choice; the rest may be slips.
+std::vector<std::string> unmatched_rows(const Digest& digest, const std::vector<Match>& all) {
+  std::vector<std::string> metrics;
+  std::vector<std::string> others;
+  for (const Published& row : digest.outline.published) {
+    if (std::ranges::any_of(all, [&](const Match& one) { return &one.published == &row; })) continue;
+    const std::optional<stats::Metric> metric = stats::find_metric(row.metric);
+    if (!metric || std::ranges::count(digest.metrics, *metric) > 0)
+      others.push_back(fmt::format("{} of {} on {}", row.metric, row.method, row.dataset));
+    else if (std::ranges::count(metrics, metric_phrase(*metric)) == 0)
+      metrics.push_back(metric_phrase(*metric));
+  }
+  std::vector<std::string> sentences;
+  if (!metrics.empty())
+    sentences.push_back(
+        fmt::format("The published file also has {}, which this study does not report.", listed(metrics)));
+  if (!others.empty())
+    sentences.push_back(fmt::format("The study has no such data set, method or fact for {} of the published file: {}.",
+                                    core::counted(others.size(), "row"), listed(others, 1)));
+  return sentences;
+}
+
 }  // namespace
 
 std::string published_count(const Digest& digest) {
   std::vector<Match> all = matches(digest);
-  const std::size_t unmatched = digest.outline.published.size() - all.size();
   const auto count = [&](const auto& test) {
     return std::ranges::count_if(all, [&](const Match& one) { return one.metric && test(one); });
   };
@@ -151,9 +172,7 @@ std::string published_count(const Digest& digest) {
   if (absent > 0)
     parts.push_back(fmt::format("There is no result here for {}.",
                                 core::counted(absent, compared > 0 ? "further figure" : "published figure")));
-  if (unmatched > 0)
-    parts.push_back(fmt::format("The study has no such data set, method or metric for {} of the published file.",
-                                core::counted(unmatched, "row")));
+  std::ranges::move(unmatched_rows(digest, all), std::back_inserter(parts));
   return core::join(parts, " ");
 }
 

@@ -32,7 +32,11 @@ std::string legend(const Digest& digest, const Table& table, std::span<const sta
   };
   const std::size_t sweeps = std::ranges::count(metrics, stats::Metric::sweep_auc);
   std::vector<std::string> parts;
-  if (sweeps < metrics.size()) parts.push_back(fmt::format("Mean ± sd over {}s.", split_noun(digest)));
+  const bool averaged = std::ranges::any_of(digest.outline.datasets, [](const store::DatasetInfo& dataset) {
+    return dataset.protocol.folds * dataset.protocol.repeats > 1;
+  });
+  if (sweeps < metrics.size())
+    parts.push_back(averaged ? fmt::format("Mean ± sd over {}s.", split_noun(digest)) : "Each figure is of one split.");
   if (sweeps > 0) parts.emplace_back("Sweep AUC is the area under the settings' mean rates ± its standard error.");
   if (digest.outline.tune_on_test) parts.emplace_back("Optimistic: the settings are judged on the test rows.");
   if (any([](const Entry& entry) { return !entry.detail.empty(); }))

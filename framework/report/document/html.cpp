@@ -3,6 +3,7 @@
 
 #include <array>
 
+#include "core/text.hpp"
 #include "report/document/document.hpp"
 #include "report/document/letters.hpp"
 
@@ -38,6 +39,8 @@ h2:first-of-type + p { padding: .8rem 1rem; border-left: 4px solid var(--accent)
 pre { max-height: 32rem; padding: .7rem 1rem; overflow: auto; border-radius: 4px; background: var(--wash); font-size: .85rem; }
 .table { width: fit-content; max-width: 100%; overflow: auto; border-block: 2px solid var(--ink); }
 .table.long { max-height: min(78vh, 48rem); }
+.table.wide { max-width: calc(50% + 50vw - 1.25rem); }
+.wide th { white-space: normal; }
 table { border-collapse: separate; border-spacing: 0; font-size: .88rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .28rem 1rem .28rem .7rem; background: #fff; text-align: right; vertical-align: top; white-space: nowrap; }
 thead th { position: sticky; top: 0; z-index: 2; border-bottom: 1px solid var(--ink); vertical-align: bottom; }
@@ -70,6 +73,13 @@ std::string html_entry(const Entry& entry, const Column& column) {
   return text + "</td>";
 }
 
+// In a wide table, smote+weighted-svm may break before its plus sign.
+std::string html_heading(const Column& column, bool wide) {
+  const std::string text = escape_xml(column.heading);
+  return fmt::format("<th{}>{}</th>", column.numeric ? "" : " class=\"text\"",
+                     wide ? core::join(core::split(text, '+'), "<wbr>+") : text);
+}
+
 struct Html {
   std::string operator()(const Heading& heading) const {
     const std::string anchor = heading.level == 2 ? fmt::format(" id=\"{}\"", slug(heading.text)) : "";
@@ -97,10 +107,16 @@ struct Html {
 
   std::string operator()(const Table& table) const {
     std::string text = table.title.empty() ? "" : (*this)(Heading{table.title, 3});
-    text += fmt::format("<div class=\"table{}\" tabindex=\"0\"{}><table>\n<thead><tr>",
-                        table.rows.size() > 32 ? " long" : "", table.id.empty() ? "" : " id=\"table-" + table.id + '"');
-    for (const Column& column : table.columns)
-      text += (column.numeric ? "<th>" : "<th class=\"text\">") + escape_xml(column.heading) + "</th>";
+    const bool is_long = table.rows.size() > 32;
+    const bool wide = table.columns.size() > 8;
+    // Some browsers hide their scroll bars.
+    std::vector<std::string> hidden;
+    if (is_long) hidden.push_back(core::counted(table.rows.size(), "row"));
+    if (table.columns.size() > 12) hidden.push_back(core::counted(table.columns.size() - table.stub, "column"));
+    if (!hidden.empty()) text += fmt::format("<p class=\"note\">Scroll for all {}.</p>\n", core::join(hidden, " and "));
+    text += fmt::format("<div class=\"table{}{}\" tabindex=\"0\"{}><table>\n<thead><tr>", is_long ? " long" : "",
+                        wide ? " wide" : "", table.id.empty() ? "" : " id=\"table-" + table.id + '"');
+    for (const Column& column : table.columns) text += html_heading(column, wide);
     text += "</tr></thead>\n<tbody>\n";
     for (const std::vector<Entry>& row : table.rows) {
       text += "<tr>";

@@ -49,8 +49,8 @@ bool in_default_fonts(char32_t code) {
   return code < 0x80 || (code >= U'À' && code <= 0x17f && lacking.find(code) == std::u32string_view::npos);
 }
 
-std::string latex_entry(const Entry& entry) {
-  const bool negative = entry.text.starts_with("-0.") || entry.text.starts_with("-1.");
+std::string latex_entry(const Entry& entry, const Column& column) {
+  const bool negative = column.numeric && entry.text.starts_with('-');
   const std::string text = negative ? "$-$" + escape_latex(entry.text.substr(1)) : escape_latex(entry.text);
   if (entry.tone == Tone::best) return "\\textbf{" + text + '}';
   if (entry.tone == Tone::behind) return text + "\\rlap{$^\\downarrow$}";
@@ -96,7 +96,7 @@ std::string tabular(const Table& table, Rows rows, const std::vector<std::size_t
   for (const std::size_t column : columns) text += table.columns[column].numeric ? 'r' : 'l';
   text += "}\n\\toprule\n" + line([&](std::size_t i) { return latex_heading(table.columns[i]); }) + "\\midrule\n";
   for (const std::vector<Entry>& row : rows) {
-    text += line([&](std::size_t i) { return latex_entry(row[i]); });
+    text += line([&](std::size_t i) { return latex_entry(row[i], table.columns[i]); });
     if (!has_detail(row)) continue;
     text += line([&](std::size_t i) {
       return row[i].detail.empty() ? std::string() : "{\\scriptsize(" + escape_latex(row[i].detail) + ")}";
@@ -115,7 +115,9 @@ std::vector<std::string> floats(const Table& table) {
                       table.rows.begin() + (page + 1) * table.rows.size() / pages);
       const bool first = all.empty();
       std::string text = "\\begin{table}[htbp]\n\\centering\\small\n";
-      if (!first) text += "\\addtocounter{table}{-1}\n";  // every part has the table's one number
+      // Every part has the table's one number, and its own anchor where the paper loads hyperref.
+      if (!first)
+        text += fmt::format("\\addtocounter{{table}}{{-1}}\\def\\theHtable{{\\thetable.part{}}}\n", all.size());
       text += fmt::format("\\caption{{{}{}}}\n", escape_latex(table.title), first ? "" : " (continued)");
       if (first && !table.id.empty()) text += fmt::format("\\label{{tab:{}}}\n", table.id);
       text += "\\smallskip\n\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n";

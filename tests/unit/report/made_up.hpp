@@ -3,11 +3,14 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "store/results.hpp"
 
 namespace skewbench::testing {
+
+inline bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 // Every data set has 20 positives and 80 negatives in each of its test folds.
 class MadeUp : public store::Results {

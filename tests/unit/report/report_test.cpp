@@ -7,12 +7,8 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "core/random.hpp"
 #include "core/text.hpp"
 #include "made_up.hpp"
-#include "report/document/document.hpp"
-#include "report/document/letters.hpp"
-#include "report/plot/chart.hpp"
 #include "support.hpp"
 
 namespace {
@@ -21,8 +17,6 @@ using namespace skewbench;
 using namespace skewbench::testing;
 using Place = MadeUp::Place;
 namespace fs = std::filesystem;
-
-bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 struct Written {
   Scratch folder;
@@ -197,7 +191,7 @@ TEST_CASE("published figures are judged by their own ±, or else by the reproduc
   results.study.published = {{"set1", "a", "tpr", 0.52, 0.02, ""},      {"set1", "b", "tpr", 0.53, 0.02, ""},
                              {"set1", "c", "tpr", 0.40, 0.02, ""},      {"set1", "d", "tpr", 0.55, {}, ""},
                              {"set1", "pdfos", "sigma", 0.9, 0.01, ""}, {"set2", "a", "tpr", 0.5, 0.1, ""},
-                             {"other", "a", "tpr", 0.5, 0.1, ""}};
+                             {"other", "a", "tpr", 0.5, 0.1, ""},       {"set1", "a", "mcc", 0.5, 0.1, ""}};
   const Written written(results);
   CHECK(written.says("| set1 | a | 0.52 ± 0.02 | 0.500 ± 0.053 | 0.450 to 0.550 | within ± |"));
   CHECK(written.says("below by 0.030"));
@@ -206,7 +200,8 @@ TEST_CASE("published figures are judged by their own ±, or else by the reproduc
   CHECK(written.says("| set1 | pdfos | 0.90 ± 0.01 | 0.450 | differs by -0.45 |"));
   CHECK(written.says("| set2 | a | 0.50 ± 0.10 | *no public copy* |"));
   CHECK(written.says("Of 4 published figures, 3 are reproduced"));
-  CHECK(written.says("1 row of the published file"));
+  CHECK(written.says("1 row of the published file: tpr of a on other."));
+  CHECK(written.says("also has MCC, which this study does not report"));
   CHECK(written.says("| set1 | 7 |"));
 }
 
@@ -299,51 +294,4 @@ TEST_CASE("no output replaces an input") {
   CHECK_THROWS_AS(report::write_report(results, folder.path(), {}), core::Refusal);
   CHECK_THROWS_AS(report::write_scores(results, input), core::Refusal);
   CHECK(core::read_file(input) == "mine");
-}
-
-TEST_CASE("names stay text in every format") {
-  const report::Document document{report::Table{.columns = {{"=a_b&c#1%<i>", false}, {"[x]|*y*"}},
-                                                .rows = {{"数据\n\x1b[2J", {"\\1 -- é", report::Entry::Tone::best}}}}};
-  CHECK(has(to_markdown(document), R"(| =a_b&amp;c#1%&lt;i&gt; | \[x\]\|\*y\* |)"));
-  CHECK(has(to_html(document, ""), ">=a_b&amp;c#1%&lt;i&gt;<"));
-  CHECK(has(to_latex(document), R"(=a\_b\&c\#1\%\textless{}i\textgreater{} & {[}x{]}\textbar{}{*}y{*})"));
-  CHECK(has(to_latex(document), R"(\textbf{\textbackslash{}1 -{}- é})"));
-  CHECK(to_csv(std::get<report::Table>(document[0])).starts_with("'=a_b&c#1%<i>,"));
-
-  const std::string terminal = to_terminal(document, 80);
-  CHECK_FALSE(has(terminal, "\x1b"));
-  const std::vector<std::string> lines = core::split(terminal, '\n');
-  CHECK(lines[2].size() - lines[1].size() == 2 + 2 + 1);  // two wide letters, a replaced one and an accented one
-}
-
-TEST_CASE("a wide table is cut to the terminal's width, and every part names its rows") {
-  report::Table table{.columns = {{"name", false}}, .rows = {{"row"}}};
-  for (int i = 0; i < 30; ++i) {
-    table.columns.push_back({"column" + std::to_string(i) + '.'});
-    table.rows[0].emplace_back("0.123 ± 0.456");
-  }
-  const std::string text = report::to_terminal({table}, 80);
-  for (const report::Column& column : table.columns) CHECK(has(text, column.heading));
-  for (const std::string& line : core::split(text, '\n')) {
-    CHECK(report::display_width(line) <= 80);
-    CHECK(has(line, "0.123") == line.starts_with("row"));
-  }
-}
-
-TEST_CASE("an axis has round ticks inside it, whatever its values") {
-  core::Random random(1);
-  for (int trial = 0; trial < 500; ++trial) {
-    const double low = std::pow(10, 24 * random.uniform() - 12);
-    const std::vector<double> values{low, low * (trial % 5 == 0 ? 1 : 1 + std::pow(10, 9 * random.uniform() - 3))};
-    const report::Scale scale({.log = trial % 2 == 0}, values);
-    const std::vector<report::Tick> ticks = scale.ticks(7);
-    CHECK(ticks.size() >= 2);
-    CHECK(ticks.size() <= 7);
-    for (const report::Tick& tick : ticks) {
-      CHECK(std::abs(scale.share(tick.value) - 0.5) < 0.5001);
-      CHECK(scale.share(*core::parse_number(tick.label)) == doctest::Approx(scale.share(tick.value)));
-    }
-  }
-  const report::Panel panel{.x = {.log = true}, .series = {{.points = {{0, 1}, {1, NAN}, {1, 1}, {INFINITY, 2}}}}};
-  CHECK_FALSE(has(report::draw_chart("", {panel}), "nan"));
 }
