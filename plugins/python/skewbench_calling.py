@@ -23,12 +23,20 @@ models: dict[bytes, tuple[Any, int]] = {}
 model_numbers = itertools.count()
 
 
+def parse(value: bytes) -> Any:
+    try:
+        return json.loads(value)
+    except ValueError:
+        raise Unusable(f"{value.decode(errors='replace')} is not JSON. In a spec, write a list as sizes=[10,10] and a "
+                       'table as class_weight={"0":1,"1":5}.') from None
+
+
 class Setting:
     def __init__(self, folder: bytes, target: bytes, seed: bytes, *keywords: bytes) -> None:
         loading.enter(os.fsdecode(folder))
         self.target = os.fsdecode(target)
         self.seed = int(seed) % 2**30  # some libraries take a C int, and nested objects count up from here
-        self.keywords = {name.decode(): json.loads(value) for name, value in zip(keywords[::2], keywords[1::2])}
+        self.keywords = {name.decode(): parse(value) for name, value in zip(keywords[::2], keywords[1::2])}
 
     def construct(self) -> Any:
         load(self.target)
@@ -52,9 +60,29 @@ def nested_fingerprint(target: str) -> str:
     return fingerprints.fingerprint({}, [place], "")
 
 
+def steps_of(method: Any) -> list[tuple[str, Any]]:
+    return list(method.steps) if hasattr(method, "named_steps") else []
+
+
+def weights_keyword(method: Any) -> str | None:
+    """The argument of fit that takes row weights. A pipeline's go to its last step, unless a step changes the rows."""
+    if "sample_weight" in (loading.parameters(method.fit) or {}):
+        return "sample_weight"
+    steps = steps_of(method)
+    if not steps or any(hasattr(step, "fit_resample") for _, step in steps):
+        return None
+    name, last = steps[-1]
+    inner = weights_keyword(last)
+    return inner and f"{name}__{inner}"
+
+
 def require_abilities(method: Any, target: str, kind: str, weighted: bool) -> None:
+    last = method
+    while steps_of(last):
+        last = last.steps[-1][1]  # a pipeline's class has every ability, but only those of its last step work
+
     def has(name: str) -> bool:
-        return hasattr(method, name) or hasattr(type(method), name)  # some appear only after fit
+        return hasattr(last, name) or hasattr(type(last), name)  # some appear only after fit
 
     scores = has("decision_function") or has("predict_proba")
     if kind == "sampler" and not has("fit_resample"):
@@ -63,7 +91,7 @@ def require_abilities(method: Any, target: str, kind: str, weighted: bool) -> No
     if kind == "classifier" and not (has("fit") and scores):
         raise Unusable(f"{target} is not a classifier, which needs fit, and decision_function or predict_proba."
                        + (" Use it as a sampler." if has("fit_resample") else ""))
-    if weighted and "sample_weight" not in (loading.parameters(method.fit) or {}):
+    if weighted and not weights_keyword(method):
         raise Unusable(f"{target} takes no weights, since its fit has no sample_weight. Leave out weight.")
 
 
@@ -130,7 +158,7 @@ def fit(values: bytes, labels: bytes, row_weights: bytes, *parts: bytes) -> list
     setting = Setting(*parts)
     model = setting.construct()
     weights = np.frombuffer(row_weights).copy()
-    options = {"sample_weight": weights} if (weights != 1).any() else {}
+    options = {weights_keyword(model): weights} if (weights != 1).any() else {}
     model.fit(matrix(values, len(labels)), classes(labels), **options)
     key = str(next(model_numbers)).encode()
     models[key] = model, setting.seed

@@ -4,12 +4,11 @@ import math
 import shutil
 import subprocess
 import textwrap
-import time
 from pathlib import Path
 
 import pytest
 
-from support import PROGRAM, read_csv, skewbench, write_blobs
+from support import PROGRAM, read_csv, skewbench, wait_until, write_blobs
 
 QUICK = ["--folds", "2", "--repeats", "1", "-j", "1"]
 
@@ -113,12 +112,27 @@ def test_global_generators_and_nested_estimators_are_seeded():
             from sklearn import ensemble, pipeline
             return pipeline.make_pipeline(ensemble.ExtraTreesClassifier(3))""")
     passed = skewbench("plugin", "check", "mine.py:pipeline").stdout
-    assert "skip  weights" in passed and "ok    same-seed" in passed
+    assert "ok    weights" in passed and "ok    same-seed" in passed
     run(out="one")
     run(out="two")
     run("--classifier", "mine:python=mine.py", "--seed", "2", out="three")
     assert scores("one") == scores("two")
     assert sum(scores("one")["mine"]) != pytest.approx(sum(scores("three")["mine"]), abs=2)
+
+
+@pytest.mark.parametrize("last, kind, other", [("GaussianNB", "classifier", "sampler"),
+                                               ("RandomUnderSampler", "sampler", "classifier")])
+def test_a_pipeline_is_of_the_kind_of_its_last_step(last, kind, other):
+    Path("steps.py").write_text(f"""from imblearn.over_sampling import RandomOverSampler
+from imblearn.pipeline import make_pipeline
+from imblearn.under_sampling import RandomUnderSampler
+from sklearn.naive_bayes import GaussianNB
+def make():
+    return make_pipeline(RandomOverSampler(), {last}())
+""")
+    passed = skewbench("plugin", "check", "steps.py:make").stdout
+    assert f"({kind})" in passed and f"({other})" not in passed
+    assert ("skip  weights" in passed) == (kind == "classifier")  # they would not fit the resampled rows
 
 
 def test_prints_and_warnings_do_no_harm_and_one_interpreter_serves_every_fit():
@@ -158,6 +172,7 @@ def test_a_failure_costs_only_its_cell(fit, reason):
     ("--classifier", "python=Mine", "module.Class"),
     ("--classifier", "python=absent.Mine", "No module named 'absent'"),
     ("--classifier", "python=broken.py:Mine", "SyntaxError"),
+    ("--classifier", "python=mine.py,sizes={value=[10,10]}", "sizes=[10,10]"),
     ("--classifier", "python", "needs the class"),
     ("--sampler", "python=mine.py:Mine", "Use it as a classifier"),
     ("--classifier", "python=sklearn.svm.SVC,gama=1", 'Did you mean "gamma"'),
@@ -205,12 +220,6 @@ def test_cells_are_recomputed_when_source_or_versions_change_but_not_when_the_st
 
 def test_no_interpreter_outlives_a_killed_run():
     write_classifier("open('part', 'w').write(str(os.getpid())); os.rename('part', 'process'); time.sleep(100)")
-
-    def wait_until(condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
 
     def has_ended():
         try:
