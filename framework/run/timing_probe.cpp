@@ -95,12 +95,13 @@ void Probe::serve(const host::Channel& channel) const {
   try {
     const std::optional<host::Method> sampler = started(plan_.code, sampler_);
     const std::optional<host::Method> classifier = started(plan_.code, classifier_);
-    while (channel.receive()) {
+    while (const std::optional<std::string> request = channel.receive()) {
+      const auto last = core::unpack<pipeline::Stage>(*request);
       pipeline::Sweep sweep(dataset_, rows_.train, plan_.study.scale, study::Seeds{plan_.study.seed}.outer_fit(),
                             watch);
       if (sampler) sweep.resample(*sampler, settings_of(sampler_));
-      sweep.fit(classifier.value(), settings_of(classifier_));
-      sweep.score(sweep.preparation().encode(dataset_, rows_.test).x);
+      if (last >= pipeline::Stage::fit) sweep.fit(classifier.value(), settings_of(classifier_));
+      if (last >= pipeline::Stage::score) sweep.score(sweep.preparation().encode(dataset_, rows_.test).x);
       say({.texts = sweep.account().notices});
     }
   } catch (const std::exception& error) {
@@ -130,9 +131,9 @@ std::optional<std::string> Probe::await(bool calling, Pass& pass) {
   return message;
 }
 
-Pass Probe::next_pass() {
+Pass Probe::next_pass(pipeline::Stage last) {
   if (!child_) child_ = std::make_unique<host::Child>([this](const host::Channel& channel) { serve(channel); });
-  child_->channel().send("");
+  child_->channel().send(core::pack(last));
   Pass pass;
   for (bool calling = false; const std::optional<std::string> bytes = await(calling, pass);) {
     auto message = core::unpack<Message>(*bytes);
@@ -153,9 +154,15 @@ Pass Probe::next_pass() {
 }
 
 const Pass& Probe::pass(std::size_t index) {
-  while (passes_.size() <= index && (passes_.empty() || passes_.back().status == store::Status::ok))
-    passes_.push_back(next_pass());
-  return passes_[std::min(index, passes_.size() - 1)];
+  while (passes_.size() <= index) {
+    const Pass before = passes_.empty() ? Pass{} : passes_.back();
+    std::optional<pipeline::Stage> last;
+    for (std::size_t stage = 0; stage < before.stages.size(); ++stage)
+      if (before.status == store::Status::ok || before.stages.at(stage)) last = static_cast<pipeline::Stage>(stage);
+    Pass& next = passes_.emplace_back(last ? next_pass(*last) : before);
+    if (next.status == store::Status::ok) std::tie(next.status, next.reason) = std::tie(before.status, before.reason);
+  }
+  return passes_[index];
 }
 
 }  // namespace skewbench::run

@@ -43,7 +43,8 @@ class Probe {
   Probe(const study::Plan& plan, const core::Dataset& dataset, study::Partition rows, Subject sampler,
         Subject classifier);
 
-  // Runs the method until there is a pass of this index. After a failure, that is every later pass too.
+  // Runs the method until there is a pass of this index. Those after a failure carry its reason, and run only the
+  // stages before it.
   const Pass& pass(std::size_t index);
 
   // Ends the process, and keeps the passes.
@@ -52,7 +53,7 @@ class Probe {
  private:
   void serve(const host::Channel& channel) const;
   std::optional<std::string> await(bool calling, Pass& pass);
-  Pass next_pass();
+  Pass next_pass(pipeline::Stage last);
 
   const study::Plan& plan_;
   const core::Dataset& dataset_;

@@ -94,9 +94,8 @@ report::Document compose(const Timings& timings) {
   }
   document.emplace_back(report::Paragraph{fmt::format(
       "A time is the median ± the standard deviation of {} calls, made one at a time with no shared work. Rows are "
-      "counted "
-      "before sampling, and time grows as rows to the power of the exponent. Peak is the resident memory of the whole "
-      "process at the largest size, and added is the part of it that came during the call.",
+      "counted before sampling, and time grows as rows to the power of the exponent. Peak is the resident memory of "
+      "the whole process at the largest size, and added is the part of it that came during the call.",
       timings.runs)});
   document.emplace_back(report::Paragraph{core::join(machine, "; ") + '.'});
   return document;

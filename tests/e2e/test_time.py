@@ -30,6 +30,7 @@ class Method:
         return self
 
     def decision_function(self, x):
+        assert self.fault != "score"
         return x[:, 0]
 """
 
@@ -90,6 +91,13 @@ def test_a_failure_costs_only_its_own_figures(fault, status):
         failed = (row["method"], row["rows"]) == ("mine", "80")
         assert (row["status"], row["median_seconds"] == "") == (status if failed else "ok", failed)
     assert any(case.get("error_occurred") for case in json.loads(Path("out/timing.json").read_text())["benchmarks"])
+
+
+def test_the_stages_before_a_failure_are_still_timed_in_every_run():
+    skewbench("time", python_study("score"), "--rows", 40, "--runs", 3, "-o", "out", status=1)
+    assert Path("calls.txt").read_text().splitlines() == ["40 8"] * 3
+    found = {row["stage"]: row["status"] for row in read_csv("out/timing.csv") if row["method"] == "mine"}
+    assert found == {"fit": "ok", "score": "error"}
 
 
 @pytest.mark.parametrize("flags", [("--rows", "many"), ("--rows", "10,"), ("--rows", "1"), ("--runs", "1")])
