@@ -1,5 +1,7 @@
 #include "host/checks.hpp"
 
+#include <algorithm>
+
 #include "host/checks_list.hpp"
 #include "host/child.hpp"
 
@@ -43,6 +45,14 @@ CheckResult fresh_process(const Description& method, const Settings& settings) {
   return judge("fresh-process", "gives the same result in a new process and a used one", result);
 }
 
+// Where no two calls agree, these checks would blame the wrong thing.
+void skip_comparisons_if_unrepeatable(std::vector<CheckResult>& results) {
+  if (std::ranges::find(results, "same-seed", &CheckResult::name)->verdict != Verdict::failed) return;
+  for (CheckResult& result : results)
+    if (result.verdict == Verdict::failed && (result.name == "sweep" || result.name == "fresh-process"))
+      result = {result.name, result.claim, Verdict::skipped, "same-seed has to pass first"};
+}
+
 }  // namespace
 
 std::vector<CheckResult> check_method(const Description& method, const Settings& settings) {
@@ -57,12 +67,12 @@ std::vector<CheckResult> check_method(const Description& method, const Settings&
     for (std::size_t i = 0; i < part.size(); ++i) results.push_back(judge(part[i].name, part[i].claim, ended[i]));
   };
   constexpr std::size_t essential = 2;
-  for (std::size_t i = 0; i < essential; ++i) {
-    run(std::span(chosen).subspan(i, 1));
-    if (results.back().verdict == Verdict::failed) return results;
-  }
+  run(std::span(chosen).first(essential));
+  if (const auto failed = std::ranges::find(results, Verdict::failed, &CheckResult::verdict); failed != results.end())
+    return {results.begin(), failed + 1};
   run(std::span(chosen).subspan(essential));
   results.push_back(fresh_process(method, settings));
+  skip_comparisons_if_unrepeatable(results);
   return results;
 }
 

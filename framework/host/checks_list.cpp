@@ -40,8 +40,18 @@ std::string same_seed(const Trial& trial) {
   const std::string first = trial.outcome(Problem(), trial.given());
   require(first == trial.outcome(Problem(), trial.given()),
           "Two calls with one seed gave different results. Draw only from the given seed (in Python, from "
-          "random_state), and keep nothing in static or global variables.");
+          "random_state), keep nothing in static or global variables, and set every value of a new matrix.");
   return {};
+}
+
+// The user did not give these settings, so an error has to name them.
+std::string outcome_with(const Trial& trial, const Problem& problem, const Conditions& step) {
+  try {
+    return trial.outcome(problem, step);
+  } catch (const MethodError& error) {
+    throw MethodError(
+        fmt::format("With {}: {}\nCope with that, or declare limits that exclude it.", step.change, error.what()));
+  }
 }
 
 std::string sweep(const Trial& trial) {
@@ -49,7 +59,7 @@ std::string sweep(const Trial& trial) {
   steps.push_back(trial.given());
   const Problem problem;
   for (const Conditions& step : steps) {
-    const std::string alone = trial.outcome(problem, step);
+    const std::string alone = outcome_with(trial, problem, step);
     // The session that it meets has seen the given settings; they in turn meet one that has seen all the others.
     const std::span<const Conditions> before = &step == &steps.back() ? std::span(steps) : std::span(steps).last(1);
     const Problem shared = problem;  // NOLINT(performance-unnecessary-copy-initialization): the method may spoil it

@@ -21,8 +21,7 @@ FLAWS = {
         "inverse": "weights", "lossy": "save-load", "deaf": "update", "both-classes": "update", "nan-output": "outputs",
         "overflow": "far-rows"}}
 ALSO_BREAKS = {
-    "counter": ["sweep", "fresh-process"], "write": ["sweep"], "write-rows": ["sweep", "save-load"],
-    "backwards": ["weights"], "nan-output": ["save-load"]}
+    "write": ["sweep"], "write-rows": ["sweep", "save-load"], "backwards": ["weights"], "nan-output": ["save-load"]}
 
 
 def checks(done, verdict):
@@ -42,6 +41,12 @@ def test_a_flaw_fails_its_check_with_an_explanation(kind, flaw, monkeypatch):
     done = skewbench("plugin", "check", f"flawed-{kind}:flaw={flaw}", status=1)
     assert re.search(rf"^  FAIL  {FLAWS[kind][flaw]} .*\n {{8}}\S", done.stdout, re.MULTILINE), done.stdout
     assert checks(done, "FAIL") <= {FLAWS[kind][flaw], *ALSO_BREAKS.get(flaw, [])}
+
+
+def test_an_error_at_a_value_that_the_check_chose_names_that_value(monkeypatch):
+    monkeypatch.setenv("SKEWBENCH_PLUGINS", str(CONFORMANCE / "flawed"))
+    done = skewbench("plugin", "check", "flawed-sampler:flaw=limits", status=1)
+    assert checks(done, "FAIL") == {"sweep"} and "With shift=0.02: " in done.stdout
 
 
 def test_without_a_flaw_all_checks_pass_and_each_has_a_flaw_and_a_line_in_the_manual():

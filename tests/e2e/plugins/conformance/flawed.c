@@ -50,6 +50,7 @@ static double offset(double* session, const sb_data* train, const sb_settings* s
 
   if (is(flaw, "crash")) raise(SIGSEGV);
   if (is(flaw, "nan")) return NAN;
+  if (is(flaw, "limits") && shift > 0.015) return NAN;
   if (is(flaw, "counter")) return 1e-3 * ++calls;
   if (is(flaw, "process")) return 1e-9 * getpid();
   if (is(flaw, "static-cache")) return 1e-3 * first_value;
