@@ -12,7 +12,7 @@ foreach(folder IN ITEMS plugins LISTS folders)
   install(TARGETS ${targets} LIBRARY DESTINATION lib/skewbench/plugins)
 endforeach()
 
-skewbench_share(. reports/*.toml reports/published/*)
+skewbench_share(. reports/*.toml reports/*.py reports/published/*)
 install(FILES README.md DESTINATION share/doc/skewbench OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/skewbench OPTIONAL)
 

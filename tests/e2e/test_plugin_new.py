@@ -30,6 +30,10 @@ def test_a_moved_install_runs_the_demo_and_builds_a_new_method(tmp_path):
     assert {file.name for file in prefix.glob("lib/skewbench/plugins/*")} == \
         {file.name for file in BUILD.glob("lib/skewbench/plugins/*")}
 
+    studies = [file.relative_to(SOURCE) for kind in ("*.toml", "*.py", "published/*")
+               for file in SOURCE.glob(f"reports/{kind}")]
+    assert studies and all((prefix / "share/skewbench" / file).is_file() for file in studies)
+
     program = tmp_path / "link"
     program.symlink_to(prefix / "bin/skewbench")
     skewbench("run", prefix / "share/skewbench/reports/demo.toml", "-o", "demo", program=program)
