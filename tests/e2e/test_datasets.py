@@ -92,12 +92,16 @@ def test_nothing_is_requested_offline(server, monkeypatch):
     assert server.requests == []
 
 
-def test_a_host_that_cannot_be_reached_is_tried_once(monkeypatch):
+@pytest.mark.parametrize("stalls", [False, True])
+def test_a_host_that_refuses_or_stalls_is_tried_once(monkeypatch, stalls):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
+        if stalls:
+            unheard.listen()  # the connection is made and never answered, so only the time-out ends it
         go_online(monkeypatch, unheard.getsockname()[1])
         said = skewbench("datasets", "fetch", "keel/*", status=1).stderr
     assert (said.count("Downloading"), said.count("the download failed")) == (1, 100)
+    assert ("too slow" in said) == stalls and cached() == []
 
 
 @pytest.mark.parametrize("name, status", [("pima", 1), ("adi", 0)])
