@@ -20,6 +20,9 @@ study::Study read_single_study(const Arguments& arguments) {
   std::string& data = given.operands.front();
   if (is_study_file(data)) throw core::Refusal("{}: this is a study file. Give its data in its place.", data);
   if (data == "-") data = "/dev/stdin";
+  // With the rest of its set, one of KEEL's training files would bring in its own test rows.
+  std::error_code absent;
+  if (fs::is_regular_file(data, absent)) given.flags.try_emplace("partitions", std::vector<std::string>{"no"});
   study::Study study = read_study(given);
   if (study.data.size() > 1) throw core::Refusal("{}: this names {} data sets. Give one.", data, study.data.size());
   return study;

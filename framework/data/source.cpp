@@ -42,6 +42,7 @@ std::vector<Source> file_sources(const std::vector<fs::path>& paths, const Optio
       if (std::ranges::find(seen, *partitions) != seen.end()) continue;
       seen.push_back(*partitions);
       sources.push_back({core::printable(partitions->name), path, options});
+      sources.back().options.partitions = "yes";  // so that a command made from these options reads the same rows
     } else if (!fs::is_directory(path, unreadable)) {
       sources.push_back({core::printable(path.stem().string()), path, options});
     }

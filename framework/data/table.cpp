@@ -69,7 +69,7 @@ Loaded narrow(Grid grid, const Options& options, std::vector<std::string> notice
   if (grid.width() == 1)
     throw core::Refusal(
         "{}: there is only one column, {}, so no features beside the label. If its rows should be split, give "
-        "--separator.",
+        "--separator, or remove any quotes around whole lines.",
         grid.source, shown(grid.name(0)));
   Loaded loaded;
   core::Dataset& dataset = loaded.dataset;
@@ -96,10 +96,11 @@ Loaded narrow(Grid grid, const Options& options, std::vector<std::string> notice
 
 Loaded read_table(const std::filesystem::path& file, const Options& options) {
   if (const auto partitions = find_partitions(file, options)) {
-    Loaded loaded = narrow(read_partitions(*partitions, options), options,
-                           {fmt::format("Read as the {} given folds of KEEL's partition files. --partitions no reads "
-                                        "one file alone.",
-                                        partitions->folds)});
+    Loaded loaded =
+        narrow(read_partitions(*partitions, options), options,
+               {fmt::format("Read the rows of all {} folds of KEEL's partition files. --partitions no reads "
+                            "one file alone.",
+                            partitions->folds)});
     loaded.files = partitions->files();
     for (std::size_t fold = 0; fold < partitions->folds; ++fold)
       loaded.origin.texts.push_back(std::make_shared<const TextFile>(partitions->file(fold, "tst"), options.encoding));
