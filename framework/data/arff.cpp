@@ -25,7 +25,12 @@ bool next_content(Lines& lines, std::string_view& line, std::string_view hash_ma
 // The words of one line. A word in single or double quotes may hold anything, with backslash escapes.
 class Words {
  public:
-  Words(std::string_view text, const Lines& lines) : rest_(text), lines_(lines) {}
+  // A % starts a comment after a blank, and with `tight_comments` inside a word too.
+  Words(std::string_view text, Lines& lines, bool tight_comments = false)
+      : rest_(text), lines_(lines), tight_comments_(tight_comments) {}
+
+  // Goes on to the next line, for a declaration that is not complete. False if another starts there.
+  bool wrap() { return next_content(lines_, rest_) && rest_[0] != '@'; }
 
   bool finished() {
     skip_blanks();
@@ -42,8 +47,9 @@ class Words {
   std::string take(std::string_view stops) {
     if (finished()) return {};
     if (rest_[0] == '\'' || rest_[0] == '"') return take_quoted();
+    const auto is_comment = [&](std::size_t i) { return rest_[i] == '%' && (tight_comments_ || rest_[i - 1] == ' '); };
     std::size_t end = 0;
-    while (end < rest_.size() && stops.find(rest_[end]) == npos && !(rest_[end] == '%' && rest_[end - 1] == ' ')) ++end;
+    while (end < rest_.size() && stops.find(rest_[end]) == npos && !is_comment(end)) ++end;
     const std::string_view word = rest_.substr(0, end);
     rest_.remove_prefix(end);
     return std::string(strip(word));
@@ -53,7 +59,7 @@ class Words {
   void take_list(std::string_view stops, std::vector<std::string>& words) {
     const bool braced = stops.find('}') != npos;
     for (bool due = false; (due || !finished()) && words.size() <= limits::columns; due = accept(',')) {
-      if (braced && !finished() && rest_[0] == '}') return;
+      if (braced && (finished() || rest_[0] == '}')) return;
       words.push_back(take(stops));
     }
   }
@@ -76,19 +82,29 @@ class Words {
   }
 
   std::string_view rest_;
-  const Lines& lines_;
+  Lines& lines_;
+  bool tight_comments_;
 };
 
 class ArffReader : public RecordReader {
  public:
   explicit ArffReader(const TextFile& file) : file_(file), lines_(file) {
     header.format = "ARFF";
-    for (std::string_view line; next_content(lines_, line);) {
+    std::string keyword;
+    bool wrapped = false;  // KEEL's list of inputs goes on after a comma
+    for (std::string_view line; next_content(lines_, line); wrapped = keyword.starts_with("@input") && comma_last_) {
+      if (keyword.empty() && line[0] != '@') {
+        notices = {fmt::format("The text above the header, up to line {}, is skipped.", lines_.number())};
+        continue;
+      }
       Words words(line, lines_);
-      if (line[0] != '@')
+      if (line[0] == '@')
+        keyword = core::lower(words.take(" \t%"));
+      else if (!wrapped)
         throw core::Refusal("{}: a row comes before any @data line. Put @data above the first row.", lines_.place());
-      const std::string keyword = core::lower(words.take(" \t"));
       if (keyword == "@data") {
+        if (!words.finished())
+          throw core::Refusal("{}: text follows @data. Start the rows on the next line.", lines_.place());
         finish_header();
         return;
       }
@@ -116,7 +132,7 @@ class ArffReader : public RecordReader {
       header.columns.push_back(read_attribute(words));
       positions_.emplace(core::lower(header.columns.back().name), header.columns.size() - 1);
     } else if (keyword == "@inputs" || keyword == "@input") {
-      inputs_ = read_columns(words);
+      for (const std::size_t column : read_columns(words)) inputs_.push_back(column);
     } else if (keyword == "@outputs" || keyword == "@output") {
       for (const std::size_t column : read_columns(words)) outputs_.push_back(column);
     } else if (keyword != "@relation") {
@@ -125,18 +141,24 @@ class ArffReader : public RecordReader {
     }
   }
 
-  Attribute read_attribute(Words& words) const {
+  Attribute read_attribute(Words& words) {
     Attribute attribute{words.take(" \t{"), Kind::category};
+    const std::string place = lines_.place();
+    if (words.finished() && !words.wrap())
+      throw core::Refusal("{}: {} has no type. Add numeric, string, date or a list in braces.", place,
+                          shown(attribute.name));
+    if (words.accept('[')) return {attribute.name, Kind::number};
     if (words.accept('{')) {
-      words.take_list(",\t}", attribute.levels);
-      if (!words.accept('}'))
-        throw core::Refusal("{}: the values of {} have no closing brace. Put them all on this line.", lines_.place(),
-                            shown(attribute.name));
+      for (words.take_list(",\t}", attribute.levels); !words.accept('}'); words.take_list(",\t}", attribute.levels)) {
+        if (!words.finished() || !words.wrap())
+          throw core::Refusal("{}: the values of {} have no closing brace. Add it.", place, shown(attribute.name));
+        words.accept(',');
+      }
       if (attribute.levels.size() == 1) split_at_blanks(attribute.levels);
       return attribute;
     }
-    const std::string type = core::lower(words.take(" \t["));
-    if (type == "numeric" || type == "real" || type == "integer") return {attribute.name, Kind::number};
+    const std::string type = core::lower(words.take(" \t[%"));
+    if (among(type, {"numeric", "real", "integer", "float", "double", "int"})) return {attribute.name, Kind::number};
     if (type == "string" || type == "date") return {attribute.name, Kind::text};
     if (type == "relational")
       throw core::Refusal(
@@ -148,7 +170,7 @@ class ArffReader : public RecordReader {
   }
 
   // Weka also reads {yes no} as two values.
-  void split_at_blanks(std::vector<std::string>& levels) const {
+  void split_at_blanks(std::vector<std::string>& levels) {
     const std::string whole = levels[0];
     if (whole.find(' ') == npos || whole.find_first_of("'\"") != npos) return;
     levels.clear();
@@ -160,6 +182,7 @@ class ArffReader : public RecordReader {
     header.format = "KEEL";
     std::vector<std::string> names;
     words.take_list(", \t", names);
+    comma_last_ = !names.empty() && names.back().empty();
     std::erase(names, "");
     std::vector<std::size_t> columns;
     for (const std::string& name : names) {
@@ -183,6 +206,8 @@ class ArffReader : public RecordReader {
     for (std::size_t j = 0; j < is_input.size(); ++j) {
       const Attribute& attribute = header.columns[j];
       zeros_.push_back(attribute.kind == Kind::number ? "0" : attribute.levels.empty() ? "" : attribute.levels[0]);
+      const auto has_percent = [](const std::string& level) { return level.find('%') != npos; };
+      if (attribute.kind == Kind::text || std::ranges::any_of(attribute.levels, has_percent)) tight_comments_ = false;
       if (!is_input[j]) header.columns[j].kind = Kind::unused;
     }
     header.outputs = outputs_;
@@ -194,7 +219,7 @@ class ArffReader : public RecordReader {
     // A blank separates values only where commas and tabs leave too few.
     for (const std::string_view stops : {",\t", ",\t "}) {
       values_.clear();
-      Words(line, lines_).take_list(stops, values_);
+      Words(line, lines_, tight_comments_).take_list(stops, values_);
       if (values_.size() > width && values_.back().empty()) values_.pop_back();
       if (values_.size() > width && values_.back().starts_with('{')) refuse_weight();
       if (values_.size() == width) return;
@@ -238,6 +263,8 @@ class ArffReader : public RecordReader {
   std::vector<std::size_t> outputs_;
   std::vector<std::string> zeros_;  // what a sparse row leaves out: 0, or the first declared value
   std::vector<std::string> values_;
+  bool comma_last_ = false;     // on the last line of @inputs or @outputs
+  bool tight_comments_ = true;  // no value may hold a %
 };
 
 }  // namespace
@@ -245,9 +272,9 @@ class ArffReader : public RecordReader {
 bool is_arff(const TextFile& file) {
   Lines lines(file);
   std::string_view line;
-  if (!next_content(lines, line)) return false;
-  const std::string keyword = core::lower(line.substr(0, std::min<std::size_t>(line.find_first_of(" \t"), 20)));
-  return keyword == "@relation" || keyword == "@attribute";
+  for (std::size_t titles = 0; titles < 10 && next_content(lines, line); ++titles)
+    if (among(line.substr(0, line.find_first_of(" \t")), {"@relation", "@attribute"})) return true;
+  return false;
 }
 
 std::unique_ptr<RecordReader> open_arff(const TextFile& file) { return std::make_unique<ArffReader>(file); }

@@ -1,5 +1,6 @@
 // Delimited text: CSV, TSV and columns set apart by blanks.
 #include <algorithm>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -10,6 +11,8 @@
 
 namespace skewbench::data {
 namespace {
+
+constexpr std::size_t longest_footer = 30;  // lines
 
 std::string format_name(char separator) {
   switch (separator) {
@@ -33,7 +36,9 @@ class DelimitedReader : public RecordReader {
         separator_(sample.separator),
         splitter_(file, separator_,
                   layout.first_row == 0 ? sample.skipped : sample.rows[layout.first_row - 1].last_line),
-        names_(std::move(layout.names)) {
+        numeric_(sample),
+        names_(std::move(layout.names)),
+        from_top_(layout.first_row == 0) {
     notices = std::move(layout.notices);
     header.format = format_name(separator_);
     header.named = layout.named;
@@ -46,24 +51,65 @@ class DelimitedReader : public RecordReader {
   }
 
   bool next(Row& row) override {
-    if (!splitter_.next(row)) return finish();
-    if (rows_++ == 0) comments_above_ = splitter_.comments();
     const std::size_t width = header.columns.size();
-    const std::size_t found = row.fields.size();
-    while (row.fields.size() > width && row.fields.back().empty()) row.fields.pop_back();
-    if (repeats_header(row))
-      throw core::Refusal("{}:{}: the header appears again, as when two files are joined. Remove this line.",
-                          file_.name(), row.line);
-    if (row.fields.size() != width) refuse_ragged(row.line, found);
-    if (splitter_.lines().number() != row.line) check_quotes(row);
-    return true;
+    while (splitter_.next(row)) {
+      if (std::exchange(from_top_, false)) splitter_.comments = splitter_.blank_lines = {};
+      const std::size_t found = row.fields.size();
+      while (row.fields.size() > width && row.fields.back().empty()) row.fields.pop_back();
+      if (repeats_header(row))
+        throw core::Refusal("{}:{}: the header appears again, as when two files are joined. Remove this line.",
+                            file_.name(), row.line);
+      if (is_comment(row)) {
+        splitter_.comments.add(row.line);
+      } else if (is_footer(row)) {
+        if (!footer_) footer_ = {row.line, found, std::string(row.fields[0])};
+        if (row.line >= footer_->line + longest_footer) refuse_ragged(footer_->line, footer_->fields);
+      } else {
+        if (footer_) refuse_ragged(footer_->line, footer_->fields);
+        ++rows_;
+        if (row.fields.size() != width) refuse_ragged(row.line, found);
+        if (splitter_.lines().number() != row.line) check_quotes(row);
+        marked_data_ = marked_data_ || (!numeric_.has(0) && comment_mark(row.fields[0]) > 0);
+        return true;
+      }
+    }
+    return finish();
   }
 
  private:
+  // What only the table's shape shows to be a comment: a marked line that is no row, or a row put out of use.
+  bool is_comment(const Row& row) const {
+    const std::string_view first = row.fields[0];
+    const bool fits = row.fields.size() == header.columns.size();
+    const auto alone = [&] { return std::ranges::all_of(std::span(row.fields).subspan(1), &std::string_view::empty); };
+    const std::size_t mark = comment_mark(first);
+    if (mark == 0) return fits && row.fields.size() > 2 && numeric_.has(0) && alone() && is_prose(row);
+    if (marked_data_ || is_missing(first)) return false;
+    return !fits ||
+           (numeric_.has(0) && (is_any_number(first.substr(mark)) || std::ranges::none_of(row.fields, is_any_number)));
+  }
+
+  // It is one only if no row follows.
+  bool is_footer(const Row& row) const {
+    return rows_ > 0 && row.fields.size() != header.columns.size() && is_prose(row);
+  }
+
+  bool is_prose(const Row& row) const { return numeric_.is_prose({row.fields.begin(), row.fields.end()}); }
+
+  void report(const Skipped& skipped, std::string_view noun, std::string_view remark) {
+    if (skipped.count > 0)
+      notices.push_back(fmt::format("Skipped {}{}, the first on line {}.", core::counted(skipped.count, noun), remark,
+                                    skipped.first_line));
+  }
+
   bool finish() {
-    if (rows_ > 0 && splitter_.comments() > comments_above_)
-      notices.push_back(fmt::format("Skipped {} among the rows.",
-                                    core::counted(splitter_.comments() - comments_above_, "comment line")));
+    report(splitter_.comments, "comment line", " among the rows");
+    report(splitter_.empty_rows, "row", " with nothing in any field");
+    // With one column, that is how a missing value looks.
+    if (header.columns.size() == 1) report(splitter_.blank_lines, "blank line", "");
+    if (footer_)
+      notices.push_back(fmt::format("The table ends above line {}; the text from there on is skipped ({}).",
+                                    footer_->line, shown(footer_->start)));
     if (splitter_.lines().met_windows_1252())
       notices.emplace_back("The text is not UTF-8, and is read as Windows-1252. If it looks wrong, give --encoding.");
     return false;
@@ -81,9 +127,10 @@ class DelimitedReader : public RecordReader {
                          : separator_ == ','
                              ? "A value with a comma in it, such as a decimal comma, must be in double quotes."
                              : "A value with the separator in it must be in double quotes.";
-    throw core::Refusal("{}:{}: this row has {}, where the table has {}. {}{}", file_.name(), line,
-                        core::counted(found, "field"), core::counted(width, "column"), advice,
-                        rows_ > 1 ? "" : " If the table's start is misjudged, give --skip LINES or --separator.");
+    throw core::Refusal(
+        "{}:{}: this row has {}, where the table has {}. {}{}", file_.name(), line, core::counted(found, "field"),
+        core::counted(width, "column"), advice,
+        rows_ > 1 || footer_ ? "" : " If the table's start is misjudged, give --skip LINES or --separator.");
   }
 
   // Two stray quotes would make one field of all the rows between them.
@@ -98,12 +145,21 @@ class DelimitedReader : public RecordReader {
     }
   }
 
+  struct Footer {
+    std::size_t line;
+    std::size_t fields;
+    std::string start;
+  };
+
   const TextFile& file_;
   char separator_;
   Splitter splitter_;
+  NumericColumns numeric_;
   std::vector<std::string> names_;  // as the file has them
+  bool from_top_;                   // nothing is read yet, and what comes before the first row is above the table
+  bool marked_data_ = false;        // values in the first column start like comments, as #ff0000 does
   std::size_t rows_ = 0;
-  std::size_t comments_above_ = 0;
+  std::optional<Footer> footer_;
 };
 
 }  // namespace

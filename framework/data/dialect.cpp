@@ -90,8 +90,6 @@ std::optional<char> declared_separator(const TextFile& file) {
 
 }  // namespace
 
-bool is_any_number(std::string_view text) { return read_number(text, {'.', true}) || read_number(text, {',', true}); }
-
 Sample take_sample(const TextFile& file, const Options& options) {
   std::optional<char> separator = declared_separator(file);
   const std::size_t skipped = std::max<std::size_t>(read_count(options.skip).value_or(0), separator ? 1 : 0);

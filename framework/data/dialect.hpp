@@ -29,7 +29,4 @@ Sample take_sample(const TextFile& file, const Options& options);
 // Refuses rows whose only marks could as well separate thousands.
 char find_decimal_mark(const TextFile& file, std::span<const SampleRow> rows, char separator);
 
-// A number under either decimal mark.
-bool is_any_number(std::string_view text);
-
 }  // namespace skewbench::data

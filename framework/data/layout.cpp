@@ -24,15 +24,9 @@ std::size_t extent(const Fields& fields) {
 
 class Survey {
  public:
-  explicit Survey(const Sample& sample) : rows_(sample.rows), width_(sample.width), numeric_(width_) {
-    std::vector<int> balance(width_);
-    for (const SampleRow& row : rows_.subspan(rows_.size() / 2)) {
-      if (row.fields.size() != width_) continue;
-      used_ = std::max(used_, extent(row.fields));
-      for (std::size_t j = 0; j < width_; ++j)
-        if (!is_missing_number(row.fields[j])) balance[j] += is_any_number(row.fields[j]) ? 1 : -1;
-    }
-    for (std::size_t j = 0; j < width_; ++j) numeric_[j] = balance[j] > 0;
+  explicit Survey(const Sample& sample) : rows_(sample.rows), width_(sample.width), numeric_(sample) {
+    for (const SampleRow& row : rows_.subspan(rows_.size() / 2))
+      if (row.fields.size() == width_) used_ = std::max(used_, extent(row.fields));
   }
 
   // The best row of names above the data.
@@ -52,31 +46,24 @@ class Survey {
   // Words such as "kg" or "mm" under the names of the numeric columns.
   bool holds_units(std::size_t i) const {
     const Fields& fields = rows_[i].fields;
-    const auto [numbers, words] = count(fields);
-    return numbers == 0 && words >= 2 && 2 * words >= static_cast<std::size_t>(std::ranges::count(numeric_, true)) &&
+    const auto [numbers, words] = numeric_.count(fields);
+    return numbers == 0 && words >= 2 && 2 * words >= numeric_.size() &&
            std::ranges::none_of(fields, is_decorated_number) && !has_known_value(i) && fields != rows_[i - 1].fields;
   }
 
   bool is_title(std::size_t i) const {
-    return used_ > 1 && count_filled(rows_[i].fields) == 1 && !is_any_number(rows_[i].fields[0]) &&
-           !rows_[i].fields[0].empty() && !has_known_value(i);
+    const Fields& fields = rows_[i].fields;
+    return used_ > 1 && (fields.size() != width_ || extent(fields) == 1) && numeric_.is_prose(fields) &&
+           !has_known_value(i);
   }
 
   bool is_commented_header(const Fields& fields) const {
-    const auto [numbers, words] = count(fields);
+    const auto [numbers, words] = numeric_.count(fields);
     return extent(fields) >= used_ && fields.size() <= width_ && numbers == 0 && words > 0;
   }
 
  private:
-  bool has_numbers() const { return std::ranges::find(numeric_, true) != numeric_.end(); }
-
-  // The numbers and the words that a row has in the numeric columns.
-  std::pair<std::size_t, std::size_t> count(const Fields& fields) const {
-    std::pair<std::size_t, std::size_t> found;
-    for (std::size_t j = 0; j < std::min(width_, fields.size()); ++j)
-      if (numeric_[j] && !is_missing_number(fields[j])) ++(is_any_number(fields[j]) ? found.first : found.second);
-    return found;
-  }
+  bool has_numbers() const { return numeric_.size() > 0; }
 
   // Whether a text column has this row's value further down. A header met again, in joined files, does not count.
   bool has_known_value(std::size_t i) const {
@@ -84,7 +71,7 @@ class Survey {
     for (const SampleRow& other : rows_.subspan(i + 1)) {
       if (other.fields.size() != width_ || other.fields == fields) continue;
       for (std::size_t j = 0; j < std::min(width_, fields.size()); ++j)
-        if (!numeric_[j] && !fields[j].empty() && fields[j] == other.fields[j]) return true;
+        if (!numeric_.has(j) && !fields[j].empty() && fields[j] == other.fields[j]) return true;
     }
     return false;
   }
@@ -104,7 +91,7 @@ class Survey {
   bool holds_names(std::size_t i) const {
     const Fields& fields = rows_[i].fields;
     if (2 * count_filled(fields) <= used_ && std::ranges::none_of(fields, is_label_name)) return false;
-    const auto [numbers, words] = count(fields);
+    const auto [numbers, words] = numeric_.count(fields);
     if (words > 0 && numbers == 0) return true;
     if (has_known_value(i)) return !has_numbers() && std::ranges::any_of(fields, is_label_name);
     if (!has_numbers() || (words > 0 && words >= numbers) || std::ranges::any_of(fields, is_label_name)) return true;
@@ -113,11 +100,11 @@ class Survey {
   }
 
   bool holds_names_alone(std::size_t i) const {
-    return count(rows_[i].fields).first == 0 && count_filled(rows_[i].fields) + 1 >= used_;
+    return numeric_.count(rows_[i].fields).first == 0 && count_filled(rows_[i].fields) + 1 >= used_;
   }
 
   bool holds_data(std::size_t i) const {
-    const auto [numbers, words] = count(rows_[i].fields);
+    const auto [numbers, words] = numeric_.count(rows_[i].fields);
     return (numbers > words && count_filled(rows_[i].fields) > 1) || has_known_value(i);
   }
 
@@ -126,14 +113,14 @@ class Survey {
     const Fields& fields = rows_[i].fields;
     std::set<std::string_view> distinct(fields.begin(), fields.end());
     distinct.erase("");
-    return {extent(fields) <= width_ && fields.size() + 1 >= used_, count(fields).first == 0,
+    return {extent(fields) <= width_ && fields.size() + 1 >= used_, numeric_.count(fields).first == 0,
             std::ranges::any_of(fields, is_label_name), distinct.size()};
   }
 
   std::span<const SampleRow> rows_;
   std::size_t width_;
   std::size_t used_ = 0;  // columns up to the last that holds anything
-  std::vector<bool> numeric_;
+  NumericColumns numeric_;
 };
 
 // R writes a name before each row, and no heading for it.
@@ -158,6 +145,34 @@ void fit_width(Fields& names, const Sample& sample, std::span<const SampleRow> d
 }
 
 }  // namespace
+
+// Judged by the later half of the sample, which is clear of titles and names.
+NumericColumns::NumericColumns(const Sample& sample) {
+  std::vector<int> balance(sample.width);
+  for (const SampleRow& row : std::span(sample.rows).subspan(sample.rows.size() / 2))
+    for (std::size_t j = 0; row.fields.size() == sample.width && j < sample.width; ++j)
+      if (!is_missing_number(row.fields[j])) balance[j] += is_any_number(row.fields[j]) ? 1 : -1;
+  for (const int votes : balance) numeric_.push_back(votes > 0);
+}
+
+std::pair<std::size_t, std::size_t> NumericColumns::count(const Fields& fields) const {
+  std::pair<std::size_t, std::size_t> found;
+  for (std::size_t j = 0; j < fields.size(); ++j)
+    if (has(j) && !is_missing_number(fields[j])) ++(is_any_number(fields[j]) ? found.first : found.second);
+  return found;
+}
+
+bool NumericColumns::is_prose(const Fields& fields) const {
+  // A row that is shifted, or has another separator, still has its numbers.
+  std::string line = core::join(fields, " ");
+  std::ranges::replace_if(
+      line, [](char letter) { return std::string_view(",;|\t").find(letter) != std::string_view::npos; }, ' ');
+  const auto anywhere = static_cast<std::size_t>(std::ranges::count_if(core::split(line, ' '), is_any_number));
+  if (size() > 0 && anywhere >= size()) return false;
+  const auto [numbers, words] = count(fields);
+  if (words > 0) return words >= numbers;
+  return extent(fields) == 1 && !is_any_number(fields[0]) && !is_missing_number(fields[0]);
+}
 
 Layout find_layout(const Sample& sample, std::string_view header) {
   const Survey survey(sample);

@@ -1,6 +1,7 @@
 // Where the table starts in delimited text, and which row names its columns.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,24 @@ struct Layout {
   bool named = false;
   std::size_t first_row = 0;  // of data, in the sample
   std::vector<std::string> notices;
+};
+
+// Which columns hold mostly numbers, and what that says of a row.
+class NumericColumns {
+ public:
+  explicit NumericColumns(const Sample& sample);
+
+  bool has(std::size_t column) const { return column < numeric_.size() && numeric_[column]; }
+  std::size_t size() const { return std::ranges::count(numeric_, true); }
+
+  // The numbers and the words that a row has in them.
+  std::pair<std::size_t, std::size_t> count(const std::vector<std::string>& fields) const;
+
+  // Whether a line reads as a title or a footnote, and not as the start of a row.
+  bool is_prose(const std::vector<std::string>& fields) const;
+
+ private:
+  std::vector<bool> numeric_;
 };
 
 // The sample must have a row. `header` is "yes", "no", or empty to work it out.

@@ -112,6 +112,8 @@ std::optional<double> read_number(std::string_view text, Notation notation) {
   return std::nullopt;
 }
 
+bool is_any_number(std::string_view text) { return read_number(text, {'.', true}) || read_number(text, {',', true}); }
+
 std::optional<std::size_t> read_count(std::string_view text) {
   std::size_t count = std::numeric_limits<std::size_t>::max();
   const char* end = std::from_chars(text.data(), text.data() + text.size(), count).ptr;

@@ -24,6 +24,9 @@ inline std::string_view strip(std::string_view text) {
 // The whole of `text` as a number within limits::magnitude. Never -0.
 std::optional<double> read_number(std::string_view text, Notation notation = {});
 
+// A number under either decimal mark.
+bool is_any_number(std::string_view text);
+
 // Digits alone. A count too large to hold is given as the largest.
 std::optional<std::size_t> read_count(std::string_view text);
 

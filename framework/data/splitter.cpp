@@ -10,6 +10,20 @@ namespace skewbench::data {
 
 constexpr auto npos = std::string_view::npos;
 
+namespace {
+
+// Markdown's code fence, or a line drawn under a header: ------, |---|---|, ===+===.
+bool is_rule(std::string_view line) {
+  if (line.starts_with("```")) return true;
+  return line.find_first_not_of("-=+|: \t") == npos && (line.find("---") != npos || line.find("===") != npos);
+}
+
+}  // namespace
+
+std::size_t comment_mark(std::string_view text) {
+  return text.starts_with("//") ? 2 : text.starts_with('#') || text.starts_with('%') ? 1 : 0;
+}
+
 Splitter::Splitter(const TextFile& file, char separator, std::size_t skipped)
     : file_(file), lines_(file), separator_(separator) {
   for (std::string_view line; lines_.number() < skipped && lines_.next(line);) {
@@ -19,8 +33,8 @@ Splitter::Splitter(const TextFile& file, char separator, std::size_t skipped)
 // A mark alone is not enough: #N/A, #12 and #ff0000 start rows of data.
 bool Splitter::is_comment(std::string_view line) const {
   while (line.starts_with(' ')) line.remove_prefix(1);
-  if (line.starts_with("```")) return true;
-  const std::size_t mark = line.starts_with("//") ? 2 : line.starts_with('#') || line.starts_with('%') ? 1 : 0;
+  if (is_rule(line)) return true;
+  const std::size_t mark = comment_mark(line);
   return mark > 0 && (field_end(line) == npos || line[mark] == ' ' || line[mark] == line[0]);
 }
 
@@ -30,21 +44,33 @@ std::size_t Splitter::field_end(std::string_view line) const {
   return blank == line.end() ? npos : blank - line.begin();
 }
 
+// A # between blanks may be part of a value, as in "Lot # 4", unless it follows a number or blanks are the separator.
+std::string_view Splitter::without_remark(std::string_view line) const {
+  const std::size_t mark = line.find('#') == npos ? npos : line.find(" # ");
+  if (mark == npos) return line;
+  const std::string_view before = line.substr(0, mark);
+  const bool ends_row = separator_ == ' ' || (before.find(separator_) != npos &&
+                                              is_any_number(strip(before.substr(before.rfind(separator_) + 1))));
+  return !ends_row ? line : separator_ == ' ' ? strip(before) : before;
+}
+
 bool Splitter::next(Row& row) {
   comment_.clear();
   for (std::string_view line; lines_.next(line);) {
     if (separator_ == ' ') line = strip(line);
     if (is_comment(line)) {
-      comment_ = line;
-      ++comments_;
+      if (!is_rule(line)) comment_ = line;
+      comments.add(lines_.number());
       continue;
     }
     row.line = lines_.number();
-    if (line.find('"') == npos)
-      split_plain(line, row);
-    else
+    const bool quoted = line.find('"') != npos;
+    if (quoted)
       split_quoted(line, row);
+    else
+      split_plain(without_remark(line), row);
     if (!std::ranges::all_of(row.fields, &std::string_view::empty)) return true;
+    (quoted || row.fields.size() > 1 ? empty_rows : blank_lines).add(row.line);
   }
   return false;
 }
@@ -52,7 +78,7 @@ bool Splitter::next(Row& row) {
 std::vector<std::string> Splitter::split_comment() {
   std::string_view text = comment_;
   text.remove_prefix(std::min(text.find_first_not_of("#%/ "), text.size()));
-  if (text.empty() || comment_.starts_with('`')) return {};
+  if (text.empty()) return {};
   Row row;
   split_plain(separator_ == ' ' ? strip(text) : text, row);
   std::vector<std::string> names;
@@ -108,6 +134,7 @@ void Splitter::split_quoted(std::string_view line, Row& row) {
   for (std::size_t end = 0; end != npos;) {
     if (ends_.size() >= limits::columns) refuse_columns(file_, row.line);
     while (line.starts_with(' ') || (separator_ != '\t' && line.starts_with('\t'))) line.remove_prefix(1);
+    if (line.starts_with("=\"")) line.remove_prefix(1);  // keeps a spreadsheet from converting the value
     if (line.starts_with('"')) {
       line.remove_prefix(1);
       take_quoted(line, lines_.number());

@@ -221,6 +221,25 @@ def test_a_file_without_names_is_matched_by_position(name):
     assert "by position" in refusal("predict", "m", write("b.csv", "1,2,3,4,5,6,7,8,9,10,11,12"))
 
 
+def test_a_line_that_gets_no_score_is_named(blobs):
+    done = skewbench("predict", "m", write("b.csv", "x1,x2,x3", "1,2,3", ",,", "4,5,6", "Source: lab"))
+    assert len(done.stdout.splitlines()) == 3
+    assert "nothing in any field, the first on line 3" in done.stderr and "line 5" in done.stderr
+
+
+def test_one_of_keels_training_files_brings_in_no_test_rows():
+    head = ["@relation r", *(f"@attribute x{j} real" for j in (1, 2, 3)), "@attribute class {yes,no}", "@data"]
+    rows = write_blobs("a.csv").read_text().splitlines()[1:]
+    for fold, (train, test) in enumerate([(rows[:60], rows[60:]), (rows[60:], rows[:60])], 1):
+        write(f"set-2-{fold}tra.dat", *head, *train)
+        write(f"set-2-{fold}tst.dat", *head, *test)
+    assert "trained on 60 rows" in skewbench("fit", "set-2-1tra.dat", *PLAIN, "-o", "m").stdout
+    assert len(predict("m", "set-2-1tst.dat")) == 40
+    assert "Kept 60 rows" in skewbench("resample", "set-2-1tra.dat", "--sampler", "smote", "-o", "-").stderr
+    verdict = skewbench("run", "set-2-1tra.dat", "--classifier", "svm", "--classifier", "logistic").stdout
+    assert "trained on 100 rows" in skewbench(*re.search(r"skewbench (fit .*model)", verdict)[1].split()).stdout
+
+
 def test_kept_columns_stay_text(blobs):
     write("b.csv", "id,score,x1,x2,x3", '007,"a,""b""",1,1,1', "=1+1,-3,1,1,1")
     rows = predict("m", "b.csv", "--keep", "id", "--keep", "2")

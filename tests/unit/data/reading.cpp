@@ -202,6 +202,47 @@ TEST_CASE("the header is found among titles, groups and units, and no row of dat
   CHECK(read("a,b,kind\n#N/A,3,n\n" + rows).rows() == 6);
 }
 
+TEST_CASE("comments, rules and footers are skipped with their line, and a broken row is never taken for one") {
+  const std::string top = "a,b,kind\n1.5,2,n\n2.5,4,p\n";
+  const std::string rest = "3.5,7,n\n4.5,1,n\n5.5,1,p\n";
+  const std::string clean = core::content_hash(read(top + rest));
+  for (const char* line : {"#checked, ok\n", "#9.5,3,p\n", "#a,b,kind\n", "-----\n", "Second batch,,\n", ",,\n"}) {
+    INFO(std::string(line));
+    const auto dataset = read(core::join(Texts{top, line, rest}, ""));
+    CHECK(core::content_hash(dataset) == clean);
+    CHECK(notices(dataset) == Has("line 4"));
+  }
+  for (const char* footer : {"Source: lab\n", "Rows,5\n\nChecked, signed, sealed, filed\n", "(5 rows)"}) {
+    INFO(std::string(footer));
+    CHECK(core::content_hash(read(top + rest + footer)) == clean);
+    CHECK(notices(read(top + rest + footer)) == Has("line 7"));
+    CHECK(refusal(core::join(Texts{top, footer, "\n", rest}, "")) == Has(":4: this row has"));
+  }
+  for (const char* cut : {"6.5", "6.5,2", "?,2", "#N/A,2", "#SPILL!,2,n", "6.5;2;n", "late,6.5,2,n"})
+    CHECK(refusal(top + rest + cut) == Has(":7:"));
+  CHECK(refusal(top + core::join(Texts(40, rest), "") + core::join(Texts(40, "text"), "\n")) == Has(":124:"));
+  CHECK(refusal("kind,a,b\nn,1,2\np,3,5\nn,4,4\nn,7") == Has(":5:"));
+  CHECK(refusal("hue,a,kind\n#f00,1,n\n#0f0,3\n#f00,4,p\n#0f0,6,n\n") == Has(":3:"));
+  CHECK(notices(read("a,b,kind\n#####,3,n\n" + rest)) == Has("line 2"));
+  CHECK(read("Readings, March\n1.5,2,3,n\n2.5,4,1,p\n3.5,7,1,n\n").rows() == 3);
+  CHECK(read("1.5 2 n # late\n2.5 4 p\n3.5 7 n\n").values.size() == 6);
+  CHECK(read("kind,a,lot\nn,=\"1\",Lot # 4\np,2 ,Lot # 5\nn,4,Lot # 6\n").columns[1].levels.size() == 3);
+  CHECK(read("kind,a\nn,1 # late, again\np,2\nn,4\n").values == std::vector<double>{1, 2, 4});
+}
+
+TEST_CASE("an ARFF declaration may run over lines, and a comment may touch a word") {
+  const std::string clean = core::content_hash(read("a,b,c\n1,2,n\n3,5,p\n4,7,n\n"));
+  const std::string rows = "@data%rows\n1,2,n%first, it's\n3,5,p\n4,7,n\n";
+  for (const char* head :
+       {"A title\n@attribute a real%cm\n@attribute b [0,9]\n@attribute c {\n n, % usual\n p\n}\n",
+        "@attribute a\n float\n@attribute b real\n@attribute c\n{n\n,p}\n@inputs a,\n b\n",
+        "@attribute a real\n@attribute b real\n@attribute c {n,p}\n@input a\n@input b,\n@output c\n"})
+    CHECK(core::content_hash(read(head + rows)) == clean);
+  CHECK(read("@attribute a real\n@attribute c {5%,9%}\n@data\n1,5%\n2,9% % rare\n4,5%\n").positive == "9%");
+  CHECK(refusal("@attribute c {n,\np\n@attribute a real\n@data\n") == Has(":1: the values of \"c\" have no closing"));
+  CHECK(refusal("@attribute a real\n@attribute c {n,p}\n@data 1,n\n2,p\n4,n\n") == Has(":3: text follows @data"));
+}
+
 TEST_CASE("the label's rules apply in order") {
   CHECK(read("label,a,b\nu,1,0\nv,2,1\nu,4,1\n").target == "label");
   CHECK(read("a,b,c\nu,1,0\nv,2,1\nu,4,1\n").target == "c");
