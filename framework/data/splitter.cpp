@@ -82,6 +82,7 @@ std::vector<std::string> Splitter::split_comment() {
   Row row;
   split_plain(separator_ == ' ' ? strip(text) : text, row);
   std::vector<std::string> names;
+  names.reserve(row.fields.size());
   for (const std::string_view name : row.fields)
     names.emplace_back(name.size() > 1 && name.front() == '"' && name.back() == '"' ? name.substr(1, name.size() - 2)
                                                                                     : name);

@@ -136,9 +136,10 @@ std::vector<std::string> remark_lines(const Digest& digest, bool failures, std::
     if ((remark.status != store::Status::ok) != failures || ++count > most) continue;
     std::string what = failures ? std::string(store::name(remark.status)) : "";
     what += (failures && !remark.text.empty() ? ": " : "") + remark.text;
-    lines.push_back(
-        one_line(fmt::format("{} on {} ({}): {}", method_names(digest, remark.methods, 3),
-                             dataset_names(digest, remark.datasets, 3), core::counted(remark.cells, "cell"), what)));
+    const std::string where =
+        fmt::format("{} on {} ({}): ", method_names(digest, remark.methods, 3),
+                    dataset_names(digest, remark.datasets, 3), core::counted(remark.cells, "cell"));
+    lines.push_back(one_line(where) + what);  // a traceback keeps its lines for the terminal
   }
   if (count > most)
     lines.push_back(fmt::format("{}{}.", core::counted(count - most, failures ? "more failure" : "more notice"),

@@ -83,6 +83,7 @@ std::string format_spec(const Entry& entry) {
   for (const WrittenParameter& parameter : entry.parameters) {
     const bool undeclared = entry.method->takes_undeclared && entry.method->parameter(parameter.name) == nullptr;
     std::vector<std::string> values;
+    values.reserve(parameter.values.size());
     for (const WrittenValue& value : parameter.values)
       values.push_back(undeclared || value.text.find(',') != std::string::npos ? value.json : value.text);
     pairs.push_back(parameter.name + '=' + core::join(values, "/"));
