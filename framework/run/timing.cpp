@@ -31,16 +31,16 @@ struct Case {
   std::size_t passes = 0;  // read so far
 };
 
-// The values that this setting takes from the entry's lists. The last-written list varies fastest.
+// The values that this setting takes from the entry's lists.
 std::vector<std::string> choices(Subject subject) {
-  std::vector<std::string> texts;
-  const auto& parameters = subject.entry->parameters;
-  std::size_t rest = subject.setting;
-  for (auto parameter = parameters.rbegin(); parameter != parameters.rend(); ++parameter) {
-    const std::size_t count = parameter->values.size();
-    if (count > 1) texts.insert(texts.begin(), parameter->name + '=' + parameter->values[rest % count].text);
-    rest /= count;
+  std::vector<store::WrittenList> lists;
+  for (const study::WrittenParameter& parameter : subject.entry->parameters) {
+    store::WrittenList& list = lists.emplace_back(store::WrittenList{parameter.name, {}});
+    for (const study::WrittenValue& value : parameter.values) list.values.push_back(value.text);
   }
+  std::vector<std::string> texts;
+  for (const store::Choice& choice : store::choices(lists, subject.setting))
+    if (choice.listed) texts.push_back(store::describe({choice}));
   return texts;
 }
 
