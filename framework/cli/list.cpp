@@ -19,6 +19,7 @@ struct Listed {
 // The method's own parameters, and those that the host adds.
 std::vector<Listed> parameters(const host::Description& method) {
   std::vector<Listed> all;
+  all.reserve(method.parameters.size() + 2);
   for (const host::Parameter& parameter : method.parameters)
     all.push_back({parameter.name, parameter.fallback, host::expectation(parameter), parameter.help});
   if (method.kind != host::Kind::classifier) return all;

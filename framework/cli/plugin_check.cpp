@@ -88,6 +88,7 @@ Subjects from_spec(const std::string& spec, const std::string& title, const host
 
   for (const std::string& problem : installed.problems) tell(problem);
   std::vector<std::string> names;
+  names.reserve(installed.methods.size());
   for (const host::Description& method : installed.methods) names.push_back(method.name);
   throw core::Refusal("\"{}\" is neither a file, a folder nor a method. {}", title, core::suggest(title, names));
 }
