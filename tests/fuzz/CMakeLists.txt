@@ -1,10 +1,11 @@
+# Every build compiles the targets, so that they keep up with the code; only a fuzzing build can link them.
 foreach(target IN ITEMS data study)
-  add_executable(fuzz-${target} ${target}.cpp)
-  target_link_libraries(fuzz-${target} PRIVATE skewbench::${target})
-  target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)
-  set_target_properties(fuzz-${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  # Other builds leave it out, but still know how to compile it, for the linter.
-  if(NOT SKEWBENCH_FUZZ)
-    set_target_properties(fuzz-${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  add_library(fuzz-${target}-entry OBJECT ${target}.cpp)
+  target_link_libraries(fuzz-${target}-entry PUBLIC skewbench::${target})
+  if(SKEWBENCH_FUZZ)
+    add_executable(fuzz-${target})
+    target_link_libraries(fuzz-${target} PRIVATE fuzz-${target}-entry)
+    target_link_options(fuzz-${target} PRIVATE -fsanitize=fuzzer)
+    set_target_properties(fuzz-${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   endif()
 endforeach()

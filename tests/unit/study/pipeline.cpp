@@ -59,6 +59,7 @@ TEST_CASE("settings count with the first-written parameter slowest, and run with
       "data = 'glass'\nclassifiers.svm = { weight = [2, 3], C = 5, gamma = [7, 8, 9] }", "study.toml", registry());
   const study::Entry& svm = study.grid.classifiers.at(0);
   std::vector<double> weights;
+  weights.reserve(svm.settings.size());
   for (const host::Settings& settings : svm.settings) weights.push_back(settings.weight.value());
   CHECK(weights == std::vector<double>{2, 2, 2, 3, 3, 3});
   CHECK(svm.order == std::vector<std::uint32_t>{0, 3, 1, 4, 2, 5});
