@@ -1,5 +1,5 @@
 find_package(benchmark 1.7 REQUIRED GLOBAL)
-find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS program_options)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS filesystem program_options)
 find_package(CURL 7.85 REQUIRED)
 find_package(EXPAT 2.5 REQUIRED)
 find_package(fmt 9 REQUIRED GLOBAL)
@@ -29,7 +29,8 @@ function(skewbench_floor name)
   target_link_libraries(skewbench-${name} PUBLIC fmt::fmt ${floor_USES} PRIVATE ${floor_PRIVATE})
 endfunction()
 
-skewbench_floor(core PRIVATE OpenSSL::Crypto ${UTF8PROC_LIBRARY})
+skewbench_floor(core PRIVATE Boost::filesystem OpenSSL::Crypto ${UTF8PROC_LIBRARY})
+set_source_files_properties(core/program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(core/install.cpp PROPERTIES COMPILE_DEFINITIONS SKEWBENCH_VERSION="${PROJECT_VERSION}")
 
 skewbench_floor(process USES core PRIVATE Threads::Threads)

@@ -1,14 +1,13 @@
 #include "run/slurm.hpp"
 
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <map>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/program.hpp"
 #include "core/text.hpp"
 
 namespace skewbench::run {
@@ -25,17 +24,13 @@ std::string shell_command(std::vector<std::string> words) {
   return core::join(words, " ");
 }
 
-// The command's standard output. Its errors go straight to the user.
-std::string output_of(const std::string& program, const std::vector<std::string>& words) {
-  FILE* pipe = popen(("exec " + shell_command(words)).c_str(), "re");
-  if (pipe == nullptr) throw std::system_error(errno, std::generic_category(), "cannot start " + program);
-  std::string output;
-  for (int letter = 0; (letter = std::fgetc(pipe)) != EOF;) output += static_cast<char>(letter);
-  const int status = pclose(pipe);
-  if (WIFEXITED(status) && WEXITSTATUS(status) == 127)
+// The lines that a command prints, of which `program` is the part of Slurm that it calls.
+std::vector<std::string> ask_slurm(const std::string& program, const std::vector<std::string>& words) {
+  if (!core::is_installed(program))
     throw core::Refusal("{} was not found. Submit from a machine that has Slurm, or use run --shard I/N.", program);
-  if (status != 0) throw core::Refusal("{} failed, as it says above. Correct that, and submit again.", program);
-  return output;
+  const std::optional<std::string> output = core::output_of(words);
+  if (!output) throw core::Refusal("{} failed, as it says above. Correct that, and submit again.", program);
+  return core::split(*output, '\n');
 }
 
 // "1-3,7".
@@ -123,7 +118,7 @@ Job sbatch(const Submission& submission, const std::string& name, const std::str
   words.insert(words.end(), binding.begin(), binding.end());
   words.push_back(script);
   std::optional<Job> job;
-  for (const std::string& line : core::split(output_of("sbatch", words), '\n'))  // a site's wrapper may print more
+  for (const std::string& line : ask_slurm("sbatch", words))  // a site's wrapper may print more
     if (const auto found = read_job(line)) job = found;
   if (!job) throw core::Refusal("sbatch gave no job number. Check the options after --, and see squeue.");
   return *job;
@@ -131,8 +126,8 @@ Job sbatch(const Submission& submission, const std::string& name, const std::str
 
 // sbatch says only "Invalid job array specification".
 void refuse_if_too_many(const Submission& submission) {
-  for (const std::string& line :
-       core::split(output_of("scontrol", {"sh", "-c", "scontrol show config 2>&1 || true"}), '\n')) {
+  if (!core::is_installed("scontrol")) return;
+  for (const std::string& line : core::split(core::output_of({"scontrol", "show", "config"}).value_or(""), '\n')) {
     if (!line.starts_with("MaxArraySize")) continue;
     const auto size = core::parse_number(core::trim(line.substr(line.find('=') + 1)));
     if (size && *size <= *submission.needed.rbegin())
@@ -148,7 +143,7 @@ std::vector<std::string> queued_on(const std::string& cluster) {
     if (name.starts_with("SQUEUE_")) words.insert(words.end(), {"-u", name});
   words.insert(words.end(), {"squeue", "--all", "--noheader", "--format=%F"});
   if (!cluster.empty()) words.push_back("--clusters=" + cluster);
-  return core::split(output_of("squeue", words), '\n');
+  return ask_slurm("squeue", words);
 }
 
 }  // namespace
