@@ -8,6 +8,16 @@ foreach(folder IN LISTS folders)
   cmake_path(GET folder FILENAME name)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   skewbench_add_plugin(${name} ${sources})
+
+  # The SIMD loops that this method alone uses. Tests link them as the target NAME-simd.
+  file(GLOB loops CONFIGURE_DEPENDS ${folder}/simd/*.cpp)
+  if(loops)
+    add_library(${name}-simd STATIC ${loops})
+    target_include_directories(${name}-simd PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(${name}-simd PUBLIC skewbench::numerics)
+    skewbench_use_simd(${name}-simd)
+    target_link_libraries(${name}-plugin PRIVATE ${name}-simd)
+  endif()
 endforeach()
 
 add_subdirectory(python)

@@ -38,7 +38,7 @@ MeasuredTrial measure_trial(const Measurements& study, std::size_t method, const
                             const core::Labels& labels) {
   const std::vector<double> chances = needed_probabilities(study, method, trial);
   const std::vector<stats::Cut> cuts = stats::cuts(trial.scores, labels);
-  const stats::Evidence evidence{stats::confusion(trial.scores, labels, trial.threshold), cuts, chances, labels};
+  const stats::MetricInputs evidence{stats::confusion(trial.scores, labels, trial.threshold), cuts, chances, labels};
   const auto value = [&](Metric metric) {
     return stats::input(metric) == stats::Input::sweep ? std::nullopt : std::optional(stats::measure(metric, evidence));
   };
@@ -113,13 +113,13 @@ void add_cell(Outcome& result, const core::Cell& cell, const MeasuredTrial& kept
   const auto add = [&](double& mean, double value) { mean += value / result.cells; };
   for (std::size_t i = 0; i < result.roc.size(); ++i) add(result.roc[i], kept.roc[i]);
   for (std::size_t i = 0; i < result.precision.size(); ++i) add(result.precision[i], kept.precision[i]);
-  add(result.rows_asked, kept.trial.effort.rows_asked);
-  add(result.rows_added, kept.trial.effort.rows_added);
-  add(result.rows_removed, kept.trial.effort.rows_removed);
+  add(result.rows_asked, kept.trial.cost.rows_asked);
+  add(result.rows_added, kept.trial.cost.rows_added);
+  add(result.rows_removed, kept.trial.cost.rows_removed);
   add(result.seconds, cell.seconds);
-  add(result.resample_seconds, kept.trial.effort.resample_seconds);
-  add(result.fit_seconds, kept.trial.effort.fit_seconds);
-  add(result.score_seconds, kept.trial.effort.score_seconds);
+  add(result.resample_seconds, kept.trial.cost.resample_seconds);
+  add(result.fit_seconds, kept.trial.cost.fit_seconds);
+  add(result.score_seconds, kept.trial.cost.score_seconds);
   result.calibrated = kept.trial.calibrator.has_value();
   auto& [tp, fp, tn, fn] = result.counts;
   result.counts = {tp + kept.counts.tp, fp + kept.counts.fp, tn + kept.counts.tn, fn + kept.counts.fn};

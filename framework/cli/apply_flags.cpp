@@ -57,8 +57,8 @@ void TableAndPlot::commit() {
   if (plot) plot->commit();
 }
 
-void tell_notices(const std::string& file, const std::vector<std::string>& notices) {
-  for (const std::string& notice : notices) tell(fmt::format("{}: notice: {}", file, notice));
+void tell_findings(const std::string& file, const core::Findings& findings) {
+  for (const std::string& notice : core::texts(findings)) tell(fmt::format("{}: notice: {}", file, notice));
 }
 
 }  // namespace skewbench::cli

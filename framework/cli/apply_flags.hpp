@@ -46,6 +46,6 @@ struct TableAndPlot {
   std::optional<Output> plot;
 };
 
-void tell_notices(const std::string& file, const std::vector<std::string>& notices);
+void tell_findings(const std::string& file, const core::Findings& findings);
 
 }  // namespace skewbench::cli

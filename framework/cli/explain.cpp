@@ -27,7 +27,7 @@ int explain_model(const Arguments& arguments) {
     outputs.table.write(fmt::format("{},{},{}\n", core::csv_field(feature), mean, sd));
   if (outputs.plot) outputs.plot->write(jobs::plot(explanation));
   outputs.commit();
-  tell_notices(reader.name(), explanation.applied.notices);
+  tell_findings(reader.name(), explanation.applied.findings);
   tell(fmt::format("The AUC on these {} is {:.3f}. Columns that stand in for each other each seem to matter less.",
                    core::counted(explanation.applied.rows, "row"), explanation.auc));
   return done;

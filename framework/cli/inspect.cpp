@@ -57,19 +57,23 @@ void add_fold_notices(core::Dataset& dataset) {
   const std::vector<std::size_t> in_groups = positives_in(dataset.groups, dataset.labels);
   const std::size_t units = in_groups.empty() ? positives : in_groups.size() - std::ranges::count(in_groups, 0);
   if (const auto empty = std::ranges::count(in_folds, 0); empty > 0)
-    dataset.notices.push_back(fmt::format("No positive row is in {} of the given folds.", empty));
+    dataset.findings.push_back({"folds", fmt::format("No positive row is in {} of the given folds.", empty)});
   if (in_folds.empty() && units < default_folds)
-    dataset.notices.push_back(fmt::format(
-        "Too few positives for the default {} folds: there {} {}. {}", default_folds, units == 1 ? "is" : "are",
-        in_groups.empty() ? std::to_string(units) : core::counted(units, "group") + " with positives",
-        units > 1 ? fmt::format("Give --folds {}.", units) : "Training and testing need one each."));
+    dataset.findings.push_back(
+        {"folds",
+         fmt::format("Too few positives for the default {} folds: there {} {}. {}", default_folds,
+                     units == 1 ? "is" : "are",
+                     in_groups.empty() ? std::to_string(units) : core::counted(units, "group") + " with positives",
+                     units > 1 ? fmt::format("Give --folds {}.", units) : "Training and testing need one each.")});
 
   const std::size_t tested =
       in_folds.empty() ? (positives + default_folds - 1) / default_folds : std::ranges::max(in_folds);
   if (positives > 1 && positives - tested <= default_neighbours)
-    dataset.notices.push_back(fmt::format(
-        "Too few positives for k={} neighbours: a training fold has {}. Samplers such as smote will lower k.",
-        default_neighbours, positives - tested));
+    dataset.findings.push_back(
+        {"folds",
+         fmt::format(
+             "Too few positives for k={} neighbours: a training fold has {}. Samplers such as smote will lower k.",
+             default_neighbours, positives - tested)});
 }
 
 std::string as_json(const data::Loaded& loaded) {
@@ -101,9 +105,9 @@ std::string as_json(const data::Loaded& loaded) {
   json["groups"] = count_numbered(dataset.groups);
   json["folds"] = count_numbered(dataset.folds);
   json["credit"] = loaded.credit;
-  json["notices"] = dataset.notices;
+  json["notices"] = core::texts(dataset.findings);
   json["columns"] = std::move(columns);
-  json["warnings"] = loaded.warnings;
+  json["warnings"] = core::texts(dataset.findings, core::Level::warning);
   if (!loaded.time.empty()) json["time"] = loaded.time;
   if (!loaded.holdout.empty()) json["held_out"] = std::ranges::count(dataset.held_out, 1);
   return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
@@ -162,7 +166,8 @@ int inspect(const Arguments& arguments) {
   data::Loaded loaded = load_one(arguments.operands[0], data_options(arguments));
   add_fold_notices(loaded.dataset);
   print(arguments.has("json") ? as_json(loaded) : as_text(loaded));
-  for (const std::string& notice : loaded.dataset.notices) tell(fmt::format("{}: {}", loaded.dataset.name, notice));
+  for (const std::string& notice : core::texts(loaded.dataset.findings))
+    tell(fmt::format("{}: {}", loaded.dataset.name, notice));
   return done;
 }
 

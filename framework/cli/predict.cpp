@@ -25,7 +25,7 @@ int predict(const Arguments& arguments) {
   const jobs::Applied applied = jobs::predict(
       live, reader, arguments.texts("keep"), [&](std::string_view text) { output.write(text); }, arguments.has("raw"));
   output.commit();
-  tell_notices(reader.name(), applied.notices);
+  tell_findings(reader.name(), applied.findings);
   if (path != "-" || applied.rows == 0)
     tell(fmt::format("Scored {}, and predicted \"{}\" for {}.", core::counted(applied.rows, "row"),
                      live.saved.schema.positive, applied.positives));

@@ -9,9 +9,9 @@ namespace skewbench::cli {
 namespace {
 
 std::string summary(const study::Plan& plan, const jobs::Resampled& resampled) {
-  const core::Effort& effort = resampled.account.effort;
-  std::string text = fmt::format(
-      "Kept {} and added {}", core::counted(plan.datasets[0].rows() - effort.rows_removed, "row"), effort.rows_added);
+  const core::FitCost& cost = resampled.account.cost;
+  std::string text = fmt::format("Kept {} and added {}",
+                                 core::counted(plan.datasets[0].rows() - cost.rows_removed, "row"), cost.rows_added);
   for (const core::Fact& fact : resampled.account.facts) text += fmt::format("; {} = {:g}", fact.name, fact.value);
   return text + '.';
 }

@@ -25,7 +25,7 @@ int update(const Arguments& arguments) {
   const jobs::Applied applied = jobs::update(live, reader);
   output.write(pipeline::model_bytes(live.saved));
   output.commit();
-  tell_notices(reader.name(), applied.notices);
+  tell_findings(reader.name(), applied.findings);
   print(core::printable(fmt::format("Wrote {}: learnt from {}, {} of them \"{}\"; {} in all.\n", path,
                                     core::counted(applied.rows, "more row"), applied.positives,
                                     live.saved.schema.positive, live.saved.rows)));

@@ -42,7 +42,7 @@ inline constexpr std::string_view skip_notice = "skipped, since it raised";
 inline bool tells_of_skip(std::string_view notice) { return notice.find(skip_notice) != std::string_view::npos; }
 
 // What one fit did, apart from its scores. The times leave out work shared with earlier fits of the same task.
-struct Effort {
+struct FitCost {
   std::uint64_t rows_asked = 0;  // how many rows the sampler's rate asked it to add
   std::uint64_t rows_added = 0;
   std::uint64_t rows_removed = 0;
@@ -62,7 +62,7 @@ struct Trial {
   double threshold = 0;
   std::vector<double> scores;  // in the order of Split::labels
   std::vector<Fact> facts;
-  Effort effort;
+  FitCost cost;
   std::optional<Calibrator> calibrator{};  // where the method has `calibrate`
 };
 

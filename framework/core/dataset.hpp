@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "core/finding.hpp"
+
 namespace skewbench::core {
 
 // Indices of rows, from 0.
@@ -50,7 +52,7 @@ struct Dataset {
   std::string target;    // the label's column
   std::string positive;  // the classes, as the file spells them
   std::string negative;  // "not X" where it stands for several
-  std::vector<std::string> notices;
+  Findings findings;
 
   std::size_t rows() const { return labels.size(); }
   std::size_t positives() const { return count_positives(labels); }

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/finding.hpp"
+
 namespace skewbench::core {
 
 struct Named {
@@ -39,10 +41,9 @@ struct DatasetInfo {
   std::string hash;
   std::string credit;
   Protocol protocol;
-  std::vector<std::string> notices;
+  Findings findings;
   std::vector<std::string> fit_commands;  // for each method, the shell command that trains it on all rows, or ""
   std::string target;                     // the label's column
-  std::vector<std::string> warnings;      // those of the notices that put the scores in doubt, such as a leak's
   std::string time;                       // the column that orders the rows, if one does
   std::string holdout;                    // "split=test", or a file's name
 };

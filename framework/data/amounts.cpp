@@ -11,7 +11,7 @@ namespace {
 using namespace formats;
 
 // What the words of one column show, in cells.
-struct Evidence {
+struct AmountSigns {
   std::map<std::string, std::size_t> units;
   std::map<char, std::size_t> marks;
   std::size_t others = 0;  // no amounts at all
@@ -20,8 +20,8 @@ struct Evidence {
   MarkEvidence separators;
 };
 
-Evidence gather(const std::vector<std::string>& words, const Profile& profile) {
-  Evidence found;
+AmountSigns gather(const std::vector<std::string>& words, const Profile& profile) {
+  AmountSigns found;
   for (std::size_t code = 0; code < words.size(); ++code) {
     const std::size_t count = profile.word_counts[code];
     if (count == 0 || is_missing_number(words[code])) continue;
@@ -41,7 +41,7 @@ Evidence gather(const std::vector<std::string>& words, const Profile& profile) {
 std::optional<NumberStyle> find_style(const Grid& grid, std::size_t column, const Profile& profile,
                                       bool mark_is_known) {
   const std::vector<std::string>& words = grid.parsers[column].words;
-  Evidence found = gather(words, profile);
+  AmountSigns found = gather(words, profile);
   if (found.units.empty()) return std::nullopt;
   const std::size_t bare_words = found.units[""];
   found.units[""] += profile.numbers;
@@ -104,7 +104,8 @@ bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, Loaded& load
     if (!style || read_so.empty()) continue;
     columns.push_back(j);
     if (columns.size() <= most)
-      loaded.dataset.notices.push_back(fmt::format("Column {} is read as numbers: {}.", shown(grid.name(j)), read_so));
+      loaded.dataset.findings.push_back(
+          {"amounts", fmt::format("Column {} is read as numbers: {}.", shown(grid.name(j)), read_so)});
     else
       untold.push_back(grid.name(j));
     parser = {};
@@ -112,7 +113,8 @@ bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, Loaded& load
     parser.add_missing(loaded.origin.options.missing, style->notation);
   }
   if (columns.empty()) return false;
-  if (!untold.empty()) loaded.dataset.notices.push_back(fmt::format("Also read as numbers: {}.", listed(untold)));
+  if (!untold.empty())
+    loaded.dataset.findings.push_back({"amounts", fmt::format("Also read as numbers: {}.", listed(untold))});
 
   // The grid keeps only so many of a column's words, and has read 1,204 by the file's mark.
   read_again(loaded.dataset, loaded.origin, [&](std::size_t index, const Row& row) {

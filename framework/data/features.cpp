@@ -39,7 +39,8 @@ class Typing {
     if (const auto id = has_unit ? std::nullopt : find_id_like(grid_, column_, profile_)) {
       // Published results on a KEEL set use all the inputs that it declares.
       if (!id->repeats || grid_.header.format != "KEEL") return id->usable ? as_ids(*id) : left_out(*id);
-      loaded_.warn(fmt::format("Column {} is used as declared, but {}", shown(grid_.name(column_)), id->reason));
+      loaded_.warn("dependent",
+                   fmt::format("Column {} is used as declared, but {}", shown(grid_.name(column_)), id->reason));
     }
     if (profile_.words == 0 || type == ColumnType::number) return as_number();
     if (type != ColumnType::category) {
@@ -66,8 +67,8 @@ class Typing {
 
   Settled as_ids(const IdLike& id) {
     if (!grid_.group)
-      loaded_.dataset.notices.push_back(
-          fmt::format("Column {} is used as a category, but {}", shown(grid_.name(column_)), id.reason));
+      loaded_.dataset.findings.push_back(
+          {"columns", fmt::format("Column {} is used as a category, but {}", shown(grid_.name(column_)), id.reason)});
     grid_.parsers[column_].verbatim = true;
     return as_category();
   }
@@ -192,7 +193,7 @@ void take_features(Grid& grid, Loaded& loaded) {
   if (dataset.times.empty() && dataset.held_out.empty() && dataset.folds.empty()) advise_time(grid, profiles, loaded);
   if (read_amounts(grid, profiles, loaded)) profiles = grid.profile();
   std::vector<std::size_t>& features = loaded.origin.features;
-  const std::size_t told = dataset.notices.size();
+  const std::size_t told = dataset.findings.size();
   std::map<std::string, std::vector<std::string>> left_out;  // the names, by reason
   for (std::size_t j = 0; j < grid.width(); ++j) {
     const Role role = grid.roles[j];
@@ -204,17 +205,18 @@ void take_features(Grid& grid, Loaded& loaded) {
       features.push_back(j);
       loaded.origin.readings.push_back(std::move(typing.reading));
     } else if (typing.splits_entities) {
-      loaded.warn(fmt::format("Left out column {}: {}", shown(grid.name(j)), std::get<std::string>(settled)));
+      loaded.warn("dependent",
+                  fmt::format("Left out column {}: {}", shown(grid.name(j)), std::get<std::string>(settled)));
     } else {
       left_out[std::get<std::string>(settled)].push_back(grid.name(j));
     }
   }
   for (const auto& [reason, names] : left_out)
-    dataset.notices.push_back(
-        fmt::format("Left out {} {}: {}", names.size() == 1 ? "column" : "each of", listed(names), reason));
+    dataset.findings.push_back({"columns", fmt::format("Left out {} {}: {}", names.size() == 1 ? "column" : "each of",
+                                                       listed(names), reason)});
   if (features.empty())
     throw core::Refusal("{}: there is no feature column beside the label. {}", grid.source,
-                        dataset.notices.size() == told ? "Drop fewer columns." : dataset.notices.back());
+                        dataset.findings.size() == told ? "Drop fewer columns." : dataset.findings.back().text);
   check_encoded_size(grid, dataset);
 
   std::size_t size = 0;

@@ -38,13 +38,14 @@ class AlignedTable : public TableSource {
       throw core::Refusal("{}: the holdout lacks {}. Add what is missing, or leave it out of both files with --drop.",
                           name, listed(lacking));
     std::erase(names, "");
-    if (!names.empty()) notices.push_back(fmt::format("Ignored {}, which the training rows lack.", listed(names)));
-    if (!by_name && (own.named || like.named)) notices.emplace_back("The columns are matched by position.");
+    if (!names.empty())
+      findings.push_back({"holdout", fmt::format("Ignored {}, which the training rows lack.", listed(names))});
+    if (!by_name && (own.named || like.named)) findings.push_back({"holdout", "The columns are matched by position."});
   }
 
   bool next(Row& row) override {
     if (!table_->next(row_)) {
-      notices.insert(notices.end(), table_->notices.begin(), table_->notices.end());
+      findings.insert(findings.end(), table_->findings.begin(), table_->findings.end());
       return false;
     }
     row.line = row_.line;
@@ -88,6 +89,7 @@ void warn_of_overlap(Loaded& loaded) {
     later += dataset.held_out[row] == 0 && dataset.times[row] > first ? 1 : 0;
   if (later > 0)
     loaded.warn(
+        "dependent",
         fmt::format("The holdout starts before {}, so it is not a test on later data. Hold out the last rows, or give "
                     "--time alone.",
                     core::counted(later, "training row")));
@@ -110,8 +112,8 @@ void append_holdout(Grid& grid, Loaded& loaded) {
   grid.append(*table);
   loaded.files.push_back(file);
   loaded.holdout = core::printable(file.filename().string());
-  for (const std::string& notice : table->notices)
-    loaded.dataset.notices.push_back(fmt::format("{}: {}", loaded.holdout, notice));
+  for (const core::Finding& finding : table->findings)
+    loaded.dataset.findings.push_back({finding.code, fmt::format("{}: {}", loaded.holdout, finding.text)});
 }
 
 void take_holdout(const Grid& grid, Loaded& loaded) {
@@ -152,9 +154,10 @@ void match_held_out_levels(Grid& grid, std::size_t column, Loaded& loaded) {
     if (const auto usual = respelt.find(bits_of(grid.at(row, column))); usual != respelt.end())
       grid.at(row, column) = usual->second;
   if (new_rows > 0)
-    loaded.dataset.notices.push_back(
-        fmt::format("{}: Column {} has a new category in {}: {}; it counts as none of the known ones.", loaded.holdout,
-                    shown(grid.name(column)), core::counted(new_rows, "row"), listed(new_levels)));
+    loaded.dataset.findings.push_back(
+        {"holdout",
+         fmt::format("{}: Column {} has a new category in {}: {}; it counts as none of the known ones.", loaded.holdout,
+                     shown(grid.name(column)), core::counted(new_rows, "row"), listed(new_levels))});
 }
 
 void warn_of_held_out_copies(Loaded& loaded) {
@@ -174,6 +177,7 @@ void warn_of_held_out_copies(Loaded& loaded) {
   const double usual = 1 - static_cast<double>(trained.size()) / static_cast<double>(training);
   if (static_cast<double>(copies) > (0.05 + 3 * usual) * static_cast<double>(dataset.rows() - training))
     loaded.warn(
+        "dependent",
         fmt::format("{} of the holdout's {} rows are copies of training rows, which flatters a method that remembers "
                     "them. Remove them from one of the two.",
                     copies, dataset.rows() - training));
@@ -196,7 +200,7 @@ void advise_holdout(const Grid& grid, Loaded& loaded) {
         "on it, give --holdout {}{}.",
         shown(grid.name(j)), core::shell_word(grid.name(j) + '=' + (test != parts.end() ? *test : *other).name),
         j == grid.fold ? " in place of --fold" : "");
-    named ? loaded.warn(std::move(text)) : loaded.dataset.notices.push_back(std::move(text));
+    named ? loaded.warn("dependent", std::move(text)) : loaded.dataset.findings.push_back({"holdout", std::move(text)});
   }
 }
 

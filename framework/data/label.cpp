@@ -52,23 +52,25 @@ int leaning(const Class& one) {
   return among(name, {"negative", "neg", "no", "n", "false", "0", "-1"}) ? -1 : 0;
 }
 
-std::size_t rare_class(const Classes& two, std::vector<std::string>& notices) {
+std::size_t rare_class(const Classes& two, core::Findings& findings) {
   if (two[0].count == two[1].count) {
     const auto rank = [](const Class& one) { return std::pair(leaning(one), folded(one.name)); };
     const std::size_t chosen = rank(two[0]) > rank(two[1]) ? 0 : 1;
-    notices.push_back(fmt::format("The classes are equally common; {} is taken as positive. --positive changes that.",
-                                  shown(two[chosen].name)));
+    findings.push_back(
+        {"label", fmt::format("The classes are equally common; {} is taken as positive. --positive changes that.",
+                              shown(two[chosen].name))});
     return chosen;
   }
   if (leaning(two[1]) < 0)
-    notices.push_back(
-        fmt::format("The rare class is named {}, and is taken as positive. For the other, give --positive {}.",
-                    shown(two[1].name), core::shell_word(two[0].name)));
+    findings.push_back(
+        {"label",
+         fmt::format("The rare class is named {}, and is taken as positive. For the other, give --positive {}.",
+                     shown(two[1].name), core::shell_word(two[0].name))});
   return 1;
 }
 
 // Beside a single class, a word such as "NA" or "null" can only be the other one. So can a blank, if most rows have it.
-void promote_missing_word(Grid& grid, std::size_t target, std::vector<std::string>& notices) {
+void promote_missing_word(Grid& grid, std::size_t target, core::Findings& findings) {
   CellParser& column = grid.parsers[target];
   std::vector<std::string> gaps;
   for (const auto& [text, cell] : column.known)
@@ -78,12 +80,12 @@ void promote_missing_word(Grid& grid, std::size_t target, std::vector<std::strin
   const double word = column.add_word(gaps[0]);
   for (std::size_t row = 0; row < grid.rows(); ++row)
     if (is_gap(grid.at(row, target))) grid.at(row, target) = word;
-  notices.push_back(fmt::format("{} is taken as a class, since there is only one other.",
-                                gaps[0].empty() ? "A blank label" : "The label " + shown(gaps[0])));
+  findings.push_back({"label", fmt::format("{} is taken as a class, since there is only one other.",
+                                           gaps[0].empty() ? "A blank label" : "The label " + shown(gaps[0]))});
 }
 
 // Merges spellings where that leaves two classes, and says so.
-Classes read_classes(Grid& grid, std::size_t target, std::size_t most, std::vector<std::string>& notices) {
+Classes read_classes(Grid& grid, std::size_t target, std::size_t most, core::Findings& findings) {
   Classes classes = classes_of(grid, target, most);
   if (grid.parsers[target].words.empty()) return classes;
   const auto meanings = by_meaning(classes);
@@ -96,16 +98,17 @@ Classes read_classes(Grid& grid, std::size_t target, std::size_t most, std::vect
     if (meant != &one) variants.push_back(one.name);
   }
   if (meanings.size() > 2) {
-    notices.push_back(fmt::format("The labels {} differ from others only in form, but count as classes of their own.",
-                                  listed(variants)));
+    findings.push_back(
+        {"label", fmt::format("The labels {} differ from others only in form, but count as classes of their own.",
+                              listed(variants))});
     return classes;
   }
   for (std::size_t row = 0; row < grid.rows(); ++row)
     if (const auto found = usual.find(bits_of(grid.at(row, target))); found != usual.end())
       grid.at(row, target) = found->second;
   Classes merged = classes_of(grid, target, limits::words);
-  notices.push_back(
-      fmt::format("Merged other spellings of the labels ({}), which leaves {}.", listed(variants), describe(merged)));
+  findings.push_back({"label", fmt::format("Merged other spellings of the labels ({}), which leaves {}.",
+                                           listed(variants), describe(merged))});
   return merged;
 }
 
@@ -131,7 +134,7 @@ bool is_summary(const Grid& grid, std::size_t row, std::size_t target, const std
 }
 
 // Marks those that end each file. Their label is a sum too, which must not pass for a class or a count.
-std::vector<bool> find_totals(Grid& grid, std::size_t target, std::vector<std::string>& notices) {
+std::vector<bool> find_totals(Grid& grid, std::size_t target, core::Findings& findings) {
   std::vector<bool> totals(grid.rows());
   for (std::size_t end = 1; end <= grid.rows(); ++end) {
     if (end < grid.rows() && grid.origins[end].file == grid.origins[end - 1].file) continue;
@@ -141,8 +144,8 @@ std::vector<bool> find_totals(Grid& grid, std::size_t target, std::vector<std::s
       grid.at(row - 1, target) = gap;
     }
     if (row < end)
-      notices.push_back(fmt::format("Skipped {} of totals, the first on line {}.", core::counted(end - row, "row"),
-                                    grid.origins[row].line));
+      findings.push_back({"label", fmt::format("Skipped {} of totals, the first on line {}.",
+                                               core::counted(end - row, "row"), grid.origins[row].line)});
   }
   return totals;
 }
@@ -200,8 +203,8 @@ void label_rows(Grid& grid, std::size_t target, std::span<const Class> positive,
     dataset.row_numbers.push_back(static_cast<std::uint32_t>(row + 1));
   }
   if (!lines.empty())
-    dataset.notices.push_back(fmt::format("Left out {} with a missing label, the first on line {}.",
-                                          core::counted(lines.size(), "row"), lines[0]));
+    dataset.findings.push_back({"label", fmt::format("Left out {} with a missing label, the first on line {}.",
+                                                     core::counted(lines.size(), "row"), lines[0])});
   grid.filter(labelled);
 }
 
@@ -218,28 +221,30 @@ void take_labels(Grid& grid, Loaded& loaded) {
   if (!target.reason.empty()) {
     std::string text = fmt::format("The label is taken from {}, {}.{}", shown(dataset.target), target.reason,
                                    target.rivals.empty() ? " If it is another, give --target." : target.rivals);
-    target.doubtful ? loaded.warn(std::move(text)) : dataset.notices.push_back(std::move(text));
+    target.doubtful ? loaded.warn("label", std::move(text)) : dataset.findings.push_back({"label", std::move(text)});
   }
 
-  const std::vector<bool> totals = find_totals(grid, target.column, dataset.notices);
-  promote_missing_word(grid, target.column, dataset.notices);
+  const std::vector<bool> totals = find_totals(grid, target.column, dataset.findings);
+  promote_missing_word(grid, target.column, dataset.findings);
   const bool compares =
       std::ranges::any_of(positive, [](const std::string& value) { return satisfies(0, value).has_value(); });
   const std::size_t most = compares ? grid.rows() : limits::words;
-  Classes classes = read_classes(grid, target.column, most, dataset.notices);
+  Classes classes = read_classes(grid, target.column, most, dataset.findings);
   if (classes.size() < 2 || classes.size() > (positive.empty() ? 2 : most))
     throw core::Refusal("{}: the label's column {} {}{}", grid.source, shown(dataset.target), fault_of(grid, classes),
                         target.rivals);
   const bool counts = are_counts(classes);
-  if (positive.empty()) std::swap(classes[0], classes[rare_class(classes, dataset.notices)]);
+  if (positive.empty()) std::swap(classes[0], classes[rare_class(classes, dataset.findings)]);
   const std::size_t count = positive.empty() ? 1 : select_classes(grid, classes, origin);
   name_classes(classes, count, dataset, origin);
 
   label_rows(grid, target.column, std::span(classes).first(count), totals, dataset);
   if (2 * dataset.positives() > dataset.rows())
-    loaded.warn(fmt::format(
-        "The positive class is the majority, with {} of {} rows, so a sampler has little or nothing to do.{}",
-        dataset.positives(), dataset.rows(), counts ? " For the rows with a count, give --positive '>0'." : ""));
+    loaded.warn(
+        "label",
+        fmt::format(
+            "The positive class is the majority, with {} of {} rows, so a sampler has little or nothing to do.{}",
+            dataset.positives(), dataset.rows(), counts ? " For the rows with a count, give --positive '>0'." : ""));
 }
 
 }  // namespace skewbench::data

@@ -122,6 +122,7 @@ void warn_of_flags(Loaded& loaded, const std::vector<bool>& told) {
   std::vector<std::string> names(flags.size());
   std::ranges::transform(flags, names.begin(), [&](const Flag& flag) { return dataset.columns[flag.column].name; });
   loaded.warn(
+      "leak",
       fmt::format("{} {} the label away, by marking {} of the {} positives and {}. What is not known before the label "
                   "is should be left out with --drop.",
                   listed(names), names.size() == 1 ? "gives" : "together give", marked[1], dataset.positives(),
@@ -144,9 +145,10 @@ void warn_of_ids(Loaded& loaded, const std::vector<bool>& told, bool has_copies)
     if (const double effect = entity_effect(dataset, j); effect > strongest)
       std::tie(entity, strongest) = std::pair(j, effect);
   }
-  if (entity) loaded.warn(shared_label_warning(dataset.columns[*entity].name));
+  if (entity) loaded.warn("dependent", shared_label_warning(dataset.columns[*entity].name));
   if (!serials.empty())
     loaded.warn(
+        "leak",
         fmt::format("{} {} looks like an id or a time: a long whole number that differs in each row. If it is one, "
                     "leave it out with --drop {}.",
                     serials.size() == 1 ? "Column" : "Each of", listed(serials), core::shell_word(serials[0])));

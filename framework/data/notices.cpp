@@ -61,14 +61,15 @@ bool gives_label_away(const Summary& column, const Counts& sizes) {
          (apart && column.levels.empty() && std::ranges::min(column.count) >= 5);
 }
 
-void note_alike_levels(const core::Column& column, std::vector<std::string>& notices) {
+void note_alike_levels(const core::Column& column, core::Findings& findings) {
   std::unordered_map<std::string, std::string_view> seen;
   for (const std::string& level : column.levels) {
     const auto [first, is_new] = seen.try_emplace(folded(level), level);
     if (is_new) continue;
-    notices.push_back(
-        fmt::format("In column {}, {} and {} count as different categories. If they are one, spell them alike.",
-                    shown(column.name), shown(first->second), shown(level)));
+    findings.push_back(
+        {"spelling",
+         fmt::format("In column {}, {} and {} count as different categories. If they are one, spell them alike.",
+                     shown(column.name), shown(first->second), shown(level))});
     return;
   }
 }
@@ -79,7 +80,7 @@ void add_notices(Loaded& loaded, const std::string& source) {
   core::Dataset& dataset = loaded.dataset;
   const Counts sizes{static_cast<double>(dataset.rows() - dataset.positives()),
                      static_cast<double>(dataset.positives())};
-  const auto say = [&](std::string notice) { dataset.notices.push_back(std::move(notice)); };
+  const auto say = [&](std::string notice) { dataset.findings.push_back({"columns", std::move(notice)}); };
   std::vector<std::string> constant, incomplete, categories, encoded, with_gaps, leaks;
   std::size_t missing = 0;
   const std::vector<Summary> summaries = summarize(dataset);
@@ -88,7 +89,7 @@ void add_notices(Loaded& loaded, const std::string& source) {
   for (std::size_t j = 0; j < summaries.size(); ++j) {
     const Summary& summary = summaries[j];
     const auto& [name, levels, one_hot] = dataset.columns[j];
-    note_alike_levels(dataset.columns[j], dataset.notices);
+    note_alike_levels(dataset.columns[j], dataset.findings);
     ranges.push_back({std::ranges::min(summary.lowest), std::ranges::max(summary.highest)});
     if (loaded.origin.readings[j].gap_level) with_gaps.push_back(name);
     missing += dataset.rows() - static_cast<std::size_t>(summary.count[0] + summary.count[1]);
@@ -100,7 +101,7 @@ void add_notices(Loaded& loaded, const std::string& source) {
     if (levels.size() < 8 || !dataset.groups.empty())
       leaks.push_back(name);
     else
-      loaded.warn(shared_label_warning(name));
+      loaded.warn("dependent", shared_label_warning(name));
   }
   if (constant.size() == dataset.columns.size())
     throw core::Refusal("{}: every feature is constant, so there is nothing to learn from. Add columns that vary.",
@@ -116,10 +117,10 @@ void add_notices(Loaded& loaded, const std::string& source) {
                     core::most_indicators, listed(encoded)));
   if (!with_gaps.empty()) say(fmt::format("A missing value is a category of its own in {}.", listed(with_gaps)));
   if (!leaks.empty())
-    loaded.warn(fmt::format(
-        "{} {} gives the label away: alone, it separates the classes. If it is not known before the label is, leave "
-        "it out with --drop.",
-        leaks.size() == 1 ? "Column" : "Each of", listed(leaks)));
+    loaded.warn("leak", fmt::format("{} {} gives the label away: alone, it separates the classes. If it is not known "
+                                    "before the label is, leave "
+                                    "it out with --drop.",
+                                    leaks.size() == 1 ? "Column" : "Each of", listed(leaks)));
   warn_of_flags(loaded, told);
   warn_of_ids(loaded, told, warn_of_oversampling(loaded));
 }

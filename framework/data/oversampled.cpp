@@ -147,9 +147,9 @@ bool warn_of_oversampling(Loaded& loaded) {
         "the file was over-sampled, give the original.",
         (1 - copies) * static_cast<double>(rows[1].size()), rows[1].size());
     if (copies >= 0.3 && copies > 5 * share_of_copies(dataset, rows[0], 20 * rows[1].size()))
-      loaded.warn(std::move(text));
+      loaded.warn("resampled", std::move(text));
     else
-      loaded.dataset.notices.push_back(std::move(text));
+      loaded.dataset.findings.push_back({"resampled", std::move(text)});
   }
   // After over-sampling, the class that was rare may be the commoner one.
   for (const int label : {1, 0}) {
@@ -163,6 +163,7 @@ bool warn_of_oversampling(Loaded& loaded) {
                                                             : nullptr;
     if (mark == nullptr) continue;
     loaded.warn(
+        "resampled",
         fmt::format("The file seems to be over-sampled already: many rows of the class {} {}. Rows made from test rows "
                     "raise the scores; give the original.",
                     shown(label == 1 ? dataset.positive : dataset.negative), mark));

@@ -57,8 +57,10 @@ std::optional<Partitions> find_partitions(const fs::path& path, const Options& o
 Grid read_partitions(const Partitions& partitions, Loaded& loaded) {
   loaded.files = partitions.files;
   const std::size_t folds = partitions.files.size() / 2;
-  loaded.dataset.notices = {fmt::format(
-      "Read the rows of all {} folds of KEEL's partition files. --partitions no reads one file alone.", folds)};
+  loaded.dataset.findings = {
+      {"layout",
+       fmt::format("Read the rows of all {} folds of KEEL's partition files. --partitions no reads one file alone.",
+                   folds)}};
   std::optional<Grid> grid;
   std::vector<std::uint64_t> prints;  // of each file: the same for the same rows in any order, and additive
   std::uint64_t whole = 0;

@@ -48,7 +48,8 @@ Places match_sparse(TableSource& table, const Schema& schema) {
     throw core::Refusal("{}: the indices go up to {}, but the model has {}. Give a file with the model's features.",
                         table.name, names.back().substr(1), core::counted(places.size(), "feature"));
   if (unused > 0)
-    table.notices.push_back(fmt::format("Ignored {} that the model does not use.", core::counted(unused, "feature")));
+    table.findings.push_back(
+        {"columns", fmt::format("Ignored {} that the model does not use.", core::counted(unused, "feature"))});
   return places;
 }
 
@@ -121,17 +122,18 @@ Match match_columns(TableSource& table, const Schema& schema) {
                           has_names ? "the file a header row" : "the same columns, with or without the label");
     if (width == schema.width) match.target = schema.target_position;
     if (has_names || header.named)
-      table.notices.push_back(fmt::format("The columns are matched by position, since {} has no names for them.",
-                                          has_names ? "the file" : "the model"));
+      table.findings.push_back(
+          {"columns", fmt::format("The columns are matched by position, since {} has no names for them.",
+                                  has_names ? "the file" : "the model")});
     else if (width != schema.width)
-      table.notices.push_back(
-          fmt::format("The {} columns are matched by position, and none is taken as the label.", width));
+      table.findings.push_back(
+          {"columns", fmt::format("The {} columns are matched by position, and none is taken as the label.", width)});
   }
   return match;
 }
 
 std::vector<NumberStyle> find_styles(const TableOpener& open, const Schema& schema, const Match& match,
-                                     std::vector<std::string>& notices) {
+                                     core::Findings& findings) {
   const auto table = open();
   const Header& header = table->header;
   std::vector<NumberStyle> styles(schema.features.size(), {schema.notation});
@@ -179,7 +181,7 @@ std::vector<NumberStyle> find_styles(const TableOpener& open, const Schema& sche
     if (!schema.features[k].categorical()) unlike.push_back(schema.features[k].name);
   }
   if (!unlike.empty())
-    notices.push_back(fmt::format("The decimal mark in {} is not the one in training.", listed(unlike)));
+    findings.push_back({"columns", fmt::format("The decimal mark in {} is not the one in training.", listed(unlike))});
   return styles;
 }
 

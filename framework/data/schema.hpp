@@ -52,6 +52,6 @@ Match match_columns(formats::TableSource& table, const Schema& schema);
 // How each numeric feature writes its numbers: as in training, unless its first rows can only be read with the other
 // decimal mark.
 std::vector<formats::NumberStyle> find_styles(const formats::TableOpener& open, const Schema& schema,
-                                              const Match& match, std::vector<std::string>& notices);
+                                              const Match& match, core::Findings& findings);
 
 }  // namespace skewbench::data

@@ -30,18 +30,18 @@ void OddCells::add(std::size_t feature, std::size_t line, std::string_view text)
     firsts_[feature] = fmt::format("{}on line {}", text.empty() ? "" : shown(text) + ' ', line);
 }
 
-void OddCells::report(std::string_view what, std::string_view consequence, std::vector<std::string>& notices) const {
+void OddCells::report(std::string_view what, std::string_view consequence, core::Findings& findings) const {
   constexpr std::size_t most = 8;
   std::vector<std::string> others;
   for (std::size_t k = 0, told = 0; k < counts_.size(); ++k) {
     if (counts_[k] == 0) continue;
     if (told++ < most)
-      notices.push_back(fmt::format("Column {} has {} in {}, first {}; {}.", shown(schema_.features[k].name), what,
-                                    core::counted(counts_[k], "row"), firsts_[k], consequence));
+      findings.push_back({"rows", fmt::format("Column {} has {} in {}, first {}; {}.", shown(schema_.features[k].name),
+                                              what, core::counted(counts_[k], "row"), firsts_[k], consequence)});
     else
       others.push_back(schema_.features[k].name);
   }
-  if (!others.empty()) notices.push_back(fmt::format("There is also {} in {}.", what, listed(others)));
+  if (!others.empty()) findings.push_back({"rows", fmt::format("There is also {} in {}.", what, listed(others))});
 }
 
 SchemaReader::SchemaReader(const std::filesystem::path& path, const Schema& schema, const Options& options)
@@ -71,7 +71,7 @@ SchemaReader::SchemaReader(const TableOpener& open, const Schema& schema, const 
       if (!is_new) entry->second = new_level;
     }
   };
-  const std::vector<NumberStyle> styles = find_styles(open, schema, match_, table_->notices);
+  const std::vector<NumberStyle> styles = find_styles(open, schema, match_, table_->findings);
   for (std::size_t k = 0; k < styles.size(); ++k) add_column(schema.features[k].levels, styles[k]);
   for (std::size_t k = 0; k < schema.readings.size(); ++k) columns_[k].gap_level = schema.readings[k].gap_level;
   std::vector<std::string> classes{schema.negative, schema.positive};
@@ -144,15 +144,16 @@ bool SchemaReader::skip_last_totals() {
     const std::string_view word = word_for_totals(ahead_[i].fields);
     if (word.empty() || !words.emplace(word).second) return false;
   }
-  table_->notices.push_back(
-      fmt::format("Skipped {} of totals, the first on line {}.", core::counted(ahead_.size() + 1, "row"), row_.line));
+  table_->findings.push_back({"rows", fmt::format("Skipped {} of totals, the first on line {}.",
+                                                  core::counted(ahead_.size() + 1, "row"), row_.line)});
   return true;
 }
 
 bool SchemaReader::next() {
   if (!pull()) return false;
   if (is_file_ && rows_ == 0 && holds_units()) {
-    table_->notices.push_back(fmt::format("Line {} holds no numbers, and is skipped as a row of units.", row_.line));
+    table_->findings.push_back(
+        {"rows", fmt::format("Line {} holds no numbers, and is skipped as a row of units.", row_.line)});
     if (!pull()) return false;
   }
   if (is_file_ && starts_totals() && skip_last_totals()) return false;
@@ -184,8 +185,8 @@ std::optional<std::uint8_t> SchemaReader::label() {
       row_.line, shown(field), shown(schema_.positive), shown(schema_.negative));
 }
 
-std::vector<std::string> SchemaReader::notices() const {
-  std::vector<std::string> all = table_->notices;
+core::Findings SchemaReader::findings() const {
+  core::Findings all = table_->findings;
   amounts_.report("a number written otherwise than in training", "it is taken to be in the same unit", all);
   new_levels_.report("a new category", "it counts as none of the known ones", all);
   gaps_.report("a missing value", "it is filled in as in training", all);

@@ -18,7 +18,7 @@ class OddCells {
   void add(std::size_t feature, std::size_t line, std::string_view text);
 
   // `Column "c" has {what} in 3 rows, first "x" on line 7; {consequence}.`, for the first few columns.
-  void report(std::string_view what, std::string_view consequence, std::vector<std::string>& notices) const;
+  void report(std::string_view what, std::string_view consequence, core::Findings& findings) const;
 
  private:
   const Schema& schema_;
@@ -52,7 +52,7 @@ class SchemaReader {
   const formats::Header& header() const { return table_->header; }
 
   // Complete after the last row.
-  std::vector<std::string> notices() const;
+  core::Findings findings() const;
 
  private:
   struct KnownColumn {

@@ -116,12 +116,15 @@ std::variant<Loaded, Absent> load(const Source& source, const std::function<void
   loaded.dataset.name = source.name;
   loaded.credit = entry->is_public() ? fmt::format("{}. Licence: {}.", entry->credit, entry->licence) : entry->credit;
   // A benchmark is used as it was published, so what is odd in it casts no doubt on a comparison.
-  if (entry->is_public() && given_options(source.options).empty()) loaded.warnings.clear();
+  if (entry->is_public() && given_options(source.options).empty())
+    for (core::Finding& finding : loaded.dataset.findings) finding.level = core::Level::notice;
   if (entry->is_public() && core::sha256(core::read_file(file)) != entry->sha256)
-    loaded.dataset.notices.push_back(fmt::format(
-        "{} is not the catalogue's file (its SHA-256 differs), so results may not match others'.", file.string()));
+    loaded.dataset.findings.push_back(
+        {"catalogue",
+         fmt::format("{} is not the catalogue's file (its SHA-256 differs), so results may not match others'.",
+                     file.string())});
   else if (!entry->fault.empty())
-    loaded.dataset.notices.push_back(entry->fault);
+    loaded.dataset.findings.push_back({"catalogue", entry->fault});
   return loaded;
 }
 

@@ -98,11 +98,12 @@ struct Loaded {
   Origin origin;
   std::vector<std::filesystem::path> files;  // all that was read, which no output may replace
   std::string credit;
-  std::string time;                   // the column that orders the rows, if one does
-  std::string holdout;                // "split=test", or a file's name
-  std::vector<std::string> warnings;  // those of the notices that put the scores in doubt
+  std::string time;     // the column that orders the rows, if one does
+  std::string holdout;  // "split=test", or a file's name
 
-  void warn(std::string notice) { dataset.notices.push_back(warnings.emplace_back(std::move(notice))); }
+  void warn(std::string code, std::string text) {
+    dataset.findings.push_back({.code = std::move(code), .text = std::move(text), .level = core::Level::warning});
+  }
 };
 
 // A catalogue set that is not at hand.

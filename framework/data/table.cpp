@@ -79,7 +79,7 @@ Grid read_file(const std::filesystem::path& file, Loaded& loaded) {
   Grid grid(*table, loaded.origin.options);
   grid.append(*table);
   loaded.files = {file};
-  loaded.dataset.notices = std::move(table->notices);
+  loaded.dataset.findings = std::move(table->findings);
   if (is_holdout_file(loaded.origin.options.holdout)) append_holdout(grid, loaded);
   return grid;
 }

@@ -125,9 +125,10 @@ void take_times(const Grid& grid, Loaded& loaded) {
     return fmt::format("{} on line {}", readings.are_numbers() ? core::format_number(*time) : day_text(*time),
                        grid.origins[time - loaded.dataset.times.begin()].line);
   };
-  loaded.dataset.notices.push_back(
-      fmt::format("Column {} is read as {}; the earliest is {}, and the latest {}.", shown(grid.name(*grid.time)),
-                  readings.are_numbers() ? "numbers, not dates" : "dates", told(first), told(last)));
+  loaded.dataset.findings.push_back(
+      {"time",
+       fmt::format("Column {} is read as {}; the earliest is {}, and the latest {}.", shown(grid.name(*grid.time)),
+                   readings.are_numbers() ? "numbers, not dates" : "dates", told(first), told(last))});
   turn_to_ranks(loaded.dataset.times);
   loaded.time = grid.name(*grid.time);
 }
@@ -138,6 +139,7 @@ void advise_time(const Grid& grid, const std::vector<Profile>& profiles, Loaded&
     if (grid.roles[j] == Role::free && seems_to_date_rows(grid, j, profiles[j])) columns.push_back(j);
   if (columns.empty()) return;
   loaded.warn(
+      "dependent",
       fmt::format("{} {} seems to date the rows, and shuffled folds train on the future. If the model is meant for "
                   "later rows, give --time {}.",
                   columns.size() == 1 ? "Column" : "Each of", grid.listed(columns), grid.argument(columns[0])));

@@ -31,7 +31,7 @@ void refuse_if_misnamed(const Archive& archive, const Container& container) {
 Content open_content(const std::filesystem::path& path, ReadOptions options) {
   RawFile file(path);
   const bool decimal_comma = options.decimal == "comma";
-  std::vector<std::string> notices;
+  core::Findings findings;
   std::vector<std::string> members;
   std::optional<Exported> exported;
   for (int layers = 0; const Container* container = exported ? nullptr : find_container(file.start()); ++layers) {
@@ -48,7 +48,7 @@ Content open_content(const std::filesystem::path& path, ReadOptions options) {
       exported = export_workbook(archive, std::exchange(options.sheet, ""), decimal_comma);
     } else {
       if (layers == 0 && options.sheet.empty()) refuse_if_misnamed(archive, *container);
-      file = take_member(archive, options.sheet, notices);
+      file = take_member(archive, options.sheet, findings);
       for (const Archive::Member& member : archive.members()) members.push_back(member.name);
     }
   }
@@ -56,17 +56,18 @@ Content open_content(const std::filesystem::path& path, ReadOptions options) {
     throw core::Refusal("{}: --sheet: there is no member {}. The archive holds {}.", file.name(), shown(options.sheet),
                         listed(members));
   // One flag may serve several files.
-  if (!options.sheet.empty()) notices.emplace_back("--sheet has no effect, since this file has no sheets or members.");
+  if (!options.sheet.empty())
+    findings.push_back({"format", "--sheet has no effect, since this file has no sheets or members."});
 
   if (!exported) {
     TextFile text(file, options.encoding);
-    if (!text.notice.empty()) notices.push_back(text.notice);
-    return {text, options, "", notices};
+    if (!text.notice.empty()) findings.push_back({"format", text.notice});
+    return {text, options, "", findings};
   }
   options.separator = ",";
   if (exported->named) std::tie(options.header, options.skip) = std::pair("yes", "");
-  notices.insert(notices.end(), exported->notices.begin(), exported->notices.end());
-  return {exported->text, options, exported->format, notices};
+  findings.insert(findings.end(), exported->findings.begin(), exported->findings.end());
+  return {exported->text, options, exported->format, findings};
 }
 
 std::string table_name(const std::filesystem::path& path) {

@@ -10,7 +10,7 @@ struct Content {
   TextFile text;
   ReadOptions options;  // as given, and what the container settles
   std::string format;   // empty where the file held text, whose own format is still to be found
-  std::vector<std::string> notices;
+  core::Findings findings;
 };
 
 Content open_content(const std::filesystem::path& path, ReadOptions options);

@@ -21,8 +21,9 @@ void make_names_unique(TableSource& table) {
     while (!taken.insert(name).second) name += fmt::format(" (column {})", j + 1);
   }
   if (!repeated.empty())
-    table.notices.push_back(
-        fmt::format("Several columns are named {}; the later ones get their number added.", listed(repeated)));
+    table.findings.push_back(
+        {"layout",
+         fmt::format("Several columns are named {}; the later ones get their number added.", listed(repeated))});
 }
 
 }  // namespace
@@ -68,7 +69,7 @@ TableOpener open_table(const std::filesystem::path& path, const ReadOptions& opt
                                                                          : open_delimited(file, given, precedent);
     if (!given.decimal.empty()) table->header.notation = {given.decimal == "comma" ? ',' : '.', true};
     if (!content.format.empty()) table->header.format = content.format;
-    table->notices.insert(table->notices.begin(), content.notices.begin(), content.notices.end());
+    table->findings.insert(table->findings.begin(), content.findings.begin(), content.findings.end());
     make_names_unique(*table);
     return table;
   };

@@ -10,6 +10,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "core/finding.hpp"
 #include "formats/field.hpp"
 
 namespace skewbench::formats {
@@ -97,7 +98,7 @@ class TableSource {
 
   std::string name;  // of the file, to start a refusal
   Header header;
-  std::vector<std::string> notices;  // complete after the last row
+  core::Findings findings;  // complete after the last row
 };
 
 // Each call of the result starts at the first row, even of a pipe. The content decides the format.

@@ -55,8 +55,8 @@ struct Invitation {
   void fields(auto& visit) { visit(method, values, folder, weighted); }
 };
 
-std::string answer_invitation(std::string_view request, process::Pulse& pulse) {
-  pulse.beat(process::Pulse::Phase::calling);
+std::string answer_invitation(std::string_view request, process::Activity& activity) {
+  activity.beat(process::Activity::Phase::calling);
   const auto [method, values, folder, weighted] = core::unpack<Invitation>(request);
   return start_up(Method(method), {&method, {values, folder}, weighted});
 }

@@ -67,7 +67,7 @@ class Call {
   }
 
   std::string written;
-  std::optional<Sample> sample;
+  std::optional<SamplerOutput> sample;
 
  private:
   static std::string text(const char* pointer) { return core::printable(pointer != nullptr ? pointer : ""); }
@@ -92,7 +92,7 @@ class Call {
   }
 
   void take_sample(std::span<const std::size_t> kept, const sb_data* added) {
-    Sample& result = sample.emplace();
+    SamplerOutput& result = sample.emplace();
     for (const std::size_t row : kept) result.kept.push_back(std::min<std::size_t>(row, UINT32_MAX));
     if (added == nullptr || added->x.rows == 0) return;
     core::Matrix& x = result.added.x;
@@ -112,7 +112,7 @@ class Call {
   bool callback_failed_ = false;
 };
 
-void check(const Call& call, const Sample& sample, const sb_data& train) {
+void check(const Call& call, const SamplerOutput& sample, const sb_data& train) {
   const core::Samples& added = sample.added;
   if (added.x.columns != train.x.columns)
     call.fail(
@@ -195,7 +195,7 @@ Session::Session(const sb_method& method, const core::Samples& train, std::span<
     call.finish(columns->describe(session, categories.data(), categories.size(), call.host()));
 }
 
-Sample Session::resample(const Settings& settings, std::uint64_t seed, Remarks& remarks) {
+SamplerOutput Session::resample(const Settings& settings, std::uint64_t seed, Remarks& remarks) {
   Call call(*method_);
   call.finish(method_->resample(session_.get(), &train_, call.settings(settings, seed), call.host()), &remarks);
   if (!call.sample) call.fail("returned no rows");

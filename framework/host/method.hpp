@@ -36,11 +36,11 @@ struct Remarks {
   std::optional<double> take(std::string_view name);
 };
 
-struct Sample {
+struct SamplerOutput {
   core::Rows kept;
   core::Samples added;
 
-  bool operator==(const Sample&) const = default;
+  bool operator==(const SamplerOutput&) const = default;
 };
 
 class Model {
@@ -67,7 +67,7 @@ class Session {
   // `categories` is as columns/1 has it, or empty where every column is a number.
   Session(const sb_method& method, const core::Samples& train, std::span<const std::int32_t> categories);
 
-  Sample resample(const Settings& settings, std::uint64_t seed, Remarks& remarks);
+  SamplerOutput resample(const Settings& settings, std::uint64_t seed, Remarks& remarks);
 
   // `weights` has one number a row, or is empty for all 1.
   Model fit(const Settings& settings, std::span<const double> weights, std::uint64_t seed, Remarks& remarks);

@@ -13,16 +13,18 @@ namespace skewbench::jobs {
 namespace {
 
 void add_warnings(const pipeline::SavedModel& saved, Explanation& result) {
-  std::vector<std::string>& notices = result.applied.notices;
+  core::Findings& findings = result.applied.findings;
   if (result.applied.rows == saved.rows && result.applied.positives == saved.positives)
-    notices.emplace_back(
-        "These seem to be the training rows, where a column also counts for what the model has learnt by heart. Other "
-        "rows show what holds.");
+    findings.push_back(
+        {"explain",
+         "These seem to be the training rows, where a column also counts for what the model has learnt by heart. Other "
+         "rows show what holds."});
   const Importance& first = result.importances.front();
   if (result.auc > 0.98 && first.mean > 0.8 * (result.auc - 0.5))
-    notices.push_back(
-        fmt::format("Column \"{}\" alone makes the model nearly perfect. Check that it is known before the label is.",
-                    first.feature));
+    findings.push_back(
+        {"explain",
+         fmt::format("Column \"{}\" alone makes the model nearly perfect. Check that it is known before the label is.",
+                     first.feature)});
 }
 
 }  // namespace

@@ -22,10 +22,10 @@ core::Samples read_labelled(const pipeline::SavedModel& saved, data::SchemaReade
   }
   if (labels.empty()) throw core::Refusal("{}: there is no labelled row. Add some.", reader.name());
 
-  applied = {labels.size(), core::count_positives(labels), intake.notices()};
+  applied = {labels.size(), core::count_positives(labels), intake.findings()};
   if (unlabelled > 0)
-    applied.notices.push_back(fmt::format("Left out {} with a missing label, the first on line {}.",
-                                          core::counted(unlabelled, "row"), first_unlabelled));
+    applied.findings.push_back({"rows", fmt::format("Left out {} with a missing label, the first on line {}.",
+                                                    core::counted(unlabelled, "row"), first_unlabelled)});
   return {std::move(intake.rows), std::move(labels)};
 }
 

@@ -9,7 +9,7 @@ namespace skewbench::jobs {
 struct Applied {
   std::size_t rows = 0;
   std::size_t positives = 0;  // as predicted, or as labelled in a batch
-  std::vector<std::string> notices;
+  core::Findings findings;
 };
 
 // Encodes the reader's rows. It notes the numbers that lie farther outside the training range than that is wide, and
@@ -40,8 +40,8 @@ class Intake {
     rows.values.clear();
   }
 
-  std::vector<std::string> notices() const {
-    std::vector<std::string> all = reader_.notices();
+  core::Findings findings() const {
+    core::Findings all = reader_.findings();
     untrained_.report("a new category", "it counts as none of the known ones", all);
     far_.report("a value far outside the training range", "check its units", all);
     return all;

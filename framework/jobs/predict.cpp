@@ -73,8 +73,8 @@ Applied predict(const pipeline::LiveModel& live, data::SchemaReader& reader, std
     applied.positives += add_lines(live, intake.rows, starts, csv, text);
     write(text);
   }
-  applied.notices = intake.notices();
-  csv.report(applied.notices);
+  applied.findings = intake.findings();
+  csv.report(applied.findings);
   return applied;
 }
 

@@ -10,7 +10,7 @@ using Write = std::function<void(std::string_view)>;
 
 struct Resampled {
   pipeline::Preparation preparation;
-  host::Sample sample;  // its added rows are encoded
+  host::SamplerOutput sample;  // its added rows are encoded
   pipeline::Account account;
 };
 

@@ -87,14 +87,14 @@ class Strays {
     in_column_[column] = 1;
   }
 
-  void report(std::size_t added, std::string_view what, std::string_view advice,
-              std::vector<std::string>& notices) const {
+  void report(std::size_t added, std::string_view what, std::string_view advice, core::Findings& findings) const {
     std::vector<std::string> names;
     for (std::size_t k = 0; k < in_column_.size(); ++k)
       if (in_column_[k] != 0) names.push_back(dataset_.columns[k].name);
     if (rows_ > 0)
-      notices.push_back(fmt::format("{} of the {} new rows {} {} {}, such as {}.{}", rows_, added,
-                                    rows_ == 1 ? "has" : "have", what, formats::listed(names), example_, advice));
+      findings.push_back(
+          {"resample", fmt::format("{} of the {} new rows {} {} {}, such as {}.{}", rows_, added,
+                                   rows_ == 1 ? "has" : "have", what, formats::listed(names), example_, advice)});
   }
 
  private:
@@ -136,8 +136,8 @@ void write_kept(const core::Dataset& dataset, const data::Origin& origin, const 
   write(repeats);
 }
 
-std::vector<std::string> write_added(const core::Dataset& dataset, const data::Origin& origin,
-                                     const Resampled& resampled, formats::CsvWriter& csv, const Write& write) {
+core::Findings write_added(const core::Dataset& dataset, const data::Origin& origin, const Resampled& resampled,
+                           formats::CsvWriter& csv, const Write& write) {
   const core::Samples& added = resampled.sample.added;
   const std::vector<Extent> extents = extents_of(dataset);
   const std::vector<core::Rows> lenders = resampled.preparation.lenders(dataset, added);
@@ -156,14 +156,15 @@ std::vector<std::string> write_added(const core::Dataset& dataset, const data::O
     fields.texts[origin.target] = origin.labels[added.y[i]];
     write(csv.line(fields.texts));
   }
-  std::vector<std::string> notices;
+  core::Findings findings;
   if (!origin.rule.empty() && core::count_positives(added.y) > 0)
-    notices.push_back(fmt::format("All new positives have the label {}, the commonest of those that count as positive.",
-                                  formats::shown(origin.labels[1])));
-  outside.report(added.y.size(), "a value outside the range of", "", notices);
+    findings.push_back(
+        {"resample", fmt::format("All new positives have the label {}, the commonest of those that count as positive.",
+                                 formats::shown(origin.labels[1]))});
+  outside.report(added.y.size(), "a value outside the range of", "", findings);
   broken.report(added.y.size(), "a fraction among the whole numbers of",
-                " --categorical COLUMN keeps a flag or a code to its own values.", notices);
-  return notices;
+                " --categorical COLUMN keeps a flag or a code to its own values.", findings);
+  return findings;
 }
 
 }  // namespace
@@ -173,9 +174,9 @@ std::vector<std::string> write_rows(const study::Plan& plan, const Resampled& re
   formats::CsvWriter csv(raw);
   if (origin.header.named) write(csv.line(column_names(origin.header)));
   write_kept(plan.datasets.front(), origin, resampled.sample.kept, csv, write);
-  std::vector<std::string> notices = write_added(plan.datasets.front(), origin, resampled, csv, write);
-  csv.report(notices);
-  return notices;
+  core::Findings findings = write_added(plan.datasets.front(), origin, resampled, csv, write);
+  csv.report(findings);
+  return core::texts(findings);
 }
 
 }  // namespace skewbench::jobs

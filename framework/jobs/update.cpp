@@ -36,13 +36,15 @@ Applied update(pipeline::LiveModel& live, data::SchemaReader& reader) {
   const core::Samples batch =
       read_labelled(saved, reader, applied, [&](std::span<const double> values) { widen(widened, values); });
   if (saved.calibrator)
-    applied.notices.emplace_back("The map from score to probability stays as it was fitted; fit again to renew it.");
+    applied.findings.push_back(
+        {"update", "The map from score to probability stays as it was fitted; fit again to renew it."});
   if (!saved.sampler.empty())
-    applied.notices.push_back(
-        fmt::format("The model was fitted after {}, but a batch is learnt without resampling.", saved.sampler));
+    applied.findings.push_back(
+        {"update",
+         fmt::format("The model was fitted after {}, but a batch is learnt without resampling.", saved.sampler)});
   host::Remarks remarks;
   live.bags.front().update(batch, remarks);
-  applied.notices.insert(applied.notices.end(), remarks.notices.begin(), remarks.notices.end());
+  for (const std::string& notice : remarks.notices) applied.findings.push_back({"method", notice});
 
   saved.written_by = core::version();
   saved.rows += applied.rows;

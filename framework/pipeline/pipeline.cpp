@@ -45,14 +45,14 @@ void add_bag(Fitted& mean, Fitted bag, std::uint32_t bags) {
     mean.account = std::move(bag.account);
     return;
   }
-  if (core::Effort& first = mean.account.effort; first.rows_added + first.rows_removed == 0) {
-    first.rows_asked = bag.account.effort.rows_asked;
-    first.rows_added = bag.account.effort.rows_added;
-    first.rows_removed = bag.account.effort.rows_removed;
+  if (core::FitCost& first = mean.account.cost; first.rows_added + first.rows_removed == 0) {
+    first.rows_asked = bag.account.cost.rows_asked;
+    first.rows_added = bag.account.cost.rows_added;
+    first.rows_removed = bag.account.cost.rows_removed;
   }
-  mean.account.effort.resample_seconds += bag.account.effort.resample_seconds;
-  mean.account.effort.fit_seconds += bag.account.effort.fit_seconds;
-  mean.account.effort.score_seconds += bag.account.effort.score_seconds;
+  mean.account.cost.resample_seconds += bag.account.cost.resample_seconds;
+  mean.account.cost.fit_seconds += bag.account.cost.fit_seconds;
+  mean.account.cost.score_seconds += bag.account.cost.score_seconds;
   for (const std::string& notice : bag.account.notices)
     if (std::ranges::count(mean.account.notices, notice) == 0) mean.account.notices.push_back(notice);
 }

@@ -79,15 +79,15 @@ void Sweep::forget(std::size_t first_link) {
   while (chain_.size() > first_link) chain_.pop_back();
 }
 
-host::Sample Sweep::sample(std::size_t index, const core::Samples& rows, Account& account) {
+host::SamplerOutput Sweep::sample(std::size_t index, const core::Samples& rows, Account& account) {
   const SamplerStep& step = chain_[index].step;
   std::optional<host::Session>& session = chain_[index].session;
   const host::Method sampler = start(step.use);
   const auto stage = static_cast<std::uint64_t>(Stage::resample);
   const std::uint64_t seed = index == 0 ? core::derive_seed(seed_, {stage}) : core::derive_seed(seed_, {stage, index});
-  host::Sample sample;
+  host::SamplerOutput sample;
   host::Remarks remarks;
-  account.effort.resample_seconds += timed(Stage::resample, [&] {
+  account.cost.resample_seconds += timed(Stage::resample, [&] {
     try {
       if (!session) session = sampler.open(rows, preparation_.categories());
       sample = session->resample(step.use.settings, seed, remarks);
@@ -105,7 +105,7 @@ host::Sample Sweep::sample(std::size_t index, const core::Samples& rows, Account
   // Unless the sampler says otherwise, it was asked for the rows that it added.
   const std::size_t added = sample.added.y.size() + sample.kept.size() - count_distinct(sample.kept, rows.y.size());
   const double asked = remarks.take("rows_asked").value_or(static_cast<double>(added));
-  account.effort.rows_asked += static_cast<std::uint64_t>(std::clamp(asked, 0.0, 1e18));
+  account.cost.rows_asked += static_cast<std::uint64_t>(std::clamp(asked, 0.0, 1e18));
   for (auto& [name, value] : remarks.facts)
     for (std::size_t depth = 0; depth < index; ++depth) name.insert(0, "then.");
   record(sampler.name(), remarks, true, account);
@@ -116,7 +116,7 @@ void Sweep::redo(std::size_t index) {
   const Resampled* before = index > 0 ? &chain_[index - 1].result : nullptr;
   const core::Samples& rows = before != nullptr ? before->rows : train_;
   Resampled& result = chain_[index].result = {{}, {}, before != nullptr ? before->account : Account()};
-  host::Sample drawn = sample(index, rows, result.account);
+  host::SamplerOutput drawn = sample(index, rows, result.account);
   for (std::size_t i = 0; i < drawn.added.x.rows; ++i) preparation_.snap(drawn.added.x.row(i));
   result.rows = gather(rows, drawn.kept, std::move(drawn.added));
 
@@ -125,8 +125,8 @@ void Sweep::redo(std::size_t index) {
     for (std::uint32_t& row : result.sources) row = before->sources[row];
   result.sources.resize(result.rows.y.size(), Resampled::new_row);
   const std::size_t distinct = count_distinct(result.sources, train_.y.size());
-  result.account.effort.rows_removed = train_.y.size() - distinct;
-  result.account.effort.rows_added = result.sources.size() - distinct;
+  result.account.cost.rows_removed = train_.y.size() - distinct;
+  result.account.cost.rows_added = result.sources.size() - distinct;
 }
 
 const Resampled* Sweep::resample(std::span<const SamplerStep> steps) {
@@ -151,7 +151,7 @@ void Sweep::fit(const Recipe& recipe) {
   const std::vector<double> weights = row_weights(rows.y, recipe.weight);
   const std::uint64_t seed = core::derive_seed(seed_, {static_cast<std::uint64_t>(Stage::fit)});
   host::Remarks remarks;
-  account_.effort.fit_seconds = timed(Stage::fit, [&] {
+  account_.cost.fit_seconds = timed(Stage::fit, [&] {
     if (!fitting_) fitting_ = classifier.open(rows, preparation_.categories());
     model_ = fitting_->fit(recipe.classifier.settings, weights, seed, remarks);
   });
@@ -161,7 +161,7 @@ void Sweep::fit(const Recipe& recipe) {
 Scored Sweep::score(const core::Matrix& rows) {
   std::vector<double> scores;
   host::Remarks remarks;
-  account_.effort.score_seconds = timed(Stage::score, [&] { scores = model_.value().score(rows, &remarks); });
+  account_.cost.score_seconds = timed(Stage::score, [&] { scores = model_.value().score(rows, &remarks); });
   const double own_threshold = remarks.take("own_threshold").value_or(0);
   for (const std::string& notice : remarks.notices)
     if (std::ranges::count(account_.notices, notice) == 0) account_.notices.push_back(notice);

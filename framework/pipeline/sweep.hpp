@@ -1,4 +1,4 @@
-// Sample, train and score on one set of prepared rows, for one recipe after another.
+// SamplerOutput, train and score on one set of prepared rows, for one recipe after another.
 #pragma once
 
 #include <deque>
@@ -18,11 +18,11 @@ using Watch = std::function<void(std::optional<Stage>)>;
 
 // What the stages that led to a model did and said.
 struct Account {
-  core::Effort effort;
+  core::FitCost cost;
   std::vector<core::Fact> facts;
   std::vector<std::string> notices;
 
-  void fields(auto& visit) { visit(effort, facts, notices); }
+  void fields(auto& visit) { visit(cost, facts, notices); }
 };
 
 // The rows after some samplers.
@@ -74,7 +74,7 @@ class Sweep {
   template <class Work>
   double timed(Stage stage, Work work);
   host::Method start(const host::Use& use);
-  host::Sample sample(std::size_t index, const core::Samples& rows, Account& account);
+  host::SamplerOutput sample(std::size_t index, const core::Samples& rows, Account& account);
   void redo(std::size_t index);
   void forget(std::size_t first_link);
 

@@ -15,37 +15,37 @@ namespace {
 
 using core::Status;
 
-Pulse* shared_pulse() {
+Activity* shared_pulse() {
   static_assert(std::atomic<Clock::time_point>::is_always_lock_free);
-  void* memory = mmap(nullptr, sizeof(Pulse), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  void* memory = mmap(nullptr, sizeof(Activity), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();
-  return new (memory) Pulse;
+  return new (memory) Activity;
 }
 
-std::string place_of(const Pulse& pulse) {
-  return core::printable({pulse.note.begin(), std::ranges::find(pulse.note, '\0')});
+std::string place_of(const Activity& activity) {
+  return core::printable({activity.note.begin(), std::ranges::find(activity.note, '\0')});
 }
 
 // An answer ends with one byte for its status, so that a large one need not be copied.
-void answer_requests(const Supervisor::Serve& serve, Pulse& pulse, const Channel& channel) {
+void answer_requests(const Supervisor::Serve& serve, Activity& activity, const Channel& channel) {
   // Each request frees about what the next one needs. Keeping that spares the kernel from clearing the pages again.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 256 << 20);
   while (const std::optional<std::string> request = channel.receive()) {
     const Clock::time_point began = Clock::now();
-    pulse.starting_seconds = 0;
+    activity.starting_seconds = 0;
     std::string answer;
     Status status = Status::error;
     try {
-      answer = serve(*request, pulse);
+      answer = serve(*request, activity);
       status = Status::ok;
     } catch (const std::bad_alloc&) {
       answer = "out of memory";
     } catch (const std::exception& error) {
       answer = core::trim(error.what());
     }
-    pulse.phase = Pulse::Phase::between_calls;
-    pulse.seconds = Seconds(Clock::now() - began).count() - pulse.starting_seconds;
+    activity.phase = Activity::Phase::between_calls;
+    activity.seconds = Seconds(Clock::now() - began).count() - activity.starting_seconds;
     std::fflush(nullptr);
     channel.send(answer += static_cast<char>(status));
   }
@@ -60,7 +60,7 @@ std::uint64_t Limits::bytes() const {
   return memory.value_or(static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) / 4 * 3);
 }
 
-void Pulse::beat(Phase next, std::initializer_list<std::string_view> place) {
+void Activity::beat(Phase next, std::initializer_list<std::string_view> place) {
   const Clock::time_point now = Clock::now();
   if (phase == Phase::starting) starting_seconds += Seconds(now - since.load()).count();
   since = now;
@@ -75,15 +75,15 @@ std::string Reply::reason() const { return (status == Status::error ? "" : "the 
 Supervisor::Supervisor(Serve serve, Limits limits)
     : serve_(std::move(serve)),
       limits_(limits),
-      pulse_(shared_pulse(), [](Pulse* pulse) { munmap(pulse, sizeof(Pulse)); }) {}
+      activity_(shared_pulse(), [](Activity* activity) { munmap(activity, sizeof(Activity)); }) {}
 
 void Supervisor::ask(std::string request) {
   request_ = std::move(request);
   asked_ = Clock::now();
-  pulse_->beat(Pulse::Phase::between_calls);
+  activity_->beat(Activity::Phase::between_calls);
   if (child_ && child_->channel().send(request_)) return;
   used_ = false;
-  child_ = std::make_unique<Child>([&](const Channel& channel) { answer_requests(serve_, *pulse_, channel); });
+  child_ = std::make_unique<Child>([&](const Channel& channel) { answer_requests(serve_, *activity_, channel); });
   child_->channel().send(request_);  // a failure shows in check()
 }
 
@@ -93,7 +93,7 @@ Reply Supervisor::receive() {
   used_ = true;
   const bool ok = answer->back() == static_cast<char>(Status::ok);
   answer->pop_back();
-  return {ok ? Status::ok : Status::error, std::move(*answer), ok ? "" : place_of(*pulse_), pulse_->seconds};
+  return {ok ? Status::ok : Status::error, std::move(*answer), ok ? "" : place_of(*activity_), activity_->seconds};
 }
 
 std::optional<Reply> Supervisor::check() {
@@ -109,10 +109,11 @@ std::optional<Reply> Supervisor::check() {
     return std::nullopt;
   }
 
-  const std::optional<Seconds> limit = pulse_->phase == Pulse::Phase::starting ? limits_.starting() : limits_.call;
+  const std::optional<Seconds> limit =
+      activity_->phase == Activity::Phase::starting ? limits_.starting() : limits_.call;
   // Between calls a method still runs its destructors, and can hang there; but the host's own work is not its fault.
-  const Seconds grace = pulse_->phase == Pulse::Phase::between_calls ? std::chrono::minutes(1) : Seconds();
-  if (limit && Clock::now() - pulse_->since.load() > *limit + grace)
+  const Seconds grace = activity_->phase == Activity::Phase::between_calls ? std::chrono::minutes(1) : Seconds();
+  if (limit && Clock::now() - activity_->since.load() > *limit + grace)
     return abandon(Status::timeout, fmt::format("gave no answer within the timeout of {} s", limit->count()));
   return std::nullopt;
 }
@@ -127,12 +128,12 @@ Reply Supervisor::await() {
 Reply Supervisor::abandon(Status status, const std::optional<std::string>& cause) {
   const std::string ending = child_->stop();
   child_.reset();
-  return {status, cause.value_or(ending), place_of(*pulse_), Seconds(Clock::now() - asked_).count()};
+  return {status, cause.value_or(ending), place_of(*activity_), Seconds(Clock::now() - asked_).count()};
 }
 
 std::vector<Reply> isolate(std::size_t count, const std::function<std::string(std::size_t)>& work, Seconds patience) {
-  const auto serve = [&](std::string_view request, Pulse& pulse) {
-    pulse.beat(Pulse::Phase::calling);
+  const auto serve = [&](std::string_view request, Activity& activity) {
+    activity.beat(Activity::Phase::calling);
     return work(core::unpack<std::size_t>(request));
   };
   Supervisor supervisor(serve, {patience});

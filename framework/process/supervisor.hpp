@@ -24,7 +24,7 @@ struct Limits {
 };
 
 // What a child is doing, in memory that its supervisor can read while it does it.
-struct Pulse {
+struct Activity {
   enum class Phase : std::uint8_t { between_calls, starting, calling };
 
   // The pieces of `place` end the reason of any failure until the next beat: " (in fit, with C=10)".
@@ -51,7 +51,7 @@ struct Reply {
 // A child that answers one request at a time. It is started when it is needed, and replaced when it dies.
 class Supervisor {
  public:
-  using Serve = std::function<std::string(std::string_view request, Pulse& pulse)>;
+  using Serve = std::function<std::string(std::string_view request, Activity& activity)>;
 
   Supervisor(Serve serve, Limits limits);
 
@@ -65,7 +65,7 @@ class Supervisor {
 
   Reply await();
 
-  void lend(std::size_t cores) { pulse_->cores = cores; }
+  void lend(std::size_t cores) { activity_->cores = cores; }
 
  private:
   Reply receive();
@@ -73,7 +73,7 @@ class Supervisor {
 
   Serve serve_;
   Limits limits_;
-  std::unique_ptr<Pulse, void (*)(Pulse*)> pulse_;
+  std::unique_ptr<Activity, void (*)(Activity*)> activity_;
   std::unique_ptr<Child> child_;
   bool used_ = false;  // the child has answered an earlier request
   std::string request_;

@@ -31,7 +31,7 @@ host::Description describe_method(const std::string& library, host::Kind kind, c
   }
 }
 
-host::Sample Call::resample(const core::Samples& train, host::Remarks& remarks) const {
+host::SamplerOutput Call::resample(const core::Samples& train, host::Remarks& remarks) const {
   const host::Settings settings = start(*this, false);
   return host::Method(method).open(train, categories).resample(settings, seed, remarks);
 }

@@ -20,7 +20,7 @@ struct Call {
   std::uint64_t seed = 0;
   std::vector<std::int32_t> categories;  // as columns/1 has them
 
-  host::Sample resample(const core::Samples& train, host::Remarks& remarks) const;
+  host::SamplerOutput resample(const core::Samples& train, host::Remarks& remarks) const;
 };
 
 // A trained classifier. One that cannot be saved keeps its session, and the rows under that.

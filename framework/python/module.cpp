@@ -84,7 +84,8 @@ void define_methods(py::module_& module) {
       .def("resample",
            [](const Call& call, const Array<double>& x, const Array<std::uint8_t>& y, std::size_t threads,
               host::Remarks& remarks) {
-             const host::Sample sample = unlocked(threads, [&] { return call.resample(to_samples(x, y), remarks); });
+             const host::SamplerOutput sample =
+                 unlocked(threads, [&] { return call.resample(to_samples(x, y), remarks); });
              return py::make_tuple(to_array(sample.kept), to_array(sample.added.x), to_array(sample.added.y));
            })
       .def("fit", [](const Call& call, const Array<double>& x, const Array<std::uint8_t>& y,

@@ -26,7 +26,7 @@ Scored score_frame(const pipeline::LiveModel& live, std::span<const FrameColumn>
     else
       append(live.score(intake.rows));
   }
-  return {std::move(all), intake.notices()};
+  return {std::move(all), core::texts(intake.findings())};
 }
 
 }  // namespace skewbench::python

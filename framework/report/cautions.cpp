@@ -109,11 +109,11 @@ Indices mostly_positive(const Findings& found) {
 std::vector<std::string> warnings(const Findings& found) {
   constexpr std::size_t most = 3;
   std::vector<std::string> all;
-  for (const core::DatasetInfo& dataset : found.outline.datasets)
-    for (const std::string& text : dataset.warnings)
-      all.push_back("Warning: " + (text.starts_with(dataset.name + ':') ? text : dataset.name + ": " + text));
-  std::ranges::stable_partition(all,
-                                [](const std::string& one) { return one.find("label away") != std::string::npos; });
+  for (const bool leaks : {true, false})
+    for (const core::DatasetInfo& dataset : found.outline.datasets)
+      for (const core::Finding& finding : dataset.findings)
+        if (finding.level != core::Level::notice && (finding.code == "leak") == leaks)
+          all.push_back(fmt::format("Warning: {}: {}", dataset.name, finding.text));
   if (all.size() > most && found.outline.datasets.size() > most) {
     all[most - 1] =
         fmt::format("Warning: there are {} more like these, under Notices in report.html.", all.size() - most + 1);

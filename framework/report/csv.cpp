@@ -167,10 +167,10 @@ std::string folds_lines(const core::Outline& outline, const MethodCells& given) 
       fmt::format_to(out, "{}{},{},{},{},{},", start, csv_field(core::describe(one.trial.choices)), tp, fp, tn, fn);
       for (const std::optional<double>& value : std::span(one.values).first(outline.metrics.size()))
         text += value ? core::format_number(*value) + ',' : ",";
-      const core::Effort& effort = one.trial.effort;
-      fmt::format_to(out, "{},{},{},{},{},{},{},{},{}\n", one.trial.threshold, effort.rows_asked, effort.rows_added,
-                     effort.rows_removed, csv_field(describe(one.trial.facts)), effort.resample_seconds,
-                     effort.fit_seconds, effort.score_seconds, cell.seconds);
+      const core::FitCost& cost = one.trial.cost;
+      fmt::format_to(out, "{},{},{},{},{},{},{},{},{}\n", one.trial.threshold, cost.rows_asked, cost.rows_added,
+                     cost.rows_removed, csv_field(describe(one.trial.facts)), cost.resample_seconds, cost.fit_seconds,
+                     cost.score_seconds, cell.seconds);
     }
   }
   return text;

@@ -82,9 +82,7 @@ std::vector<std::string> dataset_notices(const core::Outline& outline) {
       lines.push_back(text.starts_with(dataset.name + ':') ? text : dataset.name + ": " + text);
     };
     if (!dataset.reason.empty()) add(dataset.reason);
-    std::ranges::for_each(dataset.notices, add);
-    std::ranges::for_each(where(dataset.warnings, [&](const auto& one) { return !contains(dataset.notices, one); }),
-                          add);
+    std::ranges::for_each(core::texts(dataset.findings), add);
   }
   return lines;
 }

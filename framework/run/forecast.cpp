@@ -16,7 +16,7 @@ constexpr double notable_seconds = 120;
 constexpr double seconds_for_trials = 1;  // of all methods together, before the last doubling of their rows
 constexpr std::size_t most_settings_tried = 4;
 
-struct Sample {
+struct Measurement {
   double rows = 0;
   double seconds = 0;  // a fit
   double bytes = 0;
@@ -24,16 +24,16 @@ struct Sample {
 
 // One method's trials, by growing rows.
 struct Growth {
-  std::vector<Sample> samples;
+  std::vector<Measurement> samples;
 
   // Between the trials it follows them. Beyond them it keeps their last rate of growth, which a few milliseconds give
   // only roughly: so what is nearly linear is taken as linear, and nothing as worse than cubic.
   double seconds(double rows) const {
     if (samples.empty()) return 0;
-    const auto above = std::ranges::lower_bound(samples, rows, {}, &Sample::rows);
+    const auto above = std::ranges::lower_bound(samples, rows, {}, &Measurement::rows);
     if (above != samples.end()) return above->seconds * std::sqrt(rows / above->rows);
-    const Sample& last = samples.back();
-    const Sample& earlier = samples[samples.size() - std::min<std::size_t>(samples.size(), 3)];
+    const Measurement& last = samples.back();
+    const Measurement& earlier = samples[samples.size() - std::min<std::size_t>(samples.size(), 3)];
     const double power = std::log(last.seconds / earlier.seconds) / std::log(last.rows / earlier.rows);
     return last.seconds * std::pow(rows / last.rows, power > 1.35 ? std::min(power, 3.0) : 1.05);
   }
@@ -63,7 +63,7 @@ class Trials {
   Trials(const study::Plan& plan, study::CellId cell)
       : plan_(plan),
         first_series_(cell.series - plan.series(cell).method),
-        supervisor_([this](std::string_view request, process::Pulse& pulse) { return serve(request, pulse); },
+        supervisor_([this](std::string_view request, process::Activity& activity) { return serve(request, activity); },
                     {process::Seconds(2), plan.study.limits.memory}) {
     std::vector<std::size_t> sizes;
     for (std::size_t rows = 250; rows < 2 * plan.split(cell).train_rows && rows < 200'000; rows *= 2)
@@ -80,7 +80,7 @@ class Trials {
     for (std::size_t part = 0; part < parts_.size(); ++part) {
       supervisor_.ask(core::pack(first_series_ + method, part));
       const process::Reply reply = supervisor_.await();
-      Sample sample{static_cast<double>(parts_[part].train.size()), reply.seconds};
+      Measurement sample{static_cast<double>(parts_[part].train.size()), reply.seconds};
       if (reply.status == core::Status::ok) core::Unpacker(reply.text)(sample.seconds, sample.bytes);
       if (reply.status == core::Status::ok || reply.status == core::Status::timeout) growth.samples.push_back(sample);
       const bool settled = reply.seconds > enough || sample.seconds * std::pow(rows / sample.rows, 2) < brief;
@@ -90,25 +90,25 @@ class Trials {
   }
 
  private:
-  std::string serve(std::string_view request, process::Pulse& pulse) const {
+  std::string serve(std::string_view request, process::Activity& activity) const {
     std::uint32_t series = 0;
     std::size_t part = 0;
     core::Unpacker{request}(series, part);
     const study::Pairing pairing = plan_.pairing(series);
-    const std::vector<tuning::Candidate> all = pairing.candidates(plan_.study.tuning, plan_.study.seed);
+    const std::vector<tuning::Contender> all = pairing.candidates(plan_.study.tuning, plan_.study.seed);
     std::vector<pipeline::Recipe> recipes(std::min(all.size(), most_settings_tried));
     double repeats = 0;  // one bag stands for all
     for (std::size_t i = 0; i < recipes.size(); ++i) {
       recipes[i] = pairing.recipe(all[i * (all.size() - 1) / std::max<std::size_t>(recipes.size() - 1, 1)].setting);
       repeats += std::max(std::exchange(recipes[i].bags, 0), 1U);
-      announce(pulse, pipeline::Stage::start);
+      announce(activity, pipeline::Stage::start);
       for (const host::Use* use : recipes[i].uses()) plan_.code.start(*use);
     }
     const core::Dataset& dataset = plan_.dataset({series, 0});
     const process::Meter meter;
     const pipeline::Pipeline pipeline(dataset, parts_[part].train, plan_.study.scale, plan_.code, plan_.study.seed);
     pipeline.run(recipes, pipeline.preparation().encode(dataset, parts_[part].test).x, pipeline::Stage::score,
-                 [&](std::size_t /*recipe*/, std::optional<pipeline::Stage> stage) { announce(pulse, stage); });
+                 [&](std::size_t /*recipe*/, std::optional<pipeline::Stage> stage) { announce(activity, stage); });
     const process::Usage usage = meter.read();
     const auto fits = static_cast<double>(recipes.size());
     // Wall time covers an interpreter, and processor time is not stretched by other programs.

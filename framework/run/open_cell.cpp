@@ -6,7 +6,7 @@
 
 namespace skewbench::run {
 
-using tuning::Candidate;
+using tuning::Contender;
 
 OpenCell::OpenCell(const study::Plan& plan, study::CellId id)
     : plan_(plan),
@@ -17,7 +17,7 @@ OpenCell::OpenCell(const study::Plan& plan, study::CellId id)
 
 std::vector<Task> OpenCell::first_tasks() {
   std::vector<std::uint32_t> settings(candidates_.size());
-  std::ranges::transform(candidates_, settings.begin(), &Candidate::setting);
+  std::ranges::transform(candidates_, settings.begin(), &Contender::setting);
   std::vector<Task> tasks;
   for (std::uint32_t inner = 0; inner < plan_.count_inner(id_); ++inner) tasks.push_back({id_, inner, settings});
   awaited_ = tasks.size() * settings.size();
@@ -27,8 +27,8 @@ std::vector<Task> OpenCell::first_tasks() {
 std::vector<Task> OpenCell::test_tasks() {
   finalists_ = search_.finalists();
   Task task{id_, std::nullopt, {}};
-  for (const Candidate& candidate : candidates_)
-    if (std::ranges::binary_search(finalists_, candidate.setting, {}, &Candidate::setting))
+  for (const Contender& candidate : candidates_)
+    if (std::ranges::binary_search(finalists_, candidate.setting, {}, &Contender::setting))
       task.settings.push_back(candidate.setting);
   awaited_ = task.settings.size();
   return {task};
@@ -80,11 +80,11 @@ void OpenCell::take_bags(const Task& task, std::vector<pipeline::Fitted> fits) {
 
 void OpenCell::add_trial(std::uint32_t setting, pipeline::Fitted fitted) {
   notices_.insert(fitted.account.notices.begin(), fitted.account.notices.end());
-  const Candidate& finalist = *std::ranges::lower_bound(finalists_, setting, {}, &Candidate::setting);
+  const Contender& finalist = *std::ranges::lower_bound(finalists_, setting, {}, &Contender::setting);
   const bool own = plan_.pairing(id_.series).candidate(setting).leaves_it();
   result_.cell.trials.push_back({setting, core::choices(plan_.series(id_).parameters, setting),
                                  own ? fitted.own_threshold : finalist.threshold.value(), std::move(fitted.scores),
-                                 std::move(fitted.account.facts), fitted.account.effort, finalist.calibrator});
+                                 std::move(fitted.account.facts), fitted.account.cost, finalist.calibrator});
   result_.states = std::move(fitted.states);
   result_.inner_counts = finalist.inner_counts;
   --awaited_;

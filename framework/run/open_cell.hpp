@@ -40,9 +40,9 @@ class OpenCell {
 
   const study::Plan& plan_;
   study::CellId id_;
-  std::vector<tuning::Candidate> candidates_;  // in the order that shares most work
+  std::vector<tuning::Contender> candidates_;  // in the order that shares most work
   tuning::Search search_;
-  std::vector<tuning::Candidate> finalists_;        // by setting
+  std::vector<tuning::Contender> finalists_;        // by setting
   std::size_t awaited_ = 0;                         // fits of the present stage
   std::size_t fits_left_;                           // of all stages
   std::map<std::uint32_t, pipeline::Fitted> bags_;  // those that have come, where several workers share them

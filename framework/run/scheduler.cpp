@@ -49,8 +49,8 @@ class Scheduler {
   Scheduler(const study::Plan& plan, std::vector<study::CellId> cells, const Forecast& forecast, unsigned jobs,
             const Finished& finished)
       : plan_(plan), finished_(finished), progress_(plan, cells, forecast), unopened_(std::move(cells)) {
-    const auto serve = [&plan](std::string_view request, process::Pulse& pulse) {
-      return core::pack(perform(plan, core::unpack<Task>(request), pulse));
+    const auto serve = [&plan](std::string_view request, process::Activity& activity) {
+      return core::pack(perform(plan, core::unpack<Task>(request), activity));
     };
     for (unsigned i = 0; i < jobs; ++i) workers_.push_back({{serve, plan.study.limits}});
     // Taken from the back, the largest data first: small tasks then fill the gaps at the end. Within a data set the

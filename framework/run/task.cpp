@@ -4,15 +4,15 @@ namespace skewbench::run {
 
 using pipeline::Stage;
 
-void announce(process::Pulse& pulse, std::optional<Stage> stage, std::string_view more) {
-  using enum process::Pulse::Phase;
-  host::allow_threads(pulse.cores);
+void announce(process::Activity& activity, std::optional<Stage> stage, std::string_view more) {
+  using enum process::Activity::Phase;
+  host::allow_threads(activity.cores);
   // A call that fails is not followed by this, and so keeps the blame.
-  if (!stage) return pulse.beat(between_calls, {" (between calls", more, ")"});
-  pulse.beat(stage == Stage::start ? starting : calling, {" (in ", name(*stage), more, ")"});
+  if (!stage) return activity.beat(between_calls, {" (between calls", more, ")"});
+  activity.beat(stage == Stage::start ? starting : calling, {" (in ", name(*stage), more, ")"});
 }
 
-TaskResult perform(const study::Plan& plan, const Task& task, process::Pulse& pulse) {
+TaskResult perform(const study::Plan& plan, const Task& task, process::Activity& activity) {
   const core::Dataset& dataset = plan.dataset(task.cell);
   const study::Pairing pairing = plan.pairing(task.cell.series);
   const study::Seeds seeds = plan.seeds(task.cell);
@@ -23,7 +23,7 @@ TaskResult perform(const study::Plan& plan, const Task& task, process::Pulse& pu
     const std::string tuned = core::describe_tuned(plan.series(task.cell).parameters, setting);
     places.push_back(fmt::format("{}{}{}", task.inner ? " while tuning" : "", tuned.empty() ? "" : ", with ", tuned));
   }
-  announce(pulse, std::nullopt, places.front());
+  announce(activity, std::nullopt, places.front());
 
   // A draw's tuning fit trains on the same rows as its final fit, and with the same seed it is the same model.
   study::Partition rows = plan.partition(task.cell);
@@ -33,7 +33,7 @@ TaskResult perform(const study::Plan& plan, const Task& task, process::Pulse& pu
   const pipeline::Pipeline pipeline(dataset, rows.train, plan.study.scale, plan.code, seed);
   core::Samples test = pipeline.preparation().encode(dataset, rows.test);
   const bool keep = plan.purpose == study::Plan::Purpose::deploy && !task.inner;
-  const auto watch = [&](std::size_t recipe, std::optional<Stage> stage) { announce(pulse, stage, places[recipe]); };
+  const auto watch = [&](std::size_t recipe, std::optional<Stage> stage) { announce(activity, stage, places[recipe]); };
   const Stage last = keep ? Stage::save : Stage::score;
   TaskResult result{std::move(test.y), {}, {}, keep ? pipeline.preparation() : pipeline::Preparation()};
   if (task.bags.empty()) result.fits = pipeline.run(recipes, test.x, last, watch);
@@ -41,7 +41,7 @@ TaskResult perform(const study::Plan& plan, const Task& task, process::Pulse& pu
     result.fits.push_back(
         pipeline.run_bag(recipes.front(), bag, test.x, last, [&](std::optional<Stage> stage) { watch(0, stage); }));
   for (std::size_t i = 0; task.inner && i < recipes.size(); ++i) {
-    tuning::Candidate candidate = pairing.candidate(task.settings[i]);
+    tuning::Contender candidate = pairing.candidate(task.settings[i]);
     if (candidate.leaves_it()) candidate.threshold = result.fits[i].own_threshold;
     result.validations.push_back(
         tuning::validate(plan.goal(task.cell), candidate, std::move(result.fits[i].scores), result.labels));

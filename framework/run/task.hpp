@@ -27,9 +27,9 @@ struct TaskResult {
 };
 
 // Computes a task in this process, and throws what a method does.
-TaskResult perform(const study::Plan& plan, const Task& task, process::Pulse& pulse);
+TaskResult perform(const study::Plan& plan, const Task& task, process::Activity& activity);
 
 // Tells the supervisor of a call, or of its end. `more` goes on from "(in fit".
-void announce(process::Pulse& pulse, std::optional<pipeline::Stage> stage, std::string_view more = "");
+void announce(process::Activity& activity, std::optional<pipeline::Stage> stage, std::string_view more = "");
 
 }  // namespace skewbench::run

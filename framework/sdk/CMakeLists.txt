@@ -15,19 +15,23 @@ target_compile_features(skewbench-sdk INTERFACE cxx_std_20)
 # Eigen's sums depend on a buffer's alignment, and its products on the size of the CPU's cache.
 target_compile_definitions(skewbench-sdk INTERFACE EIGEN_NO_CPUID EIGEN_MAX_ALIGN_BYTES=64 EIGEN_DONT_PARALLELIZE)
 
-# A method keeps the SIMD kernels that it alone uses in its own simd/ folder.
-file(GLOB sources CONFIGURE_DEPENDS numerics/*.cpp ${PROJECT_SOURCE_DIR}/plugins/*/*/simd/*.cpp)
+# Gives a target what files of SIMD loops are compiled with, here and in a built-in plugin's simd/ folder.
+function(skewbench_use_simd target)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/numerics)
+  # On x86 only its headers are used; see dispatch.hpp.
+  target_link_libraries(${target} PRIVATE -Wl,--push-state,--as-needed hwy::hwy -Wl,--pop-state)
+  # SSSE3 adds little to SSE4, and SVE's vectors have no size, so they cannot form the arrays that hold a tile.
+  target_compile_definitions(${target}
+                             PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+  # Only a written MulAdd is fused, so a value has the same bits in every loop that computes it.
+  target_compile_options(${target} PRIVATE -ffp-contract=off)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS numerics/*.cpp)
 add_library(skewbench-numerics STATIC ${sources})
-target_include_directories(skewbench-numerics PRIVATE numerics ${PROJECT_SOURCE_DIR}/plugins)
 target_compile_features(skewbench-numerics PUBLIC cxx_std_20)
 target_link_libraries(skewbench-numerics PUBLIC skewbench::abi Threads::Threads)
-# On x86 only its headers are used; see dispatch.hpp.
-target_link_libraries(skewbench-numerics PRIVATE -Wl,--push-state,--as-needed hwy::hwy -Wl,--pop-state)
-# SSSE3 adds little to SSE4, and SVE's vectors have no size, so they cannot form the arrays that hold a tile.
-target_compile_definitions(skewbench-numerics
-                           PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-# Only a written MulAdd is fused, so a value has the same bits in every loop that computes it.
-target_compile_options(skewbench-numerics PRIVATE -ffp-contract=off)
+skewbench_use_simd(skewbench-numerics)
 
 set(package lib/cmake/skewbench)
 foreach(part abi sdk numerics)

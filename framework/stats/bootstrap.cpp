@@ -92,7 +92,7 @@ std::vector<std::vector<double>> bootstrap(std::span<const Metric> metrics, cons
       if (counts[step][0] + counts[step][1] > 0) ranking.push_back(cut);
       if (step < steps.called) called = cut;
     }
-    const Evidence evidence{{called.tp, called.fp, cut.fp - called.fp, cut.tp - called.tp}, ranking};
+    const MetricInputs evidence{{called.tp, called.fp, cut.fp - called.fp, cut.tp - called.tp}, ranking};
     for (std::size_t m = 0; m < metrics.size(); ++m) {
       const Input needs = input(metrics[m]);
       if (needs == Input::sweep) continue;

@@ -32,19 +32,19 @@ double mcc(double tp, double fp, double tn, double fn) {
 }
 
 template <auto formula>
-double of_counts(const Evidence& given, Metric) {
+double of_counts(const MetricInputs& given, Metric) {
   return formula(given.counts.tp, given.counts.fp, given.counts.tn, given.counts.fn);
 }
 
 template <auto area>
-double of_cuts(const Evidence& given, Metric) {
+double of_cuts(const MetricInputs& given, Metric) {
   return area(given.cuts);
 }
 
-double of_sweep(const Evidence& given, Metric) { return sweep_auc({given.sweep.begin(), given.sweep.end()}); }
+double of_sweep(const MetricInputs& given, Metric) { return sweep_auc({given.sweep.begin(), given.sweep.end()}); }
 
 template <auto loss>
-double of_probabilities(const Evidence& given, Metric) {
+double of_probabilities(const MetricInputs& given, Metric) {
   return loss(given.probabilities, given.labels);
 }
 
@@ -55,13 +55,13 @@ double top_rows(Metric metric, const Cut& all) {
                         : metric.argument;
 }
 
-double tpr_at(const Evidence& given, Metric metric) { return tpr_within(given.cuts, share(metric)); }
+double tpr_at(const MetricInputs& given, Metric metric) { return tpr_within(given.cuts, share(metric)); }
 
-double precision_at_top(const Evidence& given, Metric metric) {
+double precision_at_top(const MetricInputs& given, Metric metric) {
   return given.cuts.empty() ? 0 : precision_of_top(given.cuts, top_rows(metric, given.cuts.back()));
 }
 
-double cost(const Evidence& given, Metric metric) {
+double cost(const MetricInputs& given, Metric metric) {
   const auto [tp, fp, tn, fn] = given.counts;
   return ratio(metric.argument * fn + fp, tp + fp + tn + fn);
 }
@@ -74,7 +74,7 @@ struct Definition {
   std::string_view title;  // the argument follows
   Input input;
   double direction;
-  double (*function)(const Evidence&, Metric);
+  double (*function)(const MetricInputs&, Metric);
   bool one_sided = false;
   bool bounded = true;
   Argument argument = Argument::none;
@@ -213,7 +213,7 @@ Confusion confusion(Scores scores, Labels labels, double threshold) {
   return {.tp = tp, .fp = called - tp, .tn = scores.size() - positives - (called - tp), .fn = positives - tp};
 }
 
-double measure(Metric metric, const Evidence& evidence) { return table[metric.row].function(evidence, metric); }
+double measure(Metric metric, const MetricInputs& evidence) { return table[metric.row].function(evidence, metric); }
 
 double measure(Metric metric, Scores scores, Labels labels, double threshold) {
   if (input(metric) == Input::ranking) return measure(metric, {.cuts = cuts(scores, labels)});

@@ -57,7 +57,7 @@ struct Confusion {
 Confusion confusion(Scores scores, Labels labels, double threshold);
 
 // A metric reads only the members that its input names.
-struct Evidence {
+struct MetricInputs {
   Confusion counts{};
   std::span<const Cut> cuts{};
   Scores probabilities{};
@@ -66,7 +66,7 @@ struct Evidence {
 };
 
 // A ratio with nothing to divide by is 0.
-double measure(Metric metric, const Evidence& evidence);
+double measure(Metric metric, const MetricInputs& evidence);
 
 // Any metric but a sweep's. Where its input is probabilities, give those as the scores.
 double measure(Metric metric, Scores scores, Labels labels, double threshold);

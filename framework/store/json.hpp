@@ -28,8 +28,10 @@ NLOHMANN_JSON_SERIALIZE_ENUM(DatasetInfo::State, {{DatasetInfo::State::present, 
                                                   {DatasetInfo::State::not_public, "not_public"}})
 SKEWBENCH_RECORD(Named, name, value)
 SKEWBENCH_RECORD(Protocol, kind, folds, repeats, train, tune, test, grouped)
-SKEWBENCH_RECORD(DatasetInfo, name, state, reason, rows, features, positives, positive, hash, credit, protocol, notices,
-                 fit_commands, target, warnings, time, holdout)
+NLOHMANN_JSON_SERIALIZE_ENUM(Level, {{Level::notice, "notice"}, {Level::warning, "warning"}, {Level::doubt, "doubt"}})
+SKEWBENCH_RECORD(Finding, code, text, columns, level, figures)
+SKEWBENCH_RECORD(DatasetInfo, name, state, reason, rows, features, positives, positive, hash, credit, protocol,
+                 findings, fit_commands, target, time, holdout)
 SKEWBENCH_RECORD(Part, name, plugin, parameters, citation, defaults, wraps, resamples, log_odds, varied_of, varied)
 SKEWBENCH_RECORD(MethodInfo, name, sampler, classifier)
 SKEWBENCH_RECORD(Published, dataset, method, metric, mean, sd, best_at)
@@ -54,6 +56,19 @@ T decode(std::string_view text) try {
   return nlohmann::json::parse(text).get<T>();
 } catch (const nlohmann::json::exception& error) {
   throw std::invalid_argument(error.what());
+}
+
+// Released stores hold a data set's findings as sentences.
+inline core::Outline decode_outline(std::string_view text) {
+  auto outline = decode<nlohmann::json>(text);
+  for (nlohmann::json& dataset : outline["datasets"]) {
+    const auto warnings = dataset.value("warnings", std::vector<std::string>());
+    for (const std::string& notice : dataset.value("notices", std::vector<std::string>())) {
+      const core::Level level = std::ranges::count(warnings, notice) > 0 ? core::Level::warning : core::Level::notice;
+      dataset["findings"].push_back(core::Finding{.code = "data", .text = notice, .level = level});
+    }
+  }
+  return decode<core::Outline>(outline.dump());
 }
 
 }  // namespace skewbench::store

@@ -41,7 +41,7 @@ void Store::read_study() {
   database_.select("SELECT planned_at, shards, outline FROM study", [&](Row row) {
     planned_at_ = row.count(0);
     shards_ = row.count(1);
-    outline_ = decode<core::Outline>(row.text(2));
+    outline_ = decode_outline(row.text(2));
   });
   levels_noted_ = false;
 }
@@ -111,10 +111,10 @@ std::vector<core::Cell> Store::cells(std::size_t dataset, std::size_t method) co
   };
   database_.select("SELECT repeat, fold, status, reason, notices, seconds FROM cells WHERE key = ?", read_cell, key);
   const auto read_trial = [&](Row row) {
-    const core::Effort effort{row.count(6), row.count(7), row.count(8), row.real(9), row.real(10), row.real(11)};
+    const core::FitCost cost{row.count(6), row.count(7), row.count(8), row.real(9), row.real(10), row.real(11)};
     cell_at(row).trials.push_back({static_cast<std::uint32_t>(row.count(2)), choices(parameters, row.count(2)),
                                    row.real(3), row.blob<double>(4), decode<std::vector<core::Fact>>(row.text(5)),
-                                   effort});
+                                   cost});
   };
   database_.select(R"(
       SELECT repeat, fold, setting, threshold, scores, facts, rows_asked, rows_added, rows_removed,
@@ -134,7 +134,7 @@ std::map<std::pair<std::string, std::string>, Ingredients> Store::ingredients() 
   if (!has_study()) return all;
   // Another process may have replaced the study since it was read. An open statement keeps it from doing so now.
   database_.select("SELECT outline FROM study", [&](Row study) {
-    const auto now = decode<core::Outline>(study.text(0));
+    const auto now = decode_outline(study.text(0));
     database_.select("SELECT dataset, method, data, protocol, settings, code FROM series", [&](Row row) {
       all[{now.datasets.at(row.count(0)).name, now.methods.at(row.count(1)).name}] = {row.text(2), row.text(3),
                                                                                       row.text(4), row.text(5)};
@@ -225,11 +225,11 @@ void Store::write_cell(const std::string& key, Position position, const core::Ce
   const auto [repeat, fold] = position;
   database_.change("REPLACE INTO cells VALUES (?, ?, ?, ?, ?, ?, ?)", key, repeat, fold, std::string(name(cell.status)),
                    cell.reason, encode(cell.notices), cell.seconds);
-  for (const auto& [setting, chosen, threshold, scores, facts, effort, calibrator] : cell.trials) {
+  for (const auto& [setting, chosen, threshold, scores, facts, cost, calibrator] : cell.trials) {
     database_.change("REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, checksum(?14), ?14)", key,
-                     repeat, fold, setting, describe(chosen), threshold, encode(facts), effort.rows_asked,
-                     effort.rows_added, effort.rows_removed, effort.resample_seconds, effort.fit_seconds,
-                     effort.score_seconds, scores);
+                     repeat, fold, setting, describe(chosen), threshold, encode(facts), cost.rows_asked,
+                     cost.rows_added, cost.rows_removed, cost.resample_seconds, cost.fit_seconds, cost.score_seconds,
+                     scores);
     if (!calibrator) continue;
     create_calibrators(database_);
     database_.change("REPLACE INTO calibrators VALUES (?, ?, ?, ?, ?)", key, repeat, fold, setting,

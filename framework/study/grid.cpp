@@ -72,12 +72,12 @@ pipeline::Recipe Pairing::recipe(std::uint32_t setting) const {
   return whole;
 }
 
-tuning::Candidate Pairing::candidate(std::uint32_t setting) const {
+tuning::Contender Pairing::candidate(std::uint32_t setting) const {
   const pipeline::Recipe& half = classifier.settings[setting % classifier.settings.size()];
   return {setting, half.threshold, half.calibration};
 }
 
-std::vector<tuning::Candidate> Pairing::candidates(const tuning::Goal& goal, std::uint64_t seed) const {
+std::vector<tuning::Contender> Pairing::candidates(const tuning::Goal& goal, std::uint64_t seed) const {
   // Floyd's sample. It depends on the number of settings alone, so methods with the same lists try the same ones.
   std::vector<bool> drawn(settings());
   core::Random random(seed);
@@ -85,7 +85,7 @@ std::vector<tuning::Candidate> Pairing::candidates(const tuning::Goal& goal, std
     const std::size_t pick = random.index(last + 1);
     drawn[drawn[pick] ? last : pick] = true;
   }
-  std::vector<tuning::Candidate> all;
+  std::vector<tuning::Contender> all;
   all.reserve(tried(goal));
   for (const std::uint32_t s : sampler.order)
     for (const std::uint32_t c : classifier.order)
@@ -97,7 +97,7 @@ std::vector<tuning::Candidate> Pairing::candidates(const tuning::Goal& goal, std
 bool Pairing::tunes(const tuning::Goal& goal) const {
   return (tried(goal) > 1 && !goal.on_test) ||
          std::ranges::any_of(classifier.settings, [](const pipeline::Recipe& half) {
-           return tuning::Candidate{0, half.threshold, half.calibration}.learns();
+           return tuning::Contender{0, half.threshold, half.calibration}.learns();
          });
 }
 

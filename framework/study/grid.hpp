@@ -23,10 +23,10 @@ struct Pairing {
   std::vector<core::WrittenList> lists() const;
   pipeline::Recipe recipe(std::uint32_t setting) const;
 
-  tuning::Candidate candidate(std::uint32_t setting) const;
+  tuning::Contender candidate(std::uint32_t setting) const;
 
   // The settings to try, in the order that shares most work: all, or as many as the goal allows, drawn by the seed.
-  std::vector<tuning::Candidate> candidates(const tuning::Goal& goal, std::uint64_t seed) const;
+  std::vector<tuning::Contender> candidates(const tuning::Goal& goal, std::uint64_t seed) const;
   std::size_t tried(const tuning::Goal& goal) const {
     return goal.trials > 0 ? std::min<std::size_t>(goal.trials, settings()) : settings();
   }

@@ -202,10 +202,9 @@ core::DatasetInfo outline_dataset(const Study& study, const DataEntry& entry,
   info.positive = loaded.dataset.positive;
   info.credit = loaded.credit;
   info.target = loaded.dataset.target;
-  info.warnings = loaded.warnings;
   info.time = loaded.time;
   info.holdout = loaded.holdout;
-  info.notices = loaded.dataset.notices;
+  info.findings = loaded.dataset.findings;
   for (const Method& method : study.methods) info.fit_commands.push_back(fit_command(study, entry, method));
   return info;
 }
@@ -218,7 +217,7 @@ std::string introduce(const core::DatasetInfo& dataset) {
   std::string text = fmt::format("{}: {}, {}; the positive class is \"{}\" of column \"{}\", with {}", dataset.name,
                                  core::counted(dataset.rows, "row"), core::counted(dataset.features, "feature"),
                                  dataset.positive, dataset.target, core::counted(dataset.positives, "row"));
-  for (const std::string& notice : dataset.notices) text += "\n  notice: " + notice;
+  for (const std::string& notice : core::texts(dataset.findings)) text += "\n  notice: " + notice;
   return text;
 }
 

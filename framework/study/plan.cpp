@@ -50,7 +50,7 @@ void check_inner_splits(Plan& plan, std::uint32_t index) {
   core::DatasetInfo& info = plan.layout.outline.datasets[index];
   const std::uint32_t fewest = std::ranges::min(plan.inner_splits[index]);
   if (!tunes || info.protocol.tune > 0 || fewest == study.tuning.folds) return;
-  info.notices.push_back(explain_fewer_inner_splits(plan.datasets[index], fewest, study.tuning.folds));
+  info.findings.push_back({"folds", explain_fewer_inner_splits(plan.datasets[index], fewest, study.tuning.folds)});
 }
 
 void add_dataset(Plan& plan, std::uint32_t index) {
@@ -62,7 +62,7 @@ void add_dataset(Plan& plan, std::uint32_t index) {
     info.protocol = settle_protocol(dataset, info.protocol);
     info.hash = core::content_hash(dataset);
   }
-  std::ranges::move(protocol_notices(dataset, info.protocol), std::back_inserter(info.notices));
+  for (const std::string& notice : protocol_notices(dataset, info.protocol)) info.findings.push_back({"folds", notice});
   add_splits(plan, index);
   check_inner_splits(plan, index);
   add_series(plan, index);

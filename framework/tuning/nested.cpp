@@ -6,7 +6,7 @@
 
 namespace skewbench::tuning {
 
-Validation validate(const Goal& goal, const Candidate& candidate, std::vector<double> scores,
+Validation validate(const Goal& goal, const Contender& candidate, std::vector<double> scores,
                     const core::Labels& labels) {
   if (candidate.learns()) return {std::move(scores)};
   const stats::Confusion counts = stats::confusion(scores, labels, *candidate.threshold);
@@ -15,17 +15,17 @@ Validation validate(const Goal& goal, const Candidate& candidate, std::vector<do
   return {{}, stats::measure(goal.metric, scores, labels, *candidate.threshold), counts};
 }
 
-Search::Search(const Goal& goal, std::vector<Candidate> candidates, std::uint32_t inner_splits)
+Search::Search(const Goal& goal, std::vector<Contender> candidates, std::uint32_t inner_splits)
     : goal_(goal),
       candidates_(std::move(candidates)),
       labels_(inner_splits),
       validations_(candidates_.size(), std::vector<Validation>(inner_splits)) {
-  std::ranges::sort(candidates_, {}, &Candidate::setting);
+  std::ranges::sort(candidates_, {}, &Contender::setting);
 }
 
 void Search::add(std::uint32_t setting, std::uint32_t inner, Validation validation, const core::Labels& labels) {
   if (labels_[inner].empty()) labels_[inner] = labels;
-  const auto candidate = std::ranges::lower_bound(candidates_, setting, {}, &Candidate::setting);
+  const auto candidate = std::ranges::lower_bound(candidates_, setting, {}, &Contender::setting);
   validations_[candidate - candidates_.begin()][inner] = std::move(validation);
 }
 
@@ -40,7 +40,7 @@ Search::Pooled Search::pool(const std::vector<Validation>& validations, std::opt
 }
 
 // One rule for the pooled scores of all inner splits, each of which may hold only a few positives.
-void Search::learn_rules(Candidate& candidate, std::vector<Validation>& validations) const {
+void Search::learn_rules(Contender& candidate, std::vector<Validation>& validations) const {
   const auto calibrate = [&](const Pooled& rows) -> std::optional<core::Calibrator> {
     if (candidate.calibration == stats::Calibration::none) return std::nullopt;
     const bool sigmoid = candidate.calibration == stats::Calibration::sigmoid;
@@ -56,7 +56,7 @@ void Search::learn_rules(Candidate& candidate, std::vector<Validation>& validati
   const bool judges_map =
       input(goal_.metric) == stats::Input::probabilities && candidates_.size() > 1 && validations.size() > 1;
   std::vector<Validation> judged;
-  Candidate tried = candidate;
+  Contender tried = candidate;
   for (std::size_t inner = 0; inner < validations.size(); ++inner) {
     if (judges_map) tried.calibrator = calibrate(pool(validations, inner));
     judged.push_back(validate(goal_, tried, validations[inner].scores, labels_[inner]));
@@ -64,10 +64,10 @@ void Search::learn_rules(Candidate& candidate, std::vector<Validation>& validati
   validations = std::move(judged);
 }
 
-std::vector<Candidate> Search::finalists() {
+std::vector<Contender> Search::finalists() {
   std::vector<double> merits(candidates_.size());
   for (std::size_t index = 0; index < candidates_.size(); ++index) {
-    Candidate& candidate = candidates_[index];
+    Contender& candidate = candidates_[index];
     if (candidate.learns()) learn_rules(candidate, validations_[index]);
     for (const auto& [scores, quality, counts] : validations_[index]) {
       merits[index] += stats::direction(goal_.metric) * quality;

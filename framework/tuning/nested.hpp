@@ -19,7 +19,7 @@ struct Goal {
 };
 
 // A setting, with the rules that turn its scores into decisions and probabilities.
-struct Candidate {
+struct Contender {
   std::uint32_t setting = 0;
   std::optional<double> threshold = 0;  // none while it is still to be tuned
   stats::Calibration calibration = stats::Calibration::none;
@@ -41,19 +41,19 @@ struct Validation {
   void fields(auto& visit) { visit(scores, quality, counts); }
 };
 
-Validation validate(const Goal& goal, const Candidate& candidate, std::vector<double> scores,
+Validation validate(const Goal& goal, const Contender& candidate, std::vector<double> scores,
                     const core::Labels& labels);
 
 // The outcome does not depend on the order in which validations arrive.
 class Search {
  public:
   // With no inner splits there must be nothing to choose, unless that is left to the test rows.
-  Search(const Goal& goal, std::vector<Candidate> candidates, std::uint32_t inner_splits);
+  Search(const Goal& goal, std::vector<Contender> candidates, std::uint32_t inner_splits);
 
   void add(std::uint32_t setting, std::uint32_t inner, Validation validation, const core::Labels& labels);
 
   // Once all are in: the candidates for the test rows, with their rules.
-  std::vector<Candidate> finalists();
+  std::vector<Contender> finalists();
 
  private:
   struct Pooled {
@@ -62,10 +62,10 @@ class Search {
   };
 
   Pooled pool(const std::vector<Validation>& validations, std::optional<std::size_t> left_out) const;
-  void learn_rules(Candidate& candidate, std::vector<Validation>& validations) const;
+  void learn_rules(Contender& candidate, std::vector<Validation>& validations) const;
 
   Goal goal_;
-  std::vector<Candidate> candidates_;                 // by setting
+  std::vector<Contender> candidates_;                 // by setting
   std::vector<core::Labels> labels_;                  // for each inner split
   std::vector<std::vector<Validation>> validations_;  // for each candidate and inner split
 };

@@ -3,7 +3,7 @@
 
 #include <skewbench/numerics/kernels.hpp>
 #include <skewbench/numerics/neighbours.hpp>
-#include <skewbench/numerics/smo.hpp>
+#include "classifiers/svm/smo.hpp"
 
 #include "calling.hpp"
 

@@ -94,7 +94,7 @@ void Archive::read(const Member& member, const Sink& sink) const {
   if (size != member.size) refuse();
 }
 
-RawFile take_member(const Archive& archive, std::string& wanted, std::vector<std::string>& notices) {
+RawFile take_member(const Archive& archive, std::string& wanted, core::Findings& findings) {
   const std::string& file = archive.file().name();
   std::vector<const Archive::Member*> all;
   for (const Archive::Member& member : archive.members())
@@ -110,8 +110,8 @@ RawFile take_member(const Archive& archive, std::string& wanted, std::vector<std
       throw core::Refusal("{}: --sheet: there is no member {}. {}", file, shown(wanted),
                           core::suggest(wanted, names_of(chosen)));
     if (!others.empty())
-      notices.push_back(fmt::format("The member {} is read, and not {}; --sheet chooses another.",
-                                    shown(chosen[0]->name), listed(names_of(others))));
+      findings.push_back({"sheet", fmt::format("The member {} is read, and not {}; --sheet chooses another.",
+                                               shown(chosen[0]->name), listed(names_of(others)))});
   }
   if (chosen.size() > 1)
     throw core::Refusal("{}: this archive holds {}. Choose one with --sheet {}, or unpack it.", file,

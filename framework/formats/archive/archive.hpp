@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "core/finding.hpp"
 #include "formats/input/raw_file.hpp"
 #include "formats/input/signatures.hpp"
 
@@ -36,7 +37,7 @@ class Archive {
 };
 
 // The member that `wanted` names or starts with, which is then taken off it; or else the only one that may be a table.
-RawFile take_member(const Archive& archive, std::string& wanted, std::vector<std::string>& notices);
+RawFile take_member(const Archive& archive, std::string& wanted, core::Findings& findings);
 
 RawFile decompress(const RawFile& file, const Container& container);
 

@@ -102,7 +102,7 @@ class ArffReader : public TextSource {
     bool wrapped = false;  // KEEL's list of inputs goes on after a comma
     for (std::string_view line; next_content(lines_, line); wrapped = keyword.starts_with("@input") && comma_last_) {
       if (keyword.empty() && line[0] != '@') {
-        notices = {fmt::format("The text above the header, up to line {}, is skipped.", lines_.number())};
+        findings = {{"layout", fmt::format("The text above the header, up to line {}, is skipped.", lines_.number())}};
         continue;
       }
       Words words(line, lines_);
@@ -158,8 +158,8 @@ class ArffReader : public TextSource {
       if ((line[0] == '#' || has_commas) && comments_++ == 0) first_comment_ = lines_.number();
     }
     if (comments_ > 0)
-      notices.push_back(fmt::format("Skipped {} among the rows, the first on line {}.",
-                                    core::counted(comments_, "comment line"), first_comment_));
+      findings.push_back({"layout", fmt::format("Skipped {} among the rows, the first on line {}.",
+                                                core::counted(comments_, "comment line"), first_comment_)});
     return false;
   }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/finding.hpp"
 #include "core/text.hpp"
 #include "formats/field.hpp"
 
@@ -35,12 +36,13 @@ class CsvWriter {
     return line_;
   }
 
-  void report(std::vector<std::string>& notices) const {
+  void report(core::Findings& findings) const {
     if (first_formula_.empty()) return;
-    notices.push_back(
-        fmt::format("Cells such as {} are written after an apostrophe, so that a spreadsheet does not run them. "
-                    "Skewbench removes it when it reads them; --raw leaves it off.",
-                    shown(first_formula_)));
+    findings.push_back(
+        {"formulas",
+         fmt::format("Cells such as {} are written after an apostrophe, so that a spreadsheet does not run them. "
+                     "Skewbench removes it when it reads them; --raw leaves it off.",
+                     shown(first_formula_))});
   }
 
  private:

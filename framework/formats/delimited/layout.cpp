@@ -178,8 +178,8 @@ Layout find_layout(const Sample& sample, std::string_view header, const Preceden
   std::size_t top = names_row.value_or(0);
   while (!names_row && header != "no" && top + 1 < rows.size() && survey.is_title(top)) ++top;
   if (top > 0)
-    layout.notices.push_back(fmt::format("The table starts on line {}; the text above it is skipped ({}).",
-                                         rows[top].line, shown(strip(core::join(rows[0].fields, " ")))));
+    layout.findings.push_back({"layout", fmt::format("The table starts on line {}; the text above it is skipped ({}).",
+                                                     rows[top].line, shown(strip(core::join(rows[0].fields, " "))))});
   layout.first_row = top;
 
   if (!names_row && header != "no" && survey.is_commented_header(rows[top].comment)) {
@@ -188,11 +188,12 @@ Layout find_layout(const Sample& sample, std::string_view header, const Preceden
     layout.names = rows[layout.first_row++].fields;
     if (layout.names[0].starts_with('#')) layout.names[0] = strip(layout.names[0].substr(1));
     if (header.empty() && !sample.names_row && std::ranges::count_if(layout.names, is_any_number) > 1)
-      layout.notices.push_back(
-          fmt::format("Line {} is taken as the column names. If it is data, give --header no.", rows[top].line));
+      layout.findings.push_back(
+          {"layout",
+           fmt::format("Line {} is taken as the column names. If it is data, give --header no.", rows[top].line)});
     if (layout.first_row + 1 < rows.size() && survey.holds_units(layout.first_row))
-      layout.notices.push_back(
-          fmt::format("Line {} holds no numbers, and is skipped as a row of units.", rows[layout.first_row++].line));
+      layout.findings.push_back({"layout", fmt::format("Line {} holds no numbers, and is skipped as a row of units.",
+                                                       rows[layout.first_row++].line)});
   }
   layout.named = !layout.names.empty();
   fit_width(layout.names, sample, rows.subspan(layout.first_row), layout.named, precedent);

@@ -27,7 +27,7 @@ class DelimitedReader : public TextSource {
         sample_(sample),
         names_(std::move(layout.names)),
         from_top_(layout.first_row == 0) {
-    notices = std::move(layout.notices);
+    findings = std::move(layout.findings);
     header.format = format_name(sample.separator);
     header.named = layout.named;
     header.separator = sample.separator;
@@ -89,8 +89,8 @@ class DelimitedReader : public TextSource {
 
   void report(const Skipped& skipped, std::string_view noun, std::string_view remark) {
     if (skipped.count > 0)
-      notices.push_back(fmt::format("Skipped {}{}, the first on line {}.", core::counted(skipped.count, noun), remark,
-                                    skipped.first_line));
+      findings.push_back({"layout", fmt::format("Skipped {}{}, the first on line {}.",
+                                                core::counted(skipped.count, noun), remark, skipped.first_line)});
   }
 
   bool finish() {
@@ -99,8 +99,8 @@ class DelimitedReader : public TextSource {
     // With one column, that is how a missing value looks.
     if (header.columns.size() == 1) report(tokenizer_.blank_lines, "blank line", "");
     if (footer_)
-      notices.push_back(fmt::format("The table ends above line {}; the text from there on is skipped ({}).",
-                                    footer_->line, shown(footer_->fields[0])));
+      findings.push_back({"layout", fmt::format("The table ends above line {}; the text from there on is skipped ({}).",
+                                                footer_->line, shown(footer_->fields[0]))});
     return false;
   }
 
@@ -155,8 +155,8 @@ std::unique_ptr<TableSource> open_delimited(const TextFile& file, const ReadOpti
   if (!options.decimal.empty() || !precedent.widths.empty()) return reader;
   reader->header.notation.decimal = find_decimal_mark(file, data, sample.separator);
   if (reader->header.notation.decimal == sample.separator)
-    reader->notices.emplace_back(
-        "Commas in quoted numbers are read as decimal marks. If they are not, give --decimal point.");
+    reader->findings.push_back(
+        {"layout", "Commas in quoted numbers are read as decimal marks. If they are not, give --decimal point."});
   return reader;
 }
 

@@ -36,7 +36,7 @@ struct Layout {
   std::vector<std::string> names;  // one for each column, and empty where it has none
   bool named = false;
   std::size_t first_row = 0;  // of data, in the sample
-  std::vector<std::string> notices;
+  core::Findings findings;
 };
 
 // The sample must have a row. `header` is "yes", "no", or empty to work it out.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/finding.hpp"
 #include "formats/input/text_file.hpp"
 
 namespace skewbench::formats {
@@ -13,7 +14,7 @@ struct Exported {
   TextFile text;
   std::string format;  // for people
   bool named = false;  // its first row is known to hold the names
-  std::vector<std::string> notices{};
+  core::Findings findings{};
 };
 
 // Rows and columns count from 0, and cells come in reading order.

@@ -108,15 +108,15 @@ Exported export_through_python(const RawFile& file, const Container& container, 
   if (format == "xls" || format == "MATLAB") sheet.clear();
 
   TableWriter writer(file.name(), decimal_comma);
-  std::vector<std::string> notices;
+  core::Findings findings;
   std::vector<SentColumn> columns;
   std::size_t row = 0;
   bool started = false;
   char kind = 0;
   for (std::string content; script.receive(kind, content); started = true) {
     if (kind == 'e') throw core::Refusal("{}: {}", file.name(), core::printable(content));
-    if (kind == 'z') return {writer.finish(), format, format != "xls", notices};
-    if (kind == 'n') notices.push_back(core::printable(content));
+    if (kind == 'z') return {writer.finish(), format, format != "xls", findings};
+    if (kind == 'n') findings.push_back({"format", core::printable(content)});
     if (kind == 'd' || kind == 'f' || kind == 't') columns.push_back({kind, content});
     if (kind != 'r') continue;
     while (!columns.empty() && !columns[0].is_spent()) {

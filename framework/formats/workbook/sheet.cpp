@@ -96,15 +96,17 @@ class SheetReader {
   Exported finish() {
     Exported table{writer_.finish(), ""};
     if (uncomputed_ > 0)
-      table.notices.push_back(
-          fmt::format("No value is stored for {}, first in row {}, so each is read as missing. Open the workbook in a "
-                      "spreadsheet and save it, to compute them.",
-                      core::counted(uncomputed_, "formula"), first_uncomputed_));
+      table.findings.push_back(
+          {"cells",
+           fmt::format("No value is stored for {}, first in row {}, so each is read as missing. Open the workbook in a "
+                       "spreadsheet and save it, to compute them.",
+                       core::counted(uncomputed_, "formula"), first_uncomputed_)});
     if (!point_shown_ && !doubtful_.empty())
-      table.notices.push_back(
-          fmt::format("Numbers stored as text, such as {}, are read with a decimal point. If it separates thousands, "
-                      "give --decimal comma.",
-                      doubtful_));
+      table.findings.push_back(
+          {"cells",
+           fmt::format("Numbers stored as text, such as {}, are read with a decimal point. If it separates thousands, "
+                       "give --decimal comma.",
+                       doubtful_)});
     return table;
   }
 

@@ -77,7 +77,7 @@ Sheet named_sheet(const Archive& book, const std::vector<Sheet>& sheets, const s
 }
 
 // A cover or a list of the columns often comes before the data.
-Sheet likely_sheet(const Archive& book, std::vector<Sheet> sheets, std::vector<std::string>& notices) {
+Sheet likely_sheet(const Archive& book, std::vector<Sheet> sheets, core::Findings& findings) {
   std::erase_if(sheets, [&](const Sheet& sheet) { return !has_values(book, sheet.part); });
   if (sheets.empty()) throw core::Refusal("{}: the workbook is empty. Save it again.", book.file().name());
   const auto weight = [](const Sheet& sheet) { return sheet.hidden ? 0 : sheet.size; };
@@ -86,8 +86,8 @@ Sheet likely_sheet(const Archive& book, std::vector<Sheet> sheets, std::vector<s
   Sheet chosen = *first;
   sheets.erase(first);
   if (!sheets.empty())
-    notices.push_back(fmt::format("The sheet {} is read, and not {}; --sheet chooses another.", shown(chosen.name),
-                                  listed(sheet_names(sheets))));
+    findings.push_back({"sheet", fmt::format("The sheet {} is read, and not {}; --sheet chooses another.",
+                                             shown(chosen.name), listed(sheet_names(sheets)))});
   return chosen;
 }
 
@@ -121,8 +121,8 @@ Exported export_workbook(const Archive& book, const std::string& wanted, bool de
     sheets.push_back(
         {std::string(tag["name"]), found->part, among(tag["state"], {"hidden", "veryhidden"}), member->size});
   });
-  std::vector<std::string> notices;
-  const Sheet sheet = wanted.empty() ? likely_sheet(book, sheets, notices) : named_sheet(book, sheets, wanted);
+  core::Findings findings;
+  const Sheet sheet = wanted.empty() ? likely_sheet(book, sheets, findings) : named_sheet(book, sheets, wanted);
 
   if (const std::string part = part_of_type(relations, "styles"); !part.empty())
     shared.styles = read_styles(book, part);
@@ -130,7 +130,7 @@ Exported export_workbook(const Archive& book, const std::string& wanted, bool de
     shared.strings = read_shared_strings(book, part);
   Exported table = export_sheet(book, sheet.part, shared, decimal_comma);
   table.format = fmt::format("Excel workbook, sheet {}", shown(sheet.name));
-  table.notices.insert(table.notices.begin(), notices.begin(), notices.end());
+  table.findings.insert(table.findings.begin(), findings.begin(), findings.end());
   return table;
 }
 

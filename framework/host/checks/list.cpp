@@ -26,12 +26,12 @@ double median_of_class(const std::vector<double>& scores, const core::Labels& la
 Problem easy_problem() { return Problem({.positives = 60, .negatives = 60, .shift = 3}); }
 
 // The host refuses a malformed result, so to return at all is to pass.
-std::string survives(const Trial& trial, const Problem& problem) {
+std::string survives(const TestBed& trial, const Problem& problem) {
   trial.outcome(problem, trial.given());
   return {};
 }
 
-std::string same_seed(const Trial& trial) {
+std::string same_seed(const TestBed& trial) {
   const std::string first = trial.outcome(Problem(), trial.given());
   require(first == trial.outcome(Problem(), trial.given()),
           "Two calls with one seed gave different results. Draw only from the given seed (in Python, from "
@@ -40,7 +40,7 @@ std::string same_seed(const Trial& trial) {
 }
 
 // The user did not give these settings, so an error has to name them.
-std::string outcome_with(const Trial& trial, const Problem& problem, const Conditions& step) {
+std::string outcome_with(const TestBed& trial, const Problem& problem, const Conditions& step) {
   try {
     return trial.outcome(problem, step);
   } catch (const MethodError& error) {
@@ -49,7 +49,7 @@ std::string outcome_with(const Trial& trial, const Problem& problem, const Condi
   }
 }
 
-std::string sweep(const Trial& trial) {
+std::string sweep(const TestBed& trial) {
   std::vector<Conditions> steps = trial.variations();
   steps.push_back(trial.given());
   const Problem problem;
@@ -68,7 +68,7 @@ std::string sweep(const Trial& trial) {
   return {};
 }
 
-std::string input_untouched(const Trial& trial) {
+std::string input_untouched(const TestBed& trial) {
   const Problem original;
   const Problem problem;
   const std::vector<double> weights(problem.train.y.size(), 1);
@@ -87,7 +87,7 @@ std::string input_untouched(const Trial& trial) {
   return {};
 }
 
-std::string batch(const Trial& trial) {
+std::string batch(const TestBed& trial) {
   const Problem problem;
   Session session = trial.method().open(problem.train);
   const Model model = trial.fit(session, problem, trial.given());
@@ -105,7 +105,7 @@ std::string batch(const Trial& trial) {
   return {};
 }
 
-std::string direction(const Trial& trial) {
+std::string direction(const TestBed& trial) {
   const Problem problem = easy_problem();
   const std::vector<double> scores = trial.scores(problem);
   const double positive = median_of_class(scores, problem.test.y, 1);
@@ -119,7 +119,7 @@ std::string direction(const Trial& trial) {
   return {};
 }
 
-std::string side(const Trial& trial) {
+std::string side(const TestBed& trial) {
   const Problem problem({.shift = 4});
   Remarks unread;
   const core::Samples added = trial.method().open(problem.train).resample(trial.given().settings, 1, unread).added;
@@ -132,14 +132,14 @@ std::string side(const Trial& trial) {
   return {};
 }
 
-std::string far_rows(const Trial& trial) {
+std::string far_rows(const TestBed& trial) {
   Problem problem;
   for (double& value : problem.test.x.values) value *= 1e4;
   return survives(trial, problem);
 }
 
 // Half of the positives are negatives too, so even a method that fits every row has to let the weights decide.
-std::string weights(const Trial& trial) {
+std::string weights(const TestBed& trial) {
   if (!trial.takes_weights()) return "with these settings the method takes no weights";
   Problem problem({.positives = 40, .negatives = 80});
   core::Samples& train = problem.train;
@@ -160,7 +160,7 @@ std::string weights(const Trial& trial) {
   return {};
 }
 
-std::string save_load(const Trial& trial) {
+std::string save_load(const TestBed& trial) {
   Problem problem;
   std::vector<double> before;
   core::Matrix outputs;
@@ -180,7 +180,7 @@ std::string save_load(const Trial& trial) {
   return {};
 }
 
-std::string update(const Trial& trial) {
+std::string update(const TestBed& trial) {
   const Problem problem;
   Session session = trial.method().open(problem.train);
   Model model = trial.fit(session, problem, trial.given());
@@ -193,7 +193,7 @@ std::string update(const Trial& trial) {
   return {};
 }
 
-std::string outputs(const Trial& trial) {
+std::string outputs(const TestBed& trial) {
   const Problem problem;
   Session session = trial.method().open(problem.train);
   const core::Matrix values = trial.fit(session, problem, trial.given()).outputs(problem.test.x);
@@ -203,7 +203,7 @@ std::string outputs(const Trial& trial) {
   return {};
 }
 
-std::string constant_features(const Trial& trial) {
+std::string constant_features(const TestBed& trial) {
   Problem problem;
   core::Samples& train = problem.train;
   for (std::size_t i = 0; i < train.y.size(); ++i) {
@@ -214,7 +214,7 @@ std::string constant_features(const Trial& trial) {
   return survives(trial, problem);
 }
 
-std::string duplicates(const Trial& trial) {
+std::string duplicates(const TestBed& trial) {
   Problem problem;
   core::Samples& train = problem.train;
   const std::size_t first = std::ranges::find(train.y, 1) - train.y.begin();
@@ -223,9 +223,9 @@ std::string duplicates(const Trial& trial) {
   return survives(trial, problem);
 }
 
-std::string ordinary(const Trial& trial) { return survives(trial, Problem()); }
-std::string two_positives(const Trial& trial) { return survives(trial, Problem({.positives = 2})); }
-std::string wide(const Trial& trial) {
+std::string ordinary(const TestBed& trial) { return survives(trial, Problem()); }
+std::string two_positives(const TestBed& trial) { return survives(trial, Problem({.positives = 2})); }
+std::string wide(const TestBed& trial) {
   return survives(trial, Problem({.positives = 10, .negatives = 20, .features = 60}));
 }
 
@@ -234,7 +234,7 @@ bool sampler(const Description& method) { return method.kind == Kind::sampler; }
 bool classifier(const Description& method) { return method.kind == Kind::classifier; }
 
 constexpr std::array list{
-    Check{"starts", "loads, and accepts its settings", any, [](const Trial&) { return std::string(); }},
+    Check{"starts", "loads, and accepts its settings", any, [](const TestBed&) { return std::string(); }},
     Check{"valid-rows", "returns finite rows of the right shape, of both classes", sampler, ordinary},
     Check{"finite-scores", "gives each row a finite score", classifier, ordinary},
     Check{"direction", "puts new rows on the side of their class", sampler, side},
@@ -264,7 +264,7 @@ constexpr std::array list{
 
 std::span<const Check> all() { return list; }
 
-std::string probe(const Trial& trial, bool used) {
+std::string probe(const TestBed& trial, bool used) {
   if (used) trial.outcome(Problem(), trial.given());
   return trial.outcome(Problem({.seed = 4}), trial.given());
 }

@@ -14,13 +14,13 @@ struct Check {
   bool (*applies)(const Description&);
 
   // Throws to fail. Returns why it was skipped, or nothing for a pass.
-  std::string (*run)(const Trial&);
+  std::string (*run)(const TestBed&);
 };
 
 // The first two that apply to a method are those without which no other can pass.
 std::span<const Check> all();
 
 // The result on one problem, after a call on another if `used`.
-std::string probe(const Trial& trial, bool used);
+std::string probe(const TestBed& trial, bool used);
 
 }  // namespace skewbench::host::checks

@@ -35,9 +35,9 @@ Problem bootstrapped(Problem problem, std::uint64_t seed) {
   return problem;
 }
 
-Problem handed_on(const Trial& trial, Problem problem) {
+Problem handed_on(const TestBed& trial, Problem problem) {
   for (const Use& use : trial.position().after) {
-    Sample sample;
+    SamplerOutput sample;
     try {
       const Method method(*use.method);
       method.prepare(use.settings, false);
@@ -54,7 +54,7 @@ Problem handed_on(const Trial& trial, Problem problem) {
   return problem;
 }
 
-void endure(const Trial& trial, const Problem& problem) {
+void endure(const TestBed& trial, const Problem& problem) {
   try {
     trial.outcome(problem, trial.given());
   } catch (const MethodError& error) {
@@ -66,7 +66,7 @@ void endure(const Trial& trial, const Problem& problem) {
 
 }  // namespace
 
-std::string columns(const Trial& trial) {
+std::string columns(const TestBed& trial) {
   Problem numbers;
   const std::string untold = trial.outcome(numbers, trial.given());
   numbers.categories.assign(numbers.train.x.columns, -1);
@@ -82,7 +82,7 @@ std::string columns(const Trial& trial) {
 }
 
 // Long enough for a method to share its rows out.
-std::string threads(const Trial& trial) {
+std::string threads(const TestBed& trial) {
   const Problem problem({.positives = 300, .negatives = 1200, .test_rows = 1500});
   const std::string alone = trial.outcome(problem, trial.given());
   const OneThreadAfterwards restore;
@@ -96,12 +96,12 @@ std::string threads(const Trial& trial) {
   return {};
 }
 
-std::string chain(const Trial& trial) {
+std::string chain(const TestBed& trial) {
   for (const Shape& shape : {Shape(), Shape{.positives = 2}}) endure(trial, handed_on(trial, Problem(shape)));
   return {};
 }
 
-std::string bags(const Trial& trial) {
+std::string bags(const TestBed& trial) {
   const auto bag = [&](const Shape& shape, std::uint64_t seed) {
     return handed_on(trial, bootstrapped(Problem(shape), seed));
   };

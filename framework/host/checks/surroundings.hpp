@@ -7,9 +7,9 @@
 
 namespace skewbench::host::checks {
 
-std::string columns(const Trial& trial);
-std::string threads(const Trial& trial);
-std::string chain(const Trial& trial);
-std::string bags(const Trial& trial);
+std::string columns(const TestBed& trial);
+std::string threads(const TestBed& trial);
+std::string chain(const TestBed& trial);
+std::string bags(const TestBed& trial);
 
 }  // namespace skewbench::host::checks

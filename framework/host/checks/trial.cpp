@@ -59,12 +59,12 @@ std::vector<double> weights_of(const core::Labels& labels, double positive_weigh
   return weights;
 }
 
-Trial::Trial(const Description& description, const Settings& settings, Position position)
+TestBed::TestBed(const Description& description, const Settings& settings, Position position)
     : description_(description), method_(description), given_{settings}, position_(std::move(position)) {
   method_.prepare(settings, false);
 }
 
-bool Trial::takes_weights() const {
+bool TestBed::takes_weights() const {
   try {
     if (description_.takes_weights) method_.prepare(given_.settings, true);
     return description_.takes_weights;
@@ -73,7 +73,7 @@ bool Trial::takes_weights() const {
   }
 }
 
-std::vector<Conditions> Trial::variations() const {
+std::vector<Conditions> TestBed::variations() const {
   const std::vector<Value>& values = given_.settings.values;
   std::vector<Conditions> result{{given_.settings, 2, 1, "another seed"}};
   if (takes_weights()) result.push_back({given_.settings, 1, 3, "weight=3"});
@@ -92,26 +92,26 @@ std::vector<Conditions> Trial::variations() const {
   return result;
 }
 
-Model Trial::fit(Session& session, const Problem& problem, const Conditions& conditions) const {
+Model TestBed::fit(Session& session, const Problem& problem, const Conditions& conditions) const {
   Remarks unread;
   return session.fit(conditions.settings, weights_of(problem.train.y, conditions.positive_weight), conditions.seed,
                      unread);
 }
 
-std::string Trial::outcome(Session& session, const Problem& problem, const Conditions& conditions) const {
+std::string TestBed::outcome(Session& session, const Problem& problem, const Conditions& conditions) const {
   if (description_.kind == Kind::classifier) return core::pack(fit(session, problem, conditions).score(problem.test.x));
   Remarks unread;
-  const Sample sample = session.resample(conditions.settings, conditions.seed, unread);
+  const SamplerOutput sample = session.resample(conditions.settings, conditions.seed, unread);
   return core::pack(sample.kept, sample.added.x.values, sample.added.y);
 }
 
 // NOLINTBEGIN(performance-unnecessary-value-param): a faulty method may write to the rows that it is given
-std::string Trial::outcome(Problem problem, const Conditions& conditions) const {
+std::string TestBed::outcome(Problem problem, const Conditions& conditions) const {
   Session session = method_.open(problem.train, problem.categories);
   return outcome(session, problem, conditions);
 }
 
-std::vector<double> Trial::scores(Problem problem, double positive_weight) const {
+std::vector<double> TestBed::scores(Problem problem, double positive_weight) const {
   Session session = method_.open(problem.train, problem.categories);
   return fit(session, problem, {given_.settings, given_.seed, positive_weight}).score(problem.test.x);
 }

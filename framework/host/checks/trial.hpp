@@ -44,9 +44,9 @@ struct Conditions {
   std::string change = "the given settings";
 };
 
-class Trial {
+class TestBed {
  public:
-  Trial(const Description& description, const Settings& settings, Position position = {});
+  TestBed(const Description& description, const Settings& settings, Position position = {});
 
   const Description& description() const { return description_; }
   const Method& method() const { return method_; }

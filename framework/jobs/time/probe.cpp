@@ -25,13 +25,13 @@ void add(process::Usage& total, const process::Usage& call) {
 
 Probed probe(const study::Plan& plan, const core::Dataset& dataset, const study::Partition& rows,
              const pipeline::Recipe& recipe, int runs) {
-  const auto serve = [&](std::string_view last, process::Pulse& pulse) {
+  const auto serve = [&](std::string_view last, process::Activity& activity) {
     Pass pass;
     std::optional<std::pair<Stage, process::Meter>> call;
     const auto watch = [&](std::size_t /*recipe*/, std::optional<Stage> stage) {
       if (call) add(pass.stages[static_cast<std::size_t>(call->first)], call->second.read());
       call.reset();
-      run::announce(pulse, stage);
+      run::announce(activity, stage);
       if (stage && stage <= Stage::score) call.emplace(*stage, process::Meter());
     };
     const pipeline::Pipeline pipeline(dataset, rows.train, plan.study.scale, plan.code,

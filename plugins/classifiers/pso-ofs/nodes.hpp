@@ -3,8 +3,8 @@
 #pragma once
 
 #include <algorithm>
-#include <skewbench/numerics/nodes.hpp>
 #include <skewbench/sdk/archive.hpp>
+#include "node_columns.hpp"
 
 namespace skewbench::pso {
 

@@ -11,35 +11,35 @@ constexpr std::size_t most_free = 1536;
 constexpr std::size_t fewest_newcomers = 192;  // from each of the two bounds
 static_assert(most_free + 2 * (most_free / 4) <= most_active && most_active <= numerics::most_smo_variables);
 
-struct Candidate {
+struct Ranked {
   double urge;
   std::uint32_t row;
 
   // The most urgent first.
-  bool operator<(const Candidate& other) const { return urge != other.urge ? urge > other.urge : row < other.row; }
+  bool operator<(const Ranked& other) const { return urge != other.urge ? urge > other.urge : row < other.row; }
 };
 
 // While few rows are free the decision function is smooth, so its worst violators are neighbours, and moving one of
 // them satisfies the rest. An even sample of the violators does several times more in a round. The sample narrows to
 // the worst ones as more rows come free.
-void thin_out(std::vector<Candidate>& pool, std::size_t count, std::size_t free, std::size_t round) {
+void thin_out(std::vector<Ranked>& pool, std::size_t count, std::size_t free, std::size_t round) {
   if (pool.size() <= count) return;
-  const Candidate first = *std::min_element(pool.begin(), pool.end());
+  const Ranked first = *std::min_element(pool.begin(), pool.end());
   const double bar = first.urge * static_cast<double>(free) / 512;
-  const auto passes = [&](const Candidate& candidate) { return candidate.urge > bar; };
+  const auto passes = [&](const Ranked& candidate) { return candidate.urge > bar; };
   if (static_cast<std::size_t>(std::count_if(pool.begin(), pool.end(), passes)) <= count) {
     std::nth_element(pool.begin(), pool.begin() + count, pool.end());
     return pool.resize(count);
   }
-  std::erase_if(pool, [&](const Candidate& candidate) { return !passes(candidate) || candidate.row == first.row; });
-  std::vector<Candidate> sample{first};
+  std::erase_if(pool, [&](const Ranked& candidate) { return !passes(candidate) || candidate.row == first.row; });
+  std::vector<Ranked> sample{first};
   constexpr std::size_t prime = 7919;  // moves the sample on in each round
   for (std::size_t i = 1; i < count; ++i)
     sample.push_back(pool[(round * prime + i * pool.size() / count) % pool.size()]);
   pool = std::move(sample);
 }
 
-void keep_both_ends(std::vector<Candidate>& pool, std::size_t count) {
+void keep_both_ends(std::vector<Ranked>& pool, std::size_t count) {
   if (pool.size() <= count) return;
   const auto from = pool.begin() + count / 2;
   const auto to = pool.end() - count / 2;
@@ -76,9 +76,9 @@ Standing assess(std::span<const numerics::Variable> variables, std::span<const d
 Active shrink(std::span<const numerics::Variable> variables, std::span<const double> gradient, const Standing& standing,
               std::size_t round) {
   const double slack = 0.1 * standing.gap();
-  std::vector<Candidate> free;
-  std::vector<Candidate> rising;
-  std::vector<Candidate> falling;
+  std::vector<Ranked> free;
+  std::vector<Ranked> rising;
+  std::vector<Ranked> falling;
   for (auto* pool : {&free, &rising, &falling}) pool->reserve(variables.size());
   for (std::uint32_t i = 0; i < variables.size(); ++i) {
     const double urge = gradient[i] - standing.bias;
@@ -96,7 +96,7 @@ Active shrink(std::span<const numerics::Variable> variables, std::span<const dou
   thin_out(rising, newcomers, standing.free, round);
   thin_out(falling, newcomers, standing.free, round);
   for (const auto* pool : {&free, &rising, &falling})
-    for (const Candidate& candidate : *pool) active.rows.push_back(candidate.row);
+    for (const Ranked& candidate : *pool) active.rows.push_back(candidate.row);
   std::sort(active.rows.begin(), active.rows.end());
   return active;
 }

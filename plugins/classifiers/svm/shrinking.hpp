@@ -3,9 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <skewbench/numerics/smo.hpp>
 #include <span>
 #include <vector>
+#include "smo.hpp"
 
 namespace skewbench::svm {
 

@@ -7,9 +7,9 @@
 #pragma once
 
 #include <cstdint>
-#include <skewbench/numerics/smo.hpp>
 #include <span>
 #include <vector>
+#include "smo.hpp"
 
 #include "kernel_rows.hpp"
 

@@ -28,7 +28,7 @@ struct Shape {
 };
 
 // The rows of a table that one tree learns from. A row's weight is its units times the worth of its class.
-struct Sample {
+struct TreeRows {
   std::vector<std::int32_t> rows;
   std::vector<std::int32_t> units;  // 0 leaves a row out; a class has fewer than 2^31
   std::size_t negatives = 0;
@@ -60,6 +60,6 @@ struct Workspace {
 };
 
 // A leaf's answer is the positives' share of its weight.
-Tree grow(const Table& table, const Sample& sample, const Shape& shape, Draws& draws, Workspace& workspace);
+Tree grow(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace);
 
 }  // namespace skewbench::trees

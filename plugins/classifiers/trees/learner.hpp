@@ -71,7 +71,7 @@ class Learner {
   const Table* shared_;
   std::optional<Table> own_;
   bool weighs_by_class_ = false;
-  Sample sample_;
+  TreeRows sample_;
   std::vector<double> weights_;
   Workspace workspace_;
 };

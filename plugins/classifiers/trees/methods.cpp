@@ -96,7 +96,7 @@ struct Deep {
   }
 };
 
-struct Wood {
+struct ForestParameters {
   int trees = 100;
   Deep deep;
   std::optional<int> features;
@@ -148,7 +148,7 @@ struct SingleTree : Deep {
   }
 };
 
-struct Forest : Wood {
+struct Forest : ForestParameters {
   static constexpr About about{.name = "forest",
                                .summary = "A random forest",
                                .citation = "Breiman, L. (2001), Random forests, Machine Learning 45(1)",
@@ -161,7 +161,7 @@ struct Forest : Wood {
   }
 };
 
-struct BalancedForest : Wood {
+struct BalancedForest : ForestParameters {
   static constexpr About about{.name = "balanced-forest",
                                .summary = "A random forest whose trees each see as many negatives as positives",
                                .citation =

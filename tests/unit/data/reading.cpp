@@ -262,7 +262,7 @@ TEST_CASE("groups and folds come from their columns") {
   CHECK(notices(read(visits)) == Has("--group patient"));
   const auto grouped = read(visits, {{"group", "patient"}});
   const auto folded_by = read(visits, {{"fold", "patient"}});
-  CHECK(grouped.notices.empty());
+  CHECK(grouped.findings.empty());
   for (std::size_t row = 0; row < 40; ++row) {
     CHECK(grouped.groups[row] == row / 4);
     CHECK(folded_by.folds[row] == 9 - row / 4);
@@ -274,7 +274,7 @@ TEST_CASE("groups and folds come from their columns") {
 TEST_CASE("a column gives the label away by its values or by its gaps") {
   CHECK(notices(read(with_column("a", [](int row) { return row % 4 == 0 ? "u" : "v"; }))) == Has("label away"));
   CHECK(notices(read(with_column("a", [](int row) { return row % 4 == 0 ? "1" : ""; }))) == Has("label away"));
-  CHECK(read(with_column("a", [](int row) { return std::to_string(row % 3); })).notices.empty());
+  CHECK(read(with_column("a", [](int row) { return std::to_string(row % 3); })).findings.empty());
 }
 
 TEST_CASE("KEEL's partition files are one data set with given folds") {

@@ -30,7 +30,9 @@ inline doctest::String refusal(std::string_view content, const Flags& flags = {}
   return "it was read";
 }
 
-inline doctest::String notices(const core::Dataset& dataset) { return core::join(dataset.notices, "\n").c_str(); }
+inline doctest::String notices(const core::Dataset& dataset) {
+  return core::join(core::texts(dataset.findings), "\n").c_str();
+}
 
 using Has = doctest::Contains;
 

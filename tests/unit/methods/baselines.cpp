@@ -93,7 +93,7 @@ TEST_CASE("SMOTE's rows lie between true neighbours, and each positive seeds its
     const core::Samples train = blobs(20, 75, 3, 1, seed);
     for (const auto& [rate, count] : {std::pair{"300%", 60}, {"40%", 8}, {"1:1", 55}, {"1:5", 0}}) {
       host::Remarks remarks;
-      const host::Sample sample = resample(std::string("smote:k=3,rate=") + rate, train, seed, &remarks);
+      const host::SamplerOutput sample = resample(std::string("smote:k=3,rate=") + rate, train, seed, &remarks);
       CHECK(sample.kept.size() == 95);
       CHECK(sample.added.y == core::Labels(count, 1));
       CHECK(fact(remarks, "rows_asked") == count);

@@ -41,7 +41,8 @@ void scale_to_unit(core::Matrix& x) {
 Configured sampler(std::string_view spec) { return configure(host::Kind::sampler, spec); }
 Configured classifier(std::string_view spec) { return configure(host::Kind::classifier, spec); }
 
-host::Sample resample(std::string_view spec, const core::Samples& train, std::uint64_t seed, host::Remarks* remarks) {
+host::SamplerOutput resample(std::string_view spec, const core::Samples& train, std::uint64_t seed,
+                             host::Remarks* remarks) {
   const Configured configured = sampler(spec);
   host::Remarks unread;
   return configured.method.open(train).resample(configured.settings, seed, remarks != nullptr ? *remarks : unread);

@@ -23,8 +23,8 @@ Configured sampler(std::string_view spec);
 Configured classifier(std::string_view spec);
 
 // One call in a fresh session. What the method says is added to `remarks`, if given.
-host::Sample resample(std::string_view spec, const core::Samples& train, std::uint64_t seed = 1,
-                      host::Remarks* remarks = nullptr);
+host::SamplerOutput resample(std::string_view spec, const core::Samples& train, std::uint64_t seed = 1,
+                             host::Remarks* remarks = nullptr);
 std::vector<double> fit_and_score(std::string_view spec, const core::Samples& train, const core::Matrix& rows,
                                   double positive_weight = 1, std::uint64_t seed = 1, host::Remarks* remarks = nullptr);
 

@@ -125,7 +125,7 @@ TEST_CASE("PDFOS copies positives that are all the same, and says so") {
     for (std::size_t i = 0; i < train.y.size(); ++i)
       if (train.y[i] != 0) matrix(train.x).row(i).setConstant(0.1);
     host::Remarks remarks;
-    const host::Sample sample = resample("pdfos", train, 1, &remarks);
+    const host::SamplerOutput sample = resample("pdfos", train, 1, &remarks);
     CHECK(sample.added.x.rows == 9 - count);
     CHECK((matrix(sample.added.x).array() == 0.1).all());
     CHECK(mentions(remarks, "copies"));

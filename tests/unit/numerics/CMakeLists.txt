@@ -1,1 +1,1 @@
-skewbench_unit_test(skewbench::numerics)
+skewbench_unit_test(svm-simd)

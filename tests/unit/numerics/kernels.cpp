@@ -6,8 +6,8 @@
 #include <skewbench/numerics/kernels.hpp>
 #include <skewbench/numerics/neighbours.hpp>
 #include <skewbench/numerics/simd.hpp>
-#include <skewbench/numerics/smo.hpp>
 #include <stdexcept>
+#include "classifiers/svm/smo.hpp"
 
 #include "core/random.hpp"
 

@@ -48,7 +48,7 @@ std::vector<core::Cell> MadeUp::cells(std::size_t dataset, std::size_t method) c
   for (std::size_t split = 0; split < all.size(); ++split) {
     all[split] = cell({dataset, method, split});
     for (core::Trial& trial : all[split].trials)
-      trial.effort.rows_added = study.methods[method].sampler.plugin.empty() ? 0 : rows_added;
+      trial.cost.rows_added = study.methods[method].sampler.plugin.empty() ? 0 : rows_added;
   }
   return all;
 }

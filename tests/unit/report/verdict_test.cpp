@@ -131,7 +131,7 @@ TEST_CASE("a best method that finds almost nothing comes with the remedy") {
 TEST_CASE("the label, a leak and mixed SIMD levels are named in every format") {
   MadeUp results = finding(1, baselines(), {5, 10, 10, 15});
   results.study.datasets[0].target = "fraud";
-  results.study.datasets[0].warnings = {"refunded leaks"};
+  results.study.datasets[0].findings = {{.code = "leak", .text = "refunded leaks", .level = core::Level::warning}};
   results.study.provenance = {{"SIMD levels", "AVX2 and SSE4"}};
   const Written written(results);
   for (const std::string& text : {written.summary.text, written.file("tables.md"), written.file("tables.tex"),

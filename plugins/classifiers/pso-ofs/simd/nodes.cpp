@@ -1,5 +1,5 @@
 #include <numbers>
-#include <skewbench/numerics/nodes.hpp>
+#include "classifiers/pso-ofs/node_columns.hpp"
 
 #include "dispatch.hpp"
 

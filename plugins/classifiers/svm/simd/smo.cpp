@@ -1,7 +1,7 @@
 // A step is two passes: one finds the partner, and one updates the gradient while it finds the next variable to raise.
+#include "classifiers/svm/smo.hpp"
 #include <algorithm>
 #include <limits>
-#include <skewbench/numerics/smo.hpp>
 #include <stdexcept>
 
 #include "dispatch.hpp"

@@ -21,7 +21,7 @@ namespace {
 
 class Grower {
  public:
-  Grower(const Table& table, const Sample& sample, const Shape& shape, Draws& draws, Workspace& workspace)
+  Grower(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace)
       : table_(table), sample_(sample), shape_(shape), draws_(draws), space_(workspace) {
     // A power of two keeps equal cuts equal, and the limit keeps a product of three weights within single precision.
     const double scale = std::ldexp(1, -std::ilogb(std::max(sample.worth[0], sample.worth[1])));
@@ -183,14 +183,14 @@ class Grower {
   }
 
   const Table& table_;
-  const Sample& sample_;
+  const TreeRows& sample_;
   const Shape& shape_;
   Draws& draws_;
   Workspace& space_;
   std::array<float, 2> worth_{};
 };
 
-Tree grow_tree(const Table& table, const Sample& sample, const Shape& shape, Draws& draws, Workspace& workspace) {
+Tree grow_tree(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace) {
   return Grower(table, sample, shape, draws, workspace).run();
 }
 
@@ -204,7 +204,7 @@ namespace {
 SKEWBENCH_EXPORT(grow_tree);
 }
 
-Tree grow(const Table& table, const Sample& sample, const Shape& shape, Draws& draws, Workspace& workspace) {
+Tree grow(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace) {
   return SKEWBENCH_DISPATCH(grow_tree)(table, sample, shape, draws, workspace);
 }
 
