@@ -3,7 +3,7 @@
 #pragma once
 
 #include "data/source.hpp"
-#include "formats/cell.hpp"
+#include "formats/cell_parser.hpp"
 
 namespace skewbench::data {
 

@@ -6,7 +6,7 @@
 
 #include "data/schema.hpp"
 #include "data/totals.hpp"
-#include "formats/cell.hpp"
+#include "formats/cell_parser.hpp"
 
 namespace skewbench::data {
 

@@ -59,6 +59,14 @@ struct NumberStyle {
     return amount && (amount->unit == unit || amount->value == 0) ? amount->value : NAN;
   }
 
+  // A workbook stores 0.175 where it shows 17.5%, and a column in percent takes what is shown.
+  double read(const Field& field) const {
+    if (std::isnan(field.stored)) return read(field.text);
+    if (amounts && unit == "%" && field.text.ends_with('%'))
+      return number_or_nan(field.text.substr(0, field.text.size() - 1), {});
+    return number_or_nan(field, notation);
+  }
+
   // Ends the refusal of `text`, which it does not read.
   std::string why_not(std::string_view text) const;
 

@@ -10,7 +10,6 @@
 #include <memory>
 
 #include "core/text.hpp"
-#include "formats/limits.hpp"
 
 namespace skewbench::formats {
 namespace {
@@ -113,9 +112,13 @@ double number_or_nan(std::string_view text, Notation notation) {
   return std::abs(number) <= limits::magnitude ? number + 0.0 : NAN;  // -0 + 0 is 0
 }
 
-std::optional<double> read_number(std::string_view text, Notation notation) {
-  const double number = number_or_nan(text, notation);
+std::optional<double> read_number(const Field& field, Notation notation) {
+  const double number = number_or_nan(field, notation);
   return std::isnan(number) ? std::nullopt : std::optional(number);
+}
+
+std::optional<double> read_number(std::string_view text, Notation notation) {
+  return read_number(Field{text}, notation);
 }
 
 bool is_any_number(std::string_view text) { return read_number(text, {'.', true}) || read_number(text, {',', true}); }

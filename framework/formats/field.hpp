@@ -1,10 +1,13 @@
 // What a single field or name means: the one place that knows how people spell numbers, gaps and labels.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+
+#include "formats/limits.hpp"
 
 namespace skewbench::formats {
 
@@ -21,6 +24,12 @@ struct Notation {
   bool grouped = false;  // the other mark, a space or an apostrophe may stand between thousands
 
   void fields(auto& visit) { visit(decimal, grouped); }
+};
+
+// One cell of a table. Its text is empty where it is missing, and in ISO 8601 where a date or time is stored.
+struct Field {
+  std::string_view text;
+  double stored = NAN;  // the number that a typed source holds, which no notation alters; otherwise NaN
 };
 
 // Whether `text` is, in any letter case, one of some short words in lower case.
@@ -42,6 +51,11 @@ std::string_view unguarded(std::string_view text);
 double number_or_nan(std::string_view text, Notation notation);
 
 std::optional<double> read_number(std::string_view text, Notation notation = {});
+
+inline double number_or_nan(const Field& field, Notation notation) {
+  return std::abs(field.stored) <= limits::magnitude ? field.stored + 0.0 : number_or_nan(field.text, notation);
+}
+std::optional<double> read_number(const Field& field, Notation notation);
 
 // A number under either decimal mark.
 bool is_any_number(std::string_view text);

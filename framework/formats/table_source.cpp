@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/containers.hpp"
+#include "formats/decimal_mark.hpp"
 #include "formats/text_source.hpp"
 
 namespace skewbench::formats {
@@ -61,16 +62,23 @@ std::size_t TextSource::count_rows(std::size_t most) const {
 }
 
 TableOpener open_table(const std::filesystem::path& path, const ReadOptions& options, const Precedent& precedent) {
-  return [precedent, content = open_content(path, options)] {
+  const TableOpener open = [precedent, content = open_content(path, options)] {
     const TextFile& file = content.text;
     const ReadOptions& given = content.options;
     auto table = content.format.empty() && is_arff(file)                 ? open_arff(file)
                  : given.separator.empty() && is_libsvm(file, precedent) ? open_libsvm(file)
                                                                          : open_delimited(file, given, precedent);
-    if (!given.decimal.empty()) table->header.notation = {given.decimal == "comma" ? ',' : '.', true};
     if (!content.format.empty()) table->header.format = content.format;
     table->findings.insert(table->findings.begin(), content.findings.begin(), content.findings.end());
     make_names_unique(*table);
+    return table;
+  };
+  return [open, decimal = options.decimal, has_precedent = !precedent.widths.empty()] {
+    auto table = open();
+    if (!decimal.empty())
+      table->header.notation = {decimal == "comma" ? ',' : '.', true};
+    else if (!has_precedent && (table->header.separator != 0 || table->header.typed))
+      settle_decimal_mark(*table, *open());
     return table;
   };
 }

@@ -1,4 +1,4 @@
-// A file of any format as a header and a stream of rows of text, in bounded memory.
+// A file of any format as a header and a stream of rows, in bounded memory.
 #pragma once
 
 #include <filesystem>
@@ -39,10 +39,10 @@ struct Precedent {
 enum class ColumnType {
   undeclared,
   number,
-  category,
-  text,    // a string or a date
-  index,   // the unnamed first column of a data frame
-  unused,  // an output, or not among KEEL's @inputs
+  category,  // even where its values look like numbers
+  text,      // a string or a date
+  index,     // the unnamed first column of a data frame
+  unused,    // an output, or not among KEEL's @inputs
 };
 
 struct Attribute {
@@ -58,6 +58,7 @@ struct Header {
   std::vector<std::size_t> outputs;  // the declared label; some KEEL files have several
   bool named = true;                 // false for delimited text without a header row
   bool open_ended = false;           // LIBSVM: a feature that the file never mentions is 0
+  bool typed = false;                // it stores numbers as numbers: a workbook, a data frame or what Python reads
   char separator = 0;                // of delimited text
   Notation notation;
 
@@ -70,18 +71,27 @@ struct Header {
   std::size_t column(std::string_view reference, std::string_view file, std::string_view flag) const;
 };
 
+struct Record;
+
+struct Row {
+  std::size_t line = 0;                    // where it starts, from 1
+  std::vector<std::string_view> fields{};  // UTF-8 without quotes or padding; valid until the next row is read
+  std::vector<double> stored{};            // each field's Field::stored; empty unless the source is typed
+
+  Field operator[](std::size_t column) const { return {fields[column], stored.empty() ? NAN : stored[column]}; }
+  Record copy() const;
+};
+
 // A row that owns its text.
 struct Record {
   std::size_t line = 0;
-  std::vector<std::string> fields;
+  std::vector<std::string> fields{};
+  std::vector<double> stored{};
+
+  Row view() const { return {line, {fields.begin(), fields.end()}, stored}; }
 };
 
-struct Row {
-  std::size_t line = 0;                  // where it starts, from 1
-  std::vector<std::string_view> fields;  // UTF-8 without quotes or padding; valid until the next row is read
-
-  Record copy() const { return {line, {fields.begin(), fields.end()}}; }
-};
+inline Record Row::copy() const { return {line, {fields.begin(), fields.end()}, stored}; }
 
 class TableSource;
 using TableOpener = std::function<std::unique_ptr<TableSource>()>;

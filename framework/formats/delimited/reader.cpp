@@ -150,14 +150,7 @@ std::unique_ptr<TableSource> open_delimited(const TextFile& file, const ReadOpti
   const Sample sample = take_sample(file, options, precedent);
   if (sample.rows.empty()) throw core::Refusal("{}: the file is empty: it has no rows. Export it again.", file.name());
   Layout layout = find_layout(sample, options.header, precedent);
-  const auto data = std::span(sample.rows).subspan(layout.first_row);
-  auto reader = std::make_unique<DelimitedReader>(file, sample, std::move(layout));
-  if (!options.decimal.empty() || !precedent.widths.empty()) return reader;
-  reader->header.notation.decimal = find_decimal_mark(file, data, sample.separator);
-  if (reader->header.notation.decimal == sample.separator)
-    reader->findings.push_back(
-        {"layout", "Commas in quoted numbers are read as decimal marks. If they are not, give --decimal point."});
-  return reader;
+  return std::make_unique<DelimitedReader>(file, sample, std::move(layout));
 }
 
 std::vector<Record> read_records(const std::filesystem::path& file) {

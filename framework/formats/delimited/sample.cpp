@@ -120,28 +120,4 @@ Sample take_sample(const TextFile& file, const ReadOptions& options, const Prece
   return sample;
 }
 
-char find_decimal_mark(const TextFile& file, std::span<const SampleRow> rows, char separator) {
-  std::size_t points = 0;
-  std::size_t commas = 0;
-  std::string doubt;
-  for (const SampleRow& row : rows) {
-    for (const std::string& field : row.fields) {
-      const bool has_comma = field.find(',') != std::string::npos;
-      if (!has_comma && field.find('.') == std::string::npos) continue;
-      const bool point = read_number(field, {'.', true}).has_value();
-      const bool comma = read_number(field, {',', true}).has_value();
-      if (point != comma) ++(point ? points : commas);
-      // 1.234 is in doubt only between semicolons, which go with a decimal comma.
-      if (point && comma && (has_comma || separator == ';') && doubt.empty())
-        doubt = fmt::format("{}:{}: {}", file.name(), row.line, shown(field));
-    }
-  }
-  if (points + commas == 0 && !doubt.empty())
-    throw core::Refusal(
-        "{} may have a decimal mark or a thousands separator, and no other number settles it. Name the file's "
-        "decimal mark with --decimal point or --decimal comma.",
-        doubt);
-  return commas > points ? ',' : '.';
-}
-
 }  // namespace skewbench::formats

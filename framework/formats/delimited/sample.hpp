@@ -42,7 +42,4 @@ struct Layout {
 // The sample must have a row. `header` is "yes", "no", or empty to work it out.
 Layout find_layout(const Sample& sample, std::string_view header, const Precedent& precedent);
 
-// Refuses rows whose only marks could as well separate thousands.
-char find_decimal_mark(const TextFile& file, std::span<const SampleRow> rows, char separator);
-
 }  // namespace skewbench::formats

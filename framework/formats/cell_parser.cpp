@@ -1,4 +1,4 @@
-#include "formats/cell.hpp"
+#include "formats/cell_parser.hpp"
 
 #include <algorithm>
 
@@ -8,13 +8,13 @@
 
 namespace skewbench::formats {
 
-double CellParser::parse(std::string_view field) {
-  const double number = verbatim || field.empty() ? gap : style.read(field);
-  if (!is_number(number)) return parse_word(field);
+double CellParser::parse(const Field& field) {
+  const double number = verbatim || field.text.empty() ? gap : style.read(field);
+  if (!is_number(number)) return parse_word(field.text);
   for (const double missing : missing_numbers_)
     if (number == missing) return gap;
   if (first_numbers.empty() || (first_numbers.size() == 1 && first_numbers[0].first != number))
-    first_numbers.emplace_back(number, field);
+    first_numbers.emplace_back(number, field.text);
   return number;
 }
 

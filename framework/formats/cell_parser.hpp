@@ -27,7 +27,8 @@ inline std::uint64_t code_of(double cell) { return bits_of(cell) & ~word_tag; }
 class CellParser {
  public:
   // Refuses a word that is not among the declared ones; the caller adds the place.
-  double parse(std::string_view field);
+  double parse(const Field& field);
+  double parse(std::string_view text) { return parse(Field{text}); }
 
   // Gives `word` the next code, whatever else it might mean.
   double add_word(std::string_view word);
