@@ -27,6 +27,9 @@ function(skewbench_floor name)
   target_include_directories(skewbench-${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   list(TRANSFORM floor_USES PREPEND skewbench::)
   target_link_libraries(skewbench-${name} PUBLIC fmt::fmt ${floor_USES} PRIVATE ${floor_PRIVATE})
+  if(SKEWBENCH_SANITIZE) # the tests give the host little to do, and optimising it takes far longer than they
+    target_compile_options(skewbench-${name} PRIVATE -O0)
+  endif()
 endfunction()
 
 skewbench_floor(core PRIVATE Boost::filesystem OpenSSL::Crypto ${UTF8PROC_LIBRARY})

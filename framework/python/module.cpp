@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "python/calls.hpp"
 #include "python/scoring.hpp"
+#include "python/turn.hpp"
 
 namespace skewbench::python {
 namespace {
@@ -50,17 +51,11 @@ std::vector<FrameColumn> to_frame(const Columns& columns) {
   return frame;
 }
 
-template <class Work>
-auto unlocked(std::size_t threads, Work work) {
-  const py::gil_scoped_release release;
-  host::allow_threads(threads);
-  return work();
-}
-
 void define_methods(py::module_& module) {
   py::class_<host::Description>(module, "Method")
       .def(py::init([](const std::string& library, const std::string& kind, const std::string& name) {
-        return describe_method(library, kind == "sampler" ? host::Kind::sampler : host::Kind::classifier, name);
+        const host::Kind wanted = kind == "sampler" ? host::Kind::sampler : host::Kind::classifier;
+        return in_turn(1, [&] { return describe_method(library, wanted, name); });
       }));
 
   py::class_<host::Remarks>(module, "Remarks")
@@ -68,15 +63,17 @@ void define_methods(py::module_& module) {
       .def_readonly("notices", &host::Remarks::notices)
       .def_readonly("facts", &host::Remarks::facts);
 
-  py::class_<Trained>(module, "Trained")
-      .def(py::init<const host::Description&, std::string_view>())
-      .def("save", [](const Trained& trained) { return py::bytes(trained.model().save()); })
+  py::class_<Trained, Held<Trained>>(module, "Trained")
+      .def(py::init([](const host::Description& method, std::string_view saved) {
+        return in_turn(1, [&] { return Held<Trained>(new Trained(method, saved)); });
+      }))
+      .def("save", [](const Trained& trained) { return py::bytes(in_turn(1, [&] { return trained.model().save(); })); })
       .def("score",
            [](const Trained& trained, const Array<double>& x, std::size_t threads) {
-             return to_array(unlocked(threads, [&] { return trained.model().score(to_matrix(x)); }));
+             return to_array(in_turn(threads, [&] { return trained.model().score(to_matrix(x)); }));
            })
       .def("outputs", [](const Trained& trained, const Array<double>& x, std::size_t threads) {
-        return to_array(unlocked(threads, [&] { return trained.model().outputs(to_matrix(x)); }));
+        return to_array(in_turn(threads, [&] { return trained.model().outputs(to_matrix(x)); }));
       });
 
   py::class_<Call>(module, "Call")
@@ -85,22 +82,22 @@ void define_methods(py::module_& module) {
            [](const Call& call, const Array<double>& x, const Array<std::uint8_t>& y, std::size_t threads,
               host::Remarks& remarks) {
              const host::SamplerOutput sample =
-                 unlocked(threads, [&] { return call.resample(to_samples(x, y), remarks); });
+                 in_turn(threads, [&] { return call.resample(to_samples(x, y), remarks); });
              return py::make_tuple(to_array(sample.kept), to_array(sample.added.x), to_array(sample.added.y));
            })
       .def("fit", [](const Call& call, const Array<double>& x, const Array<std::uint8_t>& y,
                      const Array<double>& weights, std::size_t threads, host::Remarks& remarks) {
-        return unlocked(threads,
-                        [&] { return std::make_unique<Trained>(call, to_samples(x, y), cells_of(weights), remarks); });
+        return in_turn(threads,
+                       [&] { return Held<Trained>(new Trained(call, to_samples(x, y), cells_of(weights), remarks)); });
       });
 }
 
 void define_models(py::module_& module) {
   using pipeline::LiveModel;
   module.def("classifier_of", [](const std::string& path) { return pipeline::read_model(path).classifier; });
-  py::class_<LiveModel>(module, "LiveModel")
+  py::class_<LiveModel, Held<LiveModel>>(module, "LiveModel")
       .def(py::init([](const std::string& path, const host::Description& method) {
-        return pipeline::open_model(path, {{method}, {}});
+        return in_turn(1, [&] { return Held<LiveModel>(new LiveModel(pipeline::open_model(path, {{method}, {}}))); });
       }))
       .def("labels",
            [](const LiveModel& live) {
@@ -119,7 +116,7 @@ void define_models(py::module_& module) {
              return to_array(live.saved.calibrator.value_or(core::Calibrator()).probabilities(cells_of(scores)));
            })
       .def("score", [](const LiveModel& live, const Columns& columns, bool named, bool outputs, std::size_t threads) {
-        const Scored scored = unlocked(threads, [&] { return score_frame(live, to_frame(columns), named, outputs); });
+        const Scored scored = in_turn(threads, [&] { return score_frame(live, to_frame(columns), named, outputs); });
         return py::make_tuple(to_array(scored.values), scored.notices);
       });
 }
@@ -142,7 +139,8 @@ void define(py::module_& module) {
     return core::suggest(given, valid);
   });
   module.def("write_csv", [](const Columns& columns, const std::string& path) {
-    unlocked(1, [&] { write_csv(to_frame(columns), path); });
+    const py::gil_scoped_release release;
+    write_csv(to_frame(columns), path);
   });
   module.def("widen", [](const Array<float>& values) { return to_array(widen(cells_of(values))); });
   define_methods(module);

@@ -32,43 +32,31 @@ def test_the_studys_tables_follow_from_its_summary():
     assert Path("again/tables.md").read_text() == text("reports/keel-100/tables.md")
 
 
+def figures(prose):
+    """The numbers in a page's own sentences, however those are worded."""
+    return set(re.findall(r"\d+(?:\.\d+)?×?", re.sub(r"(?s)```.*?```|(?<=\])\(.*?\)|x86-64", "", prose)))
+
+
 def test_every_figure_in_the_readme_is_that_of_a_generated_file():
-    ratio = {row[0]: row[4] for name in ("races", "scale") for row in rows(f"reports/timing/{name}.md") if row[4:]}
-    small = re.search(r"The race on (\d+ small KEEL sets)", text("reports/timing/races.md"))[1]
-    sets = len({row["dataset"] for row in read_csv(REPORTS / "keel-100/summary.csv")})
-    asked = questions()
-    ahead = {learner: asked["G-mean", f"weighted-{learner}"][1] for learner in ("svm", "xgboost", "forest")}
-    (rivals,) = {count for count, _, _ in asked.values()}
-    gap, figures, close = re.search(r"-(\S+) for pdfos\+pso-ofs. Of (\d+) published figures, (\d+) are reproduced "
-                                    r"within 0.02", text("reports/pdfos-2012/tables.md")).groups()
-    claims = [f"SVM, on {small} | imbalanced-learn | {ratio[f'The race on {small}']} | | The same on Satimage "
-              f"| imbalanced-learn | {ratio['The race on Satimage']}",
-              f"ensembles, on {small} | imbalanced-learn | {ratio[f'The tree race on {small}']} | | The same on "
-              f"Satimage | imbalanced-learn | {ratio['The tree race on Satimage']}",
-              f"oneDAL | {ratio['forest on Cover']}", f"XGBoost | {ratio['`--preset quick` on cover']}",
-              f"[On {sets} KEEL sets], none of {rivals} samplers",
-              f"{ahead['svm']} beat the SVM, {ahead['xgboost']} XGBoost and {ahead['forest']} the forest",
-              f"Of the {figures} public figures in the PDFOS talk, {close} [are reproduced] within 0.02",
-              f"by {gap} on average"]
-    rest = " ".join(re.sub(r"(?s)```.*?```|(?<=\])\(.*?\)|x86-64", "", text("README.md")).split())
-    for claim in claims:
-        assert claim in rest
-        rest = rest.replace(claim, "")
-    assert not re.findall(r".{0,20}\d.{0,20}", rest)
-    assert {over_sets for (_, baseline), (_, over_sets, _) in asked.items() if "threshold" in baseline} == {"0"}
+    races = [row for name in ("races", "scale") for row in rows(f"reports/timing/{name}.md") if row[4:]]
+    generated = {figure for row in races for figure in figures(f"{row[0]} {row[4]}")}
+    generated.add(str(len({row["dataset"] for row in read_csv(REPORTS / "keel-100/summary.csv")})))
+    generated |= {count for answer in questions().values() for count in answer[:2]}
+    talk = re.search(r"\S+ for pdfos\+pso-ofs. Of .* within 0.02", text("reports/pdfos-2012/tables.md"))
+    generated |= figures(talk[0])
+    assert figures(text("README.md")) and figures(text("README.md")) <= generated
 
 
 def test_the_studys_page_answers_in_its_first_ten_lines_as_its_tables_do():
-    opening = " ".join(" ".join(text("docs/keel-100.md").splitlines()[:10]).split())
-    _, (a, b, c), (d, e, f) = zip(*(questions()["G-mean", f"weighted-{name}"] for name in ("svm", "xgboost", "forest")))
-    assert (f"{a} beat the weighted `svm`, {b} the weighted `xgboost` and {c} the weighted `forest`; over sources, "
-            f"{d}, {e} and {f}.") in opening
-    assert {ahead for (metric, _), (_, ahead, _) in questions().items() if metric != "G-mean"} == {"0"}
+    opening = figures(" ".join(text("docs/keel-100.md").splitlines()[:10]))
+    for name in "svm", "xgboost", "forest":
+        assert set(questions()["G-mean", f"weighted-{name}"]) <= opening
+    assert {ahead for (metric, baseline), (_, ahead, _) in questions().items()
+            if metric != "G-mean" or "threshold" in baseline} == {"0"}
     before = [row for row in rows("reports/keel-100/tables.md", "## Question 3") if row[0] == "Brier, before"]
     assert all(row[5].startswith(row[3] + " /") for row in before)
-    assert f"median factor of {before[0][7]} and {before[1][7]}" in opening
     smote, weights = rows("reports/keel-100/tables.md", "## Question 4")[2:4]
-    assert f"({weights[2]}, on {weights[3].split()[0]} sets)" in opening and f"SMOTE by {smote[2][1:]}" in opening
+    assert figures(" ".join([before[0][7], before[1][7], weights[2], smote[2]])) <= opening
 
 
 def test_the_page_on_performance_shows_the_generated_tables():

@@ -149,6 +149,13 @@ def test_threads_give_the_same_scores_as_one(made):
         assert all(np.array_equal(found, scores(None)) for found in pool.map(scores, [1, 2, -1]))
 
 
+def test_threads_call_a_plugin_one_at_a_time(unruly):
+    X, y = blobs()
+    models = [sb.classifier("unruly", pause=50) for _ in range(4)]  # whose fit aborts if another is under way
+    with ThreadPoolExecutor(4) as pool:
+        assert [model.facts_["rows"] for model in pool.map(lambda model: model.fit(X, y), models)] == [len(y)] * 4
+
+
 def test_python_goes_on_while_a_method_computes():
     X, y = blobs(400, 4000)
     call, remarks = sb.Forest(trees=300)._call([]), sb._native.Remarks()

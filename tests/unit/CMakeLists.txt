@@ -21,8 +21,7 @@ function(skewbench_unit_test)
                                                 UNITY_BUILD ${SKEWBENCH_UNITY})
   add_dependencies(unit-tests unit-${name})
   add_test(NAME unit-${name} COMMAND unit-${name})
-  # GCC 12's leak check misjudges a plugin's thread-local block at some addresses, and crashes (google/sanitizers#1322).
-  set_tests_properties(unit-${name} PROPERTIES LABELS unit ENVIRONMENT ASAN_OPTIONS=intercept_tls_get_addr=0)
+  set_tests_properties(unit-${name} PROPERTIES LABELS "unit;sanitized" ENVIRONMENT ${SKEWBENCH_SANITIZER_OPTIONS})
 endfunction()
 
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)

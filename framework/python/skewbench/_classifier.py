@@ -14,7 +14,6 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from . import _native
 from ._estimator import Estimator, Reals, validate_data
-from ._install import turn
 
 C = TypeVar("C", bound="Classifier")
 W = TypeVar("W", bound="WeightedClassifier")
@@ -41,8 +40,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         self.classes_, positives = self._find_positives(y, given)
         weights = self._weigh(positives, weights)
         remarks = _native.Remarks()
-        with turn(self._plugin.library):
-            self._model = self._call([]).fit(X, positives, weights, self._threads(), remarks)
+        self._model = self._call([]).fit(X, positives, weights, self._threads(), remarks)
         self._take(remarks)
 
     def _weigh(self, positives: NDArray[np.bool_], weights: Reals | None) -> Reals:
@@ -55,8 +53,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def decision_function(self, X: Any) -> Reals:
         """A signed margin, above 0 for `classes_[1]`."""
         rows = self._rows(X)
-        with turn(self._plugin.library):
-            scores = self._model.score(rows, self._threads())
+        scores = self._model.score(rows, self._threads())
         if self.positive_ == self.classes_[1]:
             return scores
         return np.where(scores == 0, 1e-15, -scores)  # a tie goes to the negative class, however the labels sort
@@ -76,8 +73,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def outputs(self, X: Any) -> pd.DataFrame:
         """What the method gives beside its score, such as an interval. It is about the class `positive_`."""
         rows = self._rows(X)
-        with turn(self._plugin.library):
-            values = self._model.outputs(rows, self._threads())
+        values = self._model.outputs(rows, self._threads())
         return pd.DataFrame(values, columns=self._plugin.outputs, index=X.index if hasattr(X, "iloc") else None)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -87,14 +83,12 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             if "save" not in self._plugin.abilities:
                 raise TypeError(f"A fitted {self._plugin.name} cannot be pickled, since its plugin cannot save a "
                                 "model. Give the model a serialize function.")
-            with turn(self._plugin.library):
-                state["_model"] = self._model.save()
+            state["_model"] = self._model.save()
         return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_model" in state:
-            with turn(self._plugin.library):
-                state = {**state, "_model": _native.Trained(self._plugin.load(), state["_model"])}
+            state = {**state, "_model": _native.Trained(self._plugin.load(), state["_model"])}
         super().__setstate__(state)
 
     def __sklearn_tags__(self) -> Any:

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from . import _frames, _native
 from ._estimator import Reals, warn
-from ._install import turn
 from ._plugins import find_class
 
 
@@ -62,8 +61,7 @@ class Model:
                              "Add its folder to SKEWBENCH_PLUGINS.") from None
         estimator.n_jobs = self._n_jobs
         self._plugin, self._threads = estimator._plugin, estimator._threads()
-        with turn(self._plugin.library):
-            self._live = _native.LiveModel(os.fsencode(path), self._plugin.load())
+        self._live = _native.LiveModel(os.fsencode(path), self._plugin.load())
         self._labels = as_labels(self._live.labels())  # the positive one last
         self.classes_, self.positive_ = np.sort(self._labels), self._labels[1]
         self._sign = 1 if self.positive_ == self.classes_[1] else -1
@@ -76,8 +74,7 @@ class Model:
     def _score(self, X: Any, outputs: bool) -> Reals:
         frame = _frames.to_frame(X)
         named = _frames.has_names(X)
-        with turn(self._plugin.library):
-            values, notices = self._live.score(_frames.columns_for_reader(frame), named, outputs, self._threads)
+        values, notices = self._live.score(_frames.columns_for_reader(frame), named, outputs, self._threads)
         warn(notices, "X")
         return values
 

@@ -13,7 +13,6 @@ from sklearn.utils.validation import check_array, check_consistent_length, check
 
 from . import _frames, _native
 from ._estimator import Estimator, Reals, hand_on, validate_data
-from ._install import turn
 
 MOST_CELLS = 500_000_000  # of one category's indicators, as for a file
 
@@ -116,9 +115,8 @@ class Sampler(Estimator, BaseSampler):  # type: ignore[misc]
         classes, positives = self._find_positives(labels, y)
 
         remarks = _native.Remarks()
-        with turn(self._plugin.library):
-            call = self._call(encoding.categories)
-            kept, added, added_labels = call.resample(encoding.rows, positives, self._threads(), remarks)
+        call = self._call(encoding.categories)
+        kept, added, added_labels = call.resample(encoding.rows, positives, self._threads(), remarks)
         self._take(remarks)
 
         self.sample_indices_ = kept.astype(np.intp)

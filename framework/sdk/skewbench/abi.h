@@ -2,8 +2,8 @@
  *
  * A library exports one function, skewbench_plugin. Nothing is freed across the boundary and no exception crosses it.
  * A pointer is valid for the call that it is passed to, unless its comment says longer. Text is UTF-8. The host makes
- * one call at a time, from one thread. A function that returns int gives 0 when it succeeds; otherwise it first gives
- * the cause to sb_host.error.
+ * one call at a time: the program from one thread, the Python package from its caller's. A function that returns int
+ * gives 0 when it succeeds; otherwise it first gives the cause to sb_host.error.
  *
  * These structs never change. A new ability is a new extension, and a host ignores those that it does not know. */
 #ifndef SKEWBENCH_ABI_H

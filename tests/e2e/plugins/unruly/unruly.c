@@ -4,6 +4,7 @@
 #include <math.h>
 #include <signal.h>
 #include <skewbench/abi.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +47,10 @@ static int fit(void* session, const sb_data* train, const double* weights, const
   Model* model = *result = calloc(1, sizeof(Model));
   if (getenv("UNRULY_BEHAVE") == NULL) strncpy(model->fault, settings->values[0].text, sizeof model->fault - 1);
   model->shift = settings->values[1].number;
+  static atomic_int fits_under_way;
+  if (fits_under_way++ > 0) abort(); /* the host makes one call at a time */
   if (settings->values[2].number > 0) usleep((useconds_t)settings->values[2].number * 1000);
+  --fits_under_way;
 
   double sum = 0;
   double weight = 0;
