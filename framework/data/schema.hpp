@@ -24,15 +24,9 @@ struct Schema {
   std::string encoding;
   std::vector<std::string> missing;  // as given with --missing
 
-  // Model format 1 has no room for these, which are empty unless they are needed.
+  // These are empty unless they are needed.
   std::vector<Reading> readings{};  // of the features
   PositiveRule rule{};
-
-  // The order is part of the model file's layout.
-  void fields(auto& visit) {
-    visit(features, target, positive, negative, against_rest, named, sparse, width, target_position, positions,
-          separator, notation, encoding, missing);
-  }
 };
 
 Schema schema_of(const core::Dataset& dataset, const Origin& origin);

@@ -63,8 +63,6 @@ std::filesystem::path locate(const std::string& name, const std::function<void(c
 struct Reading {
   formats::NumberStyle style;
   std::optional<std::uint32_t> gap_level{};  // the level of a category that a missing value has
-
-  void fields(auto& visit) { visit(style, gap_level); }
 };
 
 // Both are empty where one class is positive.
@@ -73,7 +71,6 @@ struct PositiveRule {
   std::vector<std::string> comparisons;
 
   bool empty() const { return classes.empty() && comparisons.empty(); }
-  void fields(auto& visit) { visit(classes, comparisons); }
 };
 
 // How the table lies in its file: what it takes to write rows back, or to read more of them in the same way.

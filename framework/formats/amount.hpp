@@ -69,8 +69,6 @@ struct NumberStyle {
 
   // Ends the refusal of `text`, which it does not read.
   std::string why_not(std::string_view text) const;
-
-  void fields(auto& visit) { visit(notation, amounts, unit); }
 };
 
 }  // namespace skewbench::formats

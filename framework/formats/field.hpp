@@ -22,8 +22,6 @@ inline bool is_letter(char letter) { return is_capital(letter) || (letter >= 'a'
 struct Notation {
   char decimal = '.';
   bool grouped = false;  // the other mark, a space or an apostrophe may stand between thousands
-
-  void fields(auto& visit) { visit(decimal, grouped); }
 };
 
 // One cell of a table. Its text is empty where it is missing, and in ISO 8601 where a date or time is stored.

@@ -16,9 +16,8 @@ std::string describe_inner_rates(const stats::Confusion& counts) {
       percent(stats::Metric::fpr));
 }
 
-bool misleads(const core::MethodInfo& method, const pipeline::Recipe& recipe) {
-  const bool skewed = !recipe.samplers.empty() || recipe.weight != 1 || recipe.bags > 1 || method.classifier.resamples;
-  return skewed && method.classifier.log_odds && recipe.calibration == stats::Calibration::none;
+bool shifts_scores(const core::MethodInfo& method, const pipeline::Recipe& recipe) {
+  return !recipe.samplers.empty() || recipe.weight != 1 || recipe.bags > 1 || method.classifier.resamples;
 }
 
 }  // namespace
@@ -64,7 +63,9 @@ std::optional<pipeline::SavedModel> fit(const study::Plan& plan, unsigned worker
   const core::Rows train = plan.partition({0, 0}).train;
   const study::Pairing pairing = plan.pairing(0);
   const core::Trial& trial = outcome.cell.trials.front();
-  if (misleads(plan.layout.outline.methods.front(), pairing.recipe(trial.setting)))
+  const core::MethodInfo& method = plan.layout.outline.methods.front();
+  const bool shifted = shifts_scores(method, pairing.recipe(trial.setting));
+  if (shifted && method.classifier.log_odds && !trial.calibrator)
     tell(
         "  warning: the model's outputs read as probabilities, but resampling, weights or bags have shifted them and "
         "they "
@@ -74,20 +75,18 @@ std::optional<pipeline::SavedModel> fit(const study::Plan& plan, unsigned worker
     tell(
         "  warning: at that threshold the model finds almost no positives. Tune it for a looser budget, as with "
         "threshold=tuned and --tune-metric tpr@10%, or give --recall.");
-  const bool judged_as_probabilities = input(plan.study.tuning.metric) == stats::Input::probabilities;
-  return pipeline::SavedModel{
-      .written_by = std::string(core::version()),
-      .classifier = pairing.classifier.method->name,
-      .sampler = pairing.sampler.method ? pairing.sampler.method->name : "",
-      .parameters = core::describe(trial.choices),
-      .rows = train.size(),
-      .positives = core::count_positives(study::labels_of(dataset, train)),
-      .schema = data::schema_of(dataset, plan.origins.front()),
-      .preparation = std::move(outcome.preparation),
-      .threshold = trial.threshold,
-      .state = outcome.states.front(),
-      .further_bags = {outcome.states.begin() + 1, outcome.states.end()},
-      .calibrator = judged_as_probabilities ? trial.calibrator.value_or(core::Calibrator()) : trial.calibrator};
+  return pipeline::SavedModel{.written_by = std::string(core::version()),
+                              .classifier = pairing.classifier.method->name,
+                              .sampler = pairing.sampler.method ? pairing.sampler.method->name : "",
+                              .parameters = core::describe(trial.choices),
+                              .rows = train.size(),
+                              .positives = core::count_positives(study::labels_of(dataset, train)),
+                              .schema = data::schema_of(dataset, plan.origins.front()),
+                              .preparation = std::move(outcome.preparation),
+                              .threshold = trial.threshold,
+                              .calibrator = trial.calibrator,
+                              .shifted = shifted,
+                              .states = std::move(outcome.states)};
 }
 
 }  // namespace skewbench::jobs

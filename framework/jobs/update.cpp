@@ -50,7 +50,7 @@ Applied update(pipeline::LiveModel& live, data::SchemaReader& reader) {
   saved.rows += applied.rows;
   saved.positives += applied.positives;
   saved.preparation = std::move(widened);
-  saved.state = live.bags.front().save();
+  saved.states = {live.bags.front().save()};
   return applied;
 }
 

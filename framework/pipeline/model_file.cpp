@@ -13,6 +13,7 @@
 #include "core/error.hpp"
 #include "core/hash.hpp"
 #include "core/install.hpp"
+#include "pipeline/model_format.hpp"
 
 namespace skewbench::pipeline {
 namespace {
@@ -20,7 +21,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view magic = "skewbench model\n";
-constexpr std::uint32_t format = 2;
 constexpr std::size_t head_size = magic.size() + sizeof(std::uint32_t) + sizeof(std::uint64_t);
 constexpr std::size_t checksum_size = 64;
 
@@ -43,47 +43,22 @@ std::string read_bytes(const fs::path& path) {
   return bytes;
 }
 
-std::string_view checked_body(std::string_view bytes, const std::string& name) {
-  const auto cut = [&] {
-    return core::Refusal("{}: the model is cut short, at {} bytes. Copy it again, or fit it again.", name,
-                         bytes.size());
-  };
-  if (bytes.size() < head_size + checksum_size) throw cut();
-  std::uint32_t version = 0;
+struct Envelope {
+  std::uint32_t format = 0;
+  std::string_view body;
+};
+
+Envelope open_envelope(std::string_view bytes, const std::string& name) {
+  std::uint32_t format = 0;
   std::uint64_t size = 0;
-  core::Unpacker(bytes.substr(magic.size()))(version, size);
-  if (size > bytes.size() - head_size - checksum_size) throw cut();
+  const bool has_head = bytes.size() >= head_size + checksum_size;
+  if (has_head) core::Unpacker(bytes.substr(magic.size()))(format, size);
+  if (!has_head || size > bytes.size() - head_size - checksum_size)
+    throw core::Refusal("{}: the model is cut short, at {} bytes. Copy it again, or fit it again.", name, bytes.size());
   if (core::sha256(bytes.substr(0, head_size + size)) != bytes.substr(head_size + size))
     throw core::Refusal("{}: the model is altered or damaged: its checksum is wrong. Copy it again, or fit it again.",
                         name);
-  if (version > format)
-    throw core::Refusal("{}: the model is in the newer format {}, and Skewbench {} reads up to {}. Upgrade Skewbench.",
-                        name, version, core::version(), format);
-  return bytes.substr(head_size, size);
-}
-
-// Shows `visit` the name of each part of format 2, its member, and whether the model uses it.
-void each_part(auto& model, const auto& visit) {
-  visit("bags", model.further_bags, !model.further_bags.empty());
-  visit("readings", model.schema.readings, !model.schema.readings.empty());
-  visit("positive", model.schema.rule, !model.schema.rule.empty());
-  visit("calibrator", model.calibrator, model.calibrator.has_value());
-  visit("encodings", model.preparation.encodings, !model.preparation.encodings.empty());
-}
-
-// False for a part that is unknown, or longer than its content.
-bool read_parts(core::Unpacker& body, SavedModel& model) {
-  while (!body.finished()) {
-    std::string name;
-    std::string bytes;
-    body(name, bytes);
-    core::Unpacker content(bytes);
-    each_part(model, [&](std::string_view known, auto& member, bool /*used*/) {
-      if (known == name) content(member);
-    });
-    if (bytes.empty() || !content.finished()) return false;
-  }
-  return true;
+  return {format, bytes.substr(head_size, size)};
 }
 
 template <class Values>
@@ -107,17 +82,13 @@ bool is_consistent(const SavedModel& model) {
         !std::isfinite(feature.fill) || !std::isfinite(feature.offset) || !std::isfinite(feature.spread))
       return false;
   }
-  return schema.target_position < schema.width && !std::isnan(model.threshold);
+  return schema.target_position < schema.width && !std::isnan(model.threshold) && !model.states.empty();
 }
 
 }  // namespace
 
 std::string model_bytes(const SavedModel& model) {
-  std::string parts;
-  each_part(model, [&](std::string_view name, const auto& member, bool used) {
-    if (used) parts += core::pack(name, core::pack(member));
-  });
-  const std::string bytes = std::string(magic) + core::pack(parts.empty() ? 1 : format, core::pack(model) + parts);
+  const std::string bytes = std::string(magic) + core::pack(model_format, encode_model(model));
   return bytes + core::sha256(bytes);
 }
 
@@ -130,18 +101,18 @@ bool is_model_file(const fs::path& path) {
 
 SavedModel read_model(const fs::path& path) {
   const std::string bytes = read_bytes(path);
-  const auto malformed = [&] {
-    return core::Refusal("{}: the model's parts do not fit together. Fit it again.", path.string());
-  };
-  core::Unpacker unpacker(checked_body(bytes, path.string()));
-  SavedModel model;
+  const auto [format, body] = open_envelope(bytes, path.string());
+  std::optional<SavedModel> model;
   try {
-    unpacker(model);
-    if (!read_parts(unpacker, model) || !is_consistent(model)) throw malformed();
+    model = decode_model(body, format);
+    if (model && !is_consistent(*model)) throw std::out_of_range("the members differ in length");
   } catch (const std::out_of_range&) {
-    throw malformed();
+    throw core::Refusal("{}: the model's parts do not fit together. Fit it again.", path.string());
   }
-  return model;
+  if (!model)
+    throw core::Refusal("{}: the model is newer than Skewbench {} can read. Upgrade Skewbench.", path.string(),
+                        core::version());
+  return std::move(*model);
 }
 
 std::vector<double> LiveModel::score(const core::Matrix& rows) const {
@@ -165,11 +136,12 @@ LiveModel open_model(const fs::path& path, const host::Registry& registry) {
     throw core::Refusal(
         "{}: the model needs the classifier \"{}\", which is not installed. Add its folder to SKEWBENCH_PLUGINS.",
         path.string(), saved.classifier);
+  if (!saved.calibrator && method->log_odds && !method->resamples && !saved.shifted) saved.calibrator.emplace();
   try {
     const host::Method loaded(*method);
     std::vector<host::Model> bags;
-    bags.push_back(loaded.load(saved.state));
-    for (const std::string& state : saved.further_bags) bags.push_back(loaded.load(state));
+    bags.reserve(saved.states.size());
+    for (const std::string& state : saved.states) bags.push_back(loaded.load(state));
     return {std::move(saved), *method, std::move(bags)};
   } catch (const host::MethodError& error) {
     throw core::Refusal("{}: {}. Use the plugin that wrote the model, or fit it again.", path.string(), error.what());

@@ -15,7 +15,7 @@ namespace skewbench::pipeline {
 
 struct SavedModel {
   std::string written_by;  // Skewbench's version
-  std::string classifier;  // the method that loads `state`
+  std::string classifier;  // the method that loads the states
   std::string sampler;     // empty if there was none
   std::string parameters;  // those that were given or tuned, for people
   std::uint64_t rows = 0;  // learnt from, in the fit and every update
@@ -23,15 +23,9 @@ struct SavedModel {
   data::Schema schema;
   Preparation preparation;
   double threshold = 0;
-  std::string state;
-
-  // Format 1 ends here. Each of these is a named part of format 2, and is written only where it is used.
-  std::vector<std::string> further_bags{};       // the states after the first
   std::optional<core::Calibrator> calibrator{};  // where the model gives probabilities
-
-  void fields(auto& visit) {
-    visit(written_by, classifier, sampler, parameters, rows, positives, schema, preparation.features, threshold, state);
-  }
+  bool shifted = false;                          // resampling, weights or bags have moved its scores off log-odds
+  std::vector<std::string> states;               // what the classifier saved: one for each bag, or the one
 };
 
 std::string model_bytes(const SavedModel& model);
@@ -53,7 +47,8 @@ struct LiveModel {
   core::Matrix outputs(const core::Matrix& rows) const;
 };
 
-// Also refuses a model whose classifier is not installed, or rejects its state.
+// Also refuses a model whose classifier is not installed, or rejects its state. Scores that are log-odds, and not
+// shifted, get the calibrator that says so.
 LiveModel open_model(const std::filesystem::path& path, const host::Registry& registry);
 
 // Waits until no other process holds the model, and holds it while the result lives.

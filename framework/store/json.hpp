@@ -1,22 +1,10 @@
 // The JSON columns of a store.
 #pragma once
 
-#include <nlohmann/json.hpp>
-
+#include "core/json.hpp"
 #include "store/layout.hpp"
 
-template <>
-struct nlohmann::adl_serializer<std::optional<double>> {
-  static void to_json(json& node, const std::optional<double>& value) { node = value ? json(*value) : json(); }
-  static void from_json(const json& node, std::optional<double>& value) {
-    value = node.is_null() ? std::nullopt : std::optional(node.get<double>());
-  }
-};
-
 namespace skewbench::core {
-
-// These names are part of the format. A member that an older store lacks keeps its default.
-#define SKEWBENCH_RECORD NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Protocol::Scheme, {{Protocol::Scheme::folds, "folds"},
                                                 {Protocol::Scheme::given_folds, "given_folds"},
@@ -38,7 +26,6 @@ SKEWBENCH_RECORD(Published, dataset, method, metric, mean, sd, best_at)
 SKEWBENCH_RECORD(Outline, title, text, seed, scale, tune_on_test, tune_folds, tune_metric, metrics, datasets, methods,
                  published, provenance, inputs, control, rope, tune_trials, request)
 SKEWBENCH_RECORD(Fact, of_sampler, name, value)
-SKEWBENCH_RECORD(Calibrator, intercept, slope, knot_scores, knot_probabilities)
 SKEWBENCH_RECORD(WrittenList, name, values)
 
 }  // namespace skewbench::core

@@ -167,14 +167,15 @@ def test_update_matches_labels_to_the_model(blobs):
 def test_a_bad_model_file_is_refused(blobs):
     good = Path("m").read_bytes()
 
-    def sealed(body, version=1):
+    def sealed(body, version=3):
         start = b"skewbench model\n" + struct.pack("<IQ", version, len(body)) + body
         return start + hashlib.sha256(start).hexdigest().encode()
     body = good[28:-64]
     assert sealed(body) == good
     for content, cause in [(b"", "cut short"), (good[:20], "cut short"), (good[:-1], "cut short"),
                            (good + b"\n", "altered"), (good[:300] + bytes([good[300] ^ 1]) + good[301:], "altered"),
-                           (sealed(body, 99), "newer"), (sealed(body[:-9]), "do not fit"),
+                           (sealed(body, 99), "newer"), (sealed(body.replace(b"spread", b"sprout")), "newer"),
+                           (sealed(body, 2), "do not fit"), (sealed(body[:-9]), "do not fit"),
                            (sealed(body.replace(b"beta-kernel", b"beta-kennel")), "not installed"),
                            (Path("a.csv").read_bytes(), "not a Skewbench model")]:
         Path("bad").write_bytes(content)

@@ -1,0 +1,57 @@
+// A member that is added here needs no new format, as long as its default gives an older model its old scores.
+#include "pipeline/model_format.hpp"
+
+#include "core/bytes.hpp"
+#include "core/json.hpp"
+
+namespace skewbench::core {
+SKEWBENCH_RECORD(Column, name, levels)
+}
+
+namespace skewbench::formats {
+SKEWBENCH_RECORD(Notation, decimal, grouped)
+SKEWBENCH_RECORD(NumberStyle, notation, amounts, unit)
+}  // namespace skewbench::formats
+
+namespace skewbench::data {
+SKEWBENCH_RECORD(Reading, style, gap_level)
+SKEWBENCH_RECORD(PositiveRule, classes, comparisons)
+SKEWBENCH_RECORD(Schema, features, target, positive, negative, against_rest, named, sparse, width, target_position,
+                 positions, separator, notation, encoding, missing, readings, rule)
+}  // namespace skewbench::data
+
+namespace skewbench::pipeline {
+
+SKEWBENCH_RECORD(Feature, fill, offset, spread, lowest, highest, levels)
+SKEWBENCH_RECORD(TargetEncoding, codes)
+SKEWBENCH_RECORD(Preparation, features, encodings)
+SKEWBENCH_RECORD(SavedModel, written_by, classifier, sampler, parameters, rows, positives, schema, preparation,
+                 threshold, calibrator, shifted)
+
+std::string encode_model(const SavedModel& model) {
+  return core::pack(nlohmann::json::to_cbor(nlohmann::json(model)), model.states);
+}
+
+std::optional<SavedModel> decode_model(std::string_view body, std::uint32_t format) try {
+  if (format > model_format) return std::nullopt;
+  nlohmann::json members;
+  std::vector<std::string> states;
+  if (format < model_format) {
+    members = migrate_model(body, states);
+  } else {
+    std::string cbor;
+    core::Unpacker{body}(cbor, states);
+    members = nlohmann::json::from_cbor(cbor);
+  }
+  auto model = members.get<SavedModel>();
+  model.states = std::move(states);
+
+  // To pass over a member could change the scores.
+  for (const nlohmann::json& change : nlohmann::json::diff(members, nlohmann::json(model)))
+    if (change.at("op") == "remove") return std::nullopt;
+  return model;
+} catch (const nlohmann::json::exception& error) {
+  throw std::out_of_range(error.what());
+}
+
+}  // namespace skewbench::pipeline

@@ -1,0 +1,118 @@
+// Reads formats 1 and 2, whose values follow each other without names, packed as in core/bytes.hpp. The order of the
+// reads below is their layout. Format 2 is format 1 and then some parts, each a name and its bytes.
+#include <nlohmann/json.hpp>
+
+#include "core/bytes.hpp"
+#include "pipeline/model_format.hpp"
+
+namespace skewbench::pipeline {
+namespace {
+
+using nlohmann::json;
+using Texts = std::vector<std::string>;
+
+class ReleasedBody {
+ public:
+  explicit ReleasedBody(std::string_view bytes) : unpacker_(bytes) {}
+
+  template <class T>
+  T next() {
+    T value{};
+    unpacker_(value);
+    return value;
+  }
+
+  // The next values, which are all of one type, as these members of `object`.
+  template <class T>
+  void read(json& object, std::initializer_list<const char*> names) {
+    for (const char* name : names) object[name] = next<T>();
+  }
+
+  // A list of objects, each of which `read_one` fills.
+  json list(const std::function<void(json&)>& read_one) {
+    json objects = json::array();
+    for (auto count = next<std::uint64_t>(); count > 0; --count) read_one(objects.emplace_back());
+    return objects;
+  }
+
+  bool finished() const { return unpacker_.finished(); }
+
+ private:
+  core::Unpacker unpacker_;
+};
+
+void read_notation(ReleasedBody& body, json& notation) {
+  body.read<char>(notation, {"decimal"});
+  body.read<bool>(notation, {"grouped"});
+}
+
+void read_schema(ReleasedBody& body, json& schema) {
+  schema["features"] = body.list([&](json& feature) {
+    body.read<std::string>(feature, {"name"});
+    body.read<Texts>(feature, {"levels"});
+  });
+  body.read<std::string>(schema, {"target", "positive", "negative"});
+  body.read<bool>(schema, {"against_rest", "named", "sparse"});
+  body.read<std::uint64_t>(schema, {"width", "target_position"});
+  body.read<std::vector<std::uint64_t>>(schema, {"positions"});
+  body.read<char>(schema, {"separator"});
+  read_notation(body, schema["notation"]);
+  body.read<std::string>(schema, {"encoding"});
+  body.read<Texts>(schema, {"missing"});
+}
+
+void read_part(const std::string& name, ReleasedBody& part, json& model, Texts& states) {
+  if (name == "bags") {
+    std::ranges::copy(part.next<Texts>(), std::back_inserter(states));
+  } else if (name == "readings") {
+    model["schema"]["readings"] = part.list([&](json& reading) {
+      read_notation(part, reading["style"]["notation"]);
+      part.read<bool>(reading["style"], {"amounts"});
+      part.read<std::string>(reading["style"], {"unit"});
+      if (part.next<bool>()) part.read<std::uint32_t>(reading, {"gap_level"});
+    });
+  } else if (name == "positive") {
+    part.read<Texts>(model["schema"]["rule"], {"classes", "comparisons"});
+  } else if (name == "calibrator" && part.next<bool>()) {
+    part.read<double>(model["calibrator"], {"intercept", "slope"});
+    part.read<std::vector<double>>(model["calibrator"], {"knot_scores", "knot_probabilities"});
+  } else if (name == "encodings") {
+    model["preparation"]["encodings"] = part.list([&](json& one) { part.read<std::vector<double>>(one, {"codes"}); });
+  }
+  if (!part.finished()) throw std::out_of_range("a part is unknown, or longer than its content");
+}
+
+// These formats do not say so, but their words for people show it. The beta kernel weighs the classes by itself.
+bool was_shifted(const json& model, std::size_t bags) {
+  const std::string parameters = ',' + model.at("parameters").get<std::string>() + ',';
+  const bool weighted =
+      parameters.find("weight=") != std::string::npos && parameters.find("weight=1,") == std::string::npos;
+  return bags > 1 || weighted || model.at("sampler") != "" || model.at("classifier") == "beta-kernel";
+}
+
+}  // namespace
+
+json migrate_model(std::string_view bytes, Texts& states) {
+  ReleasedBody body(bytes);
+  json model;
+  body.read<std::string>(model, {"written_by", "classifier", "sampler", "parameters"});
+  body.read<std::uint64_t>(model, {"rows", "positives"});
+  read_schema(body, model["schema"]);
+  model["preparation"]["features"] = body.list([&](json& feature) {
+    body.read<double>(feature, {"fill", "offset", "spread", "lowest", "highest"});
+    body.read<std::vector<std::uint32_t>>(feature, {"levels"});
+  });
+  body.read<double>(model, {"threshold"});
+  states = {body.next<std::string>()};
+
+  while (!body.finished()) {
+    const auto name = body.next<std::string>();
+    const auto content = body.next<std::string>();
+    ReleasedBody part(content);
+    read_part(name, part, model, states);
+  }
+  model["shifted"] = was_shifted(model, states.size());
+  return model;
+}
+
+}  // namespace skewbench::pipeline
