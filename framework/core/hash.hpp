@@ -17,4 +17,9 @@ inline std::string sha256(std::string_view bytes) { return sha256({bytes}); }
 // Of all that a result can depend on: values, labels, encodings and what splits the rows, but no name or spelling.
 std::string content_hash(const Dataset& dataset);
 
+// The same for equal rows, within one run of the program.
+inline std::uint64_t hash_cells(std::span<const double> cells) {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(cells.data()), cells.size_bytes()});
+}
+
 }  // namespace skewbench::core

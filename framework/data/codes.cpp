@@ -77,14 +77,16 @@ void note_codes(core::Dataset& dataset, const std::vector<std::array<double, 2>>
 
   for (const End& end : ends) {
     const std::vector<double> codes = end.codes();
-    if (codes.empty() || dataset.findings.size() >= 30) continue;
+    if (codes.empty()) continue;
     std::vector<std::string> texts(codes.size());
     std::ranges::transform(codes, texts.begin(), [](double code) { return fmt::format("{}", code); });
     dataset.findings.push_back(
-        {"missing", fmt::format("Column {} has {} in {}, apart from its other values. If that stands for a missing "
-                                "value, give --missing={}.",
-                                formats::shown(dataset.columns[end.column].name), core::join(texts, " or "),
-                                core::counted(end.rows(), "row"), core::join(texts, " --missing="))});
+        {"missing",
+         fmt::format("Column {} has {} in {}, apart from its other values. If that stands for a missing "
+                     "value, give --missing={}.",
+                     formats::shown(dataset.columns[end.column].name), core::join(texts, " or "),
+                     core::counted(end.rows(), "row"), core::join(texts, " --missing=")),
+         {dataset.columns[end.column].name}});
   }
 }
 

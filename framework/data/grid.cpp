@@ -11,10 +11,6 @@ namespace skewbench::data {
 
 using namespace formats;
 
-std::uint64_t hash_cells(std::span<const double> cells) {
-  return std::hash<std::string_view>()({reinterpret_cast<const char*>(cells.data()), cells.size_bytes()});
-}
-
 Grid::Grid(const TableSource& table, const Options& options)
     : header(table.header), source(table.name), roles(header.columns.size()), parsers(roles.size()) {
   target = assign(options.target, Role::target, "target");

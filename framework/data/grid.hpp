@@ -85,9 +85,6 @@ class Grid {
   void reserve(const formats::TableSource& table);
 };
 
-// The same for equal rows.
-std::uint64_t hash_cells(std::span<const double> cells);
-
 // label.cpp: fills in the labels, row numbers and class names, and takes rows without a label out of the grid.
 void take_labels(Grid& grid, Loaded& loaded);
 
@@ -126,13 +123,5 @@ void add_notices(Loaded& loaded, const std::string& source);
 
 // codes.cpp. The ranges are each feature's lowest and highest value.
 void note_codes(core::Dataset& dataset, const std::vector<std::array<double, 2>>& ranges);
-
-// leaks.cpp. `told` marks the features that have a warning already.
-void warn_of_flags(Loaded& loaded, const std::vector<bool>& told);
-void warn_of_ids(Loaded& loaded, const std::vector<bool>& told, bool has_copies);
-std::string shared_label_warning(const std::string& column);
-
-// oversampled.cpp: true if many positives are copies, or were made from others.
-bool warn_of_oversampling(Loaded& loaded);
 
 }  // namespace skewbench::data

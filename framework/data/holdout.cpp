@@ -79,22 +79,6 @@ void mark_by_value(const Grid& grid, std::size_t column, Loaded& loaded) {
   loaded.holdout = fmt::format("{}={}", grid.name(column), core::printable(value));
 }
 
-void warn_of_overlap(Loaded& loaded) {
-  const core::Dataset& dataset = loaded.dataset;
-  double first = HUGE_VAL;
-  for (std::size_t row = 0; row < dataset.times.size(); ++row)
-    if (dataset.held_out[row] != 0) first = std::min(first, dataset.times[row]);
-  std::size_t later = 0;
-  for (std::size_t row = 0; row < dataset.times.size(); ++row)
-    later += dataset.held_out[row] == 0 && dataset.times[row] > first ? 1 : 0;
-  if (later > 0)
-    loaded.warn(
-        "dependent",
-        fmt::format("The holdout starts before {}, so it is not a test on later data. Hold out the last rows, or give "
-                    "--time alone.",
-                    core::counted(later, "training row")));
-}
-
 }  // namespace
 
 void append_holdout(Grid& grid, Loaded& loaded) {
@@ -130,7 +114,6 @@ void take_holdout(const Grid& grid, Loaded& loaded) {
   if (training[0] == 0 || training[1] == 0)
     throw core::Refusal("{}: --holdout leaves no row of the class {} to train on. Hold out fewer rows.", grid.source,
                         shown(training[1] == 0 ? dataset.positive : dataset.negative));
-  warn_of_overlap(loaded);
 }
 
 void match_held_out_levels(Grid& grid, std::size_t column, Loaded& loaded) {
@@ -158,29 +141,6 @@ void match_held_out_levels(Grid& grid, std::size_t column, Loaded& loaded) {
         {"holdout",
          fmt::format("{}: Column {} has a new category in {}: {}; it counts as none of the known ones.", loaded.holdout,
                      shown(grid.name(column)), core::counted(new_rows, "row"), listed(new_levels))});
-}
-
-void warn_of_held_out_copies(Loaded& loaded) {
-  const core::Dataset& dataset = loaded.dataset;
-  std::unordered_set<std::uint64_t> trained;
-  std::size_t training = 0;
-  std::size_t copies = 0;
-  for (const int held : {0, 1}) {
-    for (std::size_t row = 0; row < dataset.held_out.size(); ++row) {
-      if (dataset.held_out[row] != held) continue;
-      const std::uint64_t hash = hash_cells(dataset.row(row));
-      if (held == 0) trained.insert(hash);
-      (held == 0 ? training : copies) += held == 0 || trained.contains(hash) ? 1 : 0;
-    }
-  }
-  if (copies < 5) return;
-  const double usual = 1 - static_cast<double>(trained.size()) / static_cast<double>(training);
-  if (static_cast<double>(copies) > (0.05 + 3 * usual) * static_cast<double>(dataset.rows() - training))
-    loaded.warn(
-        "dependent",
-        fmt::format("{} of the holdout's {} rows are copies of training rows, which flatters a method that remembers "
-                    "them. Remove them from one of the two.",
-                    copies, dataset.rows() - training));
 }
 
 void advise_holdout(const Grid& grid, Loaded& loaded) {

@@ -14,9 +14,6 @@ void take_holdout(const Grid& grid, Loaded& loaded);
 // Gives a category of the holdout the spelling that the training rows have, as predict would, and counts the new ones.
 void match_held_out_levels(Grid& grid, std::size_t column, Loaded& loaded);
 
-// Warns where training rows recur in the holdout far more often than among themselves.
-void warn_of_held_out_copies(Loaded& loaded);
-
 // Says so if a column that is used otherwise has two or three values such as train and test.
 void advise_holdout(const Grid& grid, Loaded& loaded);
 

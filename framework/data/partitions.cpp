@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/hash.hpp"
 
 namespace skewbench::data {
 namespace {
@@ -79,7 +80,7 @@ Grid read_partitions(const Partitions& partitions, Loaded& loaded) {
     if (grid->rows() == before) throw core::Refusal("{}: there are no rows. Download the file again.", table->name);
     prints.push_back(0);
     for (std::size_t row = before; row < grid->rows(); ++row)
-      prints.back() += hash_cells({&grid->at(row, 0), grid->width()});
+      prints.back() += core::hash_cells({&grid->at(row, 0), grid->width()});
     if (prints.size() <= folds) {
       loaded.origin.tables.push_back(opener);
       whole += prints.back();

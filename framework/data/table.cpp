@@ -3,6 +3,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "data/audit/audit.hpp"
 #include "data/holdout.hpp"
 #include "data/partitions.hpp"
 
@@ -70,8 +71,8 @@ void narrow(Grid grid, Loaded& loaded) {
   if (grid.group) read_groups(grid, *grid.group, dataset);
 
   take_features(grid, loaded);
-  warn_of_held_out_copies(loaded);
   add_notices(loaded, grid.source);
+  audit::examine(dataset);
 }
 
 Grid read_file(const std::filesystem::path& file, Loaded& loaded) {

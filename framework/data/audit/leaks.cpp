@@ -1,16 +1,68 @@
-// Leaks that no one column's summary shows: flags that work together, and ids that pass for measurements.
+// Columns that give the label away, alone or as flags together, and ids that pass for measurements.
 #include <array>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "core/text.hpp"
-#include "data/grid.hpp"
+#include "data/audit/checks.hpp"
+#include "formats/cell.hpp"
 
-namespace skewbench::data {
+namespace skewbench::data::audit {
 namespace {
 
 using namespace formats;
+
+using Counts = std::array<double, 2>;  // by label
+
+// One column, by label.
+struct Summary {
+  Counts count{};
+  Counts sum{};
+  Counts lowest{HUGE_VAL, HUGE_VAL};
+  Counts highest{-HUGE_VAL, -HUGE_VAL};
+  Counts above{};  // the midpoint of the two classes' means, or in a level where most are positive
+  std::vector<Counts> levels;
+};
+
+std::vector<Summary> summarize(const core::Dataset& dataset) {
+  std::vector<Summary> all(dataset.columns.size());
+  const auto each_value = [&](const auto& visit) {
+    for (std::size_t row = 0; row < dataset.rows(); ++row)
+      for (std::size_t j = 0; j < all.size(); ++j)
+        if (const double value = dataset.row(row)[j]; is_number(value)) visit(j, dataset.labels[row], value);
+  };
+  for (std::size_t j = 0; j < all.size(); ++j) all[j].levels.resize(dataset.columns[j].levels.size());
+  each_value([&](std::size_t j, int label, double value) {
+    ++all[j].count[label];
+    all[j].sum[label] += value;
+    all[j].lowest[label] = std::min(all[j].lowest[label], value);
+    all[j].highest[label] = std::max(all[j].highest[label], value);
+    if (!all[j].levels.empty()) ++all[j].levels[static_cast<std::size_t>(value)][label];
+  });
+  std::vector<double> midpoints(all.size());
+  std::ranges::transform(all, midpoints.begin(), [](const Summary& one) {
+    return (one.sum[0] / one.count[0] + one.sum[1] / one.count[1]) / 2;
+  });
+  each_value([&](std::size_t j, int label, double value) {
+    const Counts* level = all[j].levels.empty() ? nullptr : &all[j].levels[static_cast<std::size_t>(value)];
+    all[j].above[label] += static_cast<double>(level != nullptr ? (*level)[1] > (*level)[0] : value > midpoints[j]);
+  });
+  return all;
+}
+
+// A property that sorts each class this well is more often a copy of the label than a measurement.
+bool tells(const Counts& having, const Counts& sizes) {
+  constexpr double telling = 0.98;
+  const auto [low, high] = std::minmax({having[0] / sizes[0], having[1] / sizes[1]});
+  return sizes[1] >= 5 && high >= telling && low <= std::min(1 - telling, 0.1 * sizes[1] / sizes[0]) + 1e-9;
+}
+
+bool gives_label_away(const Summary& column, const Counts& sizes) {
+  const bool apart = column.highest[0] < column.lowest[1] || column.highest[1] < column.lowest[0];
+  return tells(column.count, sizes) || tells(column.above, sizes) ||
+         (apart && column.levels.empty() && std::ranges::min(column.count) >= 5);
+}
 
 // A column that nearly all negatives have one value in, and so marks the rows where it has another.
 struct Flag {
@@ -90,7 +142,7 @@ double entity_effect(const core::Dataset& dataset, std::size_t column) {
   return witnesses - next < 3.5 ? 0 : (same - next) / (witnesses - next);
 }
 
-// Seven digits or more in each, and all as long or very long; and next to no two alike.
+// Seven digits or more in each, and all as long; and next to no two alike.
 bool holds_serial_numbers(const core::Dataset& dataset, std::size_t column) {
   std::vector<double> values;
   for (std::size_t row = 0; row < std::min<std::size_t>(dataset.rows(), 2000); ++row) {
@@ -102,13 +154,41 @@ bool holds_serial_numbers(const core::Dataset& dataset, std::size_t column) {
   std::ranges::sort(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
   if (count < 20 || 100 * values.size() < 99 * count) return false;
-  return values[values.size() / 2] >= 1e9 || std::floor(std::log10(values[0])) == std::floor(std::log10(values.back()));
+  return std::floor(std::log10(values[0])) == std::floor(std::log10(values.back()));
+}
+
+void warn_of_shared_labels(core::Dataset& dataset, const std::string& column) {
+  warn(dataset, "dependent", {column},
+       fmt::format("Rows with the same {0} share their label. If that column names patients or other entities, give "
+                   "--group {1}; if it gives the label away, give --drop {1}.",
+                   shown(column), core::shell_word(column)));
 }
 
 }  // namespace
 
-void warn_of_flags(Loaded& loaded, const std::vector<bool>& told) {
-  const core::Dataset& dataset = loaded.dataset;
+std::vector<bool> warn_of_telling_columns(core::Dataset& dataset) {
+  const auto positives = static_cast<double>(dataset.positives());
+  const Counts sizes{static_cast<double>(dataset.rows()) - positives, positives};
+  const std::vector<Summary> summaries = summarize(dataset);
+  std::vector<bool> told(summaries.size());
+  std::vector<std::string> leaks;
+  for (std::size_t j = 0; j < summaries.size(); ++j) {
+    told[j] = gives_label_away(summaries[j], sizes);
+    if (!told[j]) continue;
+    if (dataset.columns[j].levels.size() < 8 || !dataset.groups.empty())
+      leaks.push_back(dataset.columns[j].name);
+    else
+      warn_of_shared_labels(dataset, dataset.columns[j].name);
+  }
+  if (!leaks.empty())
+    warn(dataset, "leak", leaks,
+         fmt::format("{} {} gives the label away: alone, it separates the classes. If it is not known before the label "
+                     "is, leave it out with --drop.",
+                     leaks.size() == 1 ? "Column" : "Each of", listed(leaks)));
+  return told;
+}
+
+void warn_of_flags(core::Dataset& dataset, const std::vector<bool>& told) {
   std::vector<Flag> flags = find_flags(dataset);
   std::erase_if(flags, [&](const Flag& flag) { return told[flag.column]; });
   std::ranges::stable_sort(flags, std::greater(), [](const Flag& flag) { return flag.raised[1]; });
@@ -121,16 +201,14 @@ void warn_of_flags(Loaded& loaded, const std::vector<bool>& told) {
   if (marked[1] < 5 || 4 * marked[1] < 3 * dataset.positives()) return;
   std::vector<std::string> names(flags.size());
   std::ranges::transform(flags, names.begin(), [&](const Flag& flag) { return dataset.columns[flag.column].name; });
-  loaded.warn(
-      "leak",
-      fmt::format("{} {} the label away, by marking {} of the {} positives and {}. What is not known before the label "
-                  "is should be left out with --drop.",
-                  listed(names), names.size() == 1 ? "gives" : "together give", marked[1], dataset.positives(),
-                  core::counted(marked[0], "negative")));
+  warn(dataset, "leak", names,
+       fmt::format("{} {} the label away, by marking {} of the {} positives and {}. What is not known before the label "
+                   "is should be left out with --drop.",
+                   listed(names), names.size() == 1 ? "gives" : "together give", marked[1], dataset.positives(),
+                   core::counted(marked[0], "negative")));
 }
 
-void warn_of_ids(Loaded& loaded, const std::vector<bool>& told, bool has_copies) {
-  const core::Dataset& dataset = loaded.dataset;
+void warn_of_ids(core::Dataset& dataset, const std::vector<bool>& told, bool has_copies) {
   core::Rows positives;
   for (std::uint32_t row = 0; row < dataset.rows() && positives.size() < 500; ++row)
     if (dataset.labels[row] == 1) positives.push_back(row);
@@ -138,27 +216,19 @@ void warn_of_ids(Loaded& loaded, const std::vector<bool>& told, bool has_copies)
   std::optional<std::size_t> entity;
   double strongest = 0.5;
   for (std::size_t j = 0; j < dataset.columns.size(); ++j) {
-    if (told[j] || !is_whole(dataset, j, 2000) || loaded.origin.readings[j].style.amounts) continue;
+    if (told[j] || !is_whole(dataset, j, 2000)) continue;
     if (holds_serial_numbers(dataset, j)) serials.push_back(dataset.columns[j].name);
     // Among copied rows, every column would pass for an id.
     if (has_copies || !dataset.groups.empty() || !may_name_entities(dataset, j, positives)) continue;
     if (const double effect = entity_effect(dataset, j); effect > strongest)
       std::tie(entity, strongest) = std::pair(j, effect);
   }
-  if (entity) loaded.warn("dependent", shared_label_warning(dataset.columns[*entity].name));
+  if (entity) warn_of_shared_labels(dataset, dataset.columns[*entity].name);
   if (!serials.empty())
-    loaded.warn(
-        "leak",
-        fmt::format("{} {} looks like an id or a time: a long whole number that differs in each row. If it is one, "
-                    "leave it out with --drop {}.",
-                    serials.size() == 1 ? "Column" : "Each of", listed(serials), core::shell_word(serials[0])));
+    warn(dataset, "leak", serials,
+         fmt::format("{} {} looks like an id or a time: a long whole number that differs in each row. If it is one, "
+                     "leave it out with --drop {}.",
+                     serials.size() == 1 ? "Column" : "Each of", listed(serials), core::shell_word(serials[0])));
 }
 
-std::string shared_label_warning(const std::string& column) {
-  return fmt::format(
-      "Rows with the same {0} share their label. If that column names patients or other entities, give --group {1}; if "
-      "it gives the label away, give --drop {1}.",
-      shown(column), core::shell_word(column));
-}
-
-}  // namespace skewbench::data
+}  // namespace skewbench::data::audit

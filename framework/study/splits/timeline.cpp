@@ -1,4 +1,4 @@
-#include "study/timeline.hpp"
+#include "study/splits/timeline.hpp"
 
 namespace skewbench::study {
 namespace {

@@ -4,9 +4,10 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "data/grid.hpp"
+#include "data/audit/checks.hpp"
+#include "formats/cell.hpp"
 
-namespace skewbench::data {
+namespace skewbench::data::audit {
 namespace {
 
 using namespace formats;
@@ -21,7 +22,7 @@ std::uint32_t probe(const core::Rows& rows, std::size_t i) {
 double share_of_copies(const core::Dataset& dataset, const core::Rows& rows, std::size_t most) {
   const std::size_t count = std::min(most, rows.size());
   std::vector<std::uint64_t> hashes(count);
-  for (std::size_t i = 0; i < count; ++i) hashes[i] = hash_cells(dataset.row(rows[i * rows.size() / count]));
+  for (std::size_t i = 0; i < count; ++i) hashes[i] = core::hash_cells(dataset.row(rows[i * rows.size() / count]));
   std::ranges::sort(hashes);
   return static_cast<double>(std::ranges::unique(hashes).size()) / static_cast<double>(count);
 }
@@ -134,8 +135,7 @@ bool end_the_file(const core::Dataset& dataset, const core::Rows& rows, const co
 
 }  // namespace
 
-bool warn_of_oversampling(Loaded& loaded) {
-  const core::Dataset& dataset = loaded.dataset;
+bool warn_of_oversampling(core::Dataset& dataset) {
   std::array<core::Rows, 2> rows;
   for (std::uint32_t row = 0; row < dataset.rows(); ++row) rows[dataset.labels[row]].push_back(row);
 
@@ -147,9 +147,9 @@ bool warn_of_oversampling(Loaded& loaded) {
         "the file was over-sampled, give the original.",
         (1 - copies) * static_cast<double>(rows[1].size()), rows[1].size());
     if (copies >= 0.3 && copies > 5 * share_of_copies(dataset, rows[0], 20 * rows[1].size()))
-      loaded.warn("resampled", std::move(text));
+      warn(dataset, "resampled", {}, std::move(text));
     else
-      loaded.dataset.findings.push_back({"resampled", std::move(text)});
+      dataset.findings.push_back({"resampled", std::move(text)});
   }
   // After over-sampling, the class that was rare may be the commoner one.
   for (const int label : {1, 0}) {
@@ -162,8 +162,8 @@ bool warn_of_oversampling(Loaded& loaded) {
                        : lie_on_lines(dataset, own, others) ? "lie on lines between others"
                                                             : nullptr;
     if (mark == nullptr) continue;
-    loaded.warn(
-        "resampled",
+    warn(
+        dataset, "resampled", {},
         fmt::format("The file seems to be over-sampled already: many rows of the class {} {}. Rows made from test rows "
                     "raise the scores; give the original.",
                     shown(label == 1 ? dataset.positive : dataset.negative), mark));
@@ -172,4 +172,4 @@ bool warn_of_oversampling(Loaded& loaded) {
   return copies >= 0.1;
 }
 
-}  // namespace skewbench::data
+}  // namespace skewbench::data::audit
