@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <boost/program_options.hpp>
-#include <charconv>
 #include <sstream>
 
 #include "core/error.hpp"
@@ -96,11 +95,8 @@ std::string Arguments::required(std::string_view flag) const {
 std::optional<std::int64_t> Arguments::integer(std::string_view flag, std::int64_t lowest, std::int64_t highest) const {
   const auto given = text(flag);
   if (!given) return std::nullopt;
-  std::int64_t number = 0;
-  const char* end = given->data() + given->size();
-  const auto parsed = std::from_chars(given->data(), end, number);
-  if (parsed.ec != std::errc() || parsed.ptr != end || number < lowest || number > highest)
-    throw core::Refusal("--{} {}: give a whole number from {} to {}.", flag, *given, lowest, highest);
+  const std::optional<std::int64_t> number = core::parse_integer(*given, lowest, highest);
+  if (!number) throw core::Refusal("--{} {}: give a whole number from {} to {}.", flag, *given, lowest, highest);
   return number;
 }
 

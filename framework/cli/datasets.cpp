@@ -28,7 +28,7 @@ std::string_view status_of(const data::CatalogueEntry& entry) {
 }
 
 int list(const Arguments& arguments) {
-  const auto entries = select(arguments.operands.empty() ? std::vector<std::string>{"*", "*/*"} : arguments.operands);
+  const auto entries = select(arguments.operands.empty() ? std::vector<std::string>{"*"} : arguments.operands);
   std::size_t width = 4;
   for (const data::CatalogueEntry* entry : entries) width = std::max(width, entry->name.size());
   std::string text;

@@ -13,31 +13,12 @@
 namespace skewbench::cli {
 namespace {
 
+// In the order of the help: comparing methods, data, writing a method, and using one.
 std::vector<Command> all_commands() {
-  return {
-      // Comparing methods
-      run_command(),
-      report_command(),
-      list_command(),
-      submit_command(),
-      time_command(),
-
-      // Data
-      inspect_command(),
-      datasets_list_command(),
-      datasets_fetch_command(),
-
-      // Writing a method
-      plugin_new_command(),
-      plugin_check_command(),
-
-      // Using a method
-      resample_command(),
-      fit_command(),
-      predict_command(),
-      update_command(),
-      explain_command(),
-  };
+  return {run_command(),        report_command(),       list_command(),          submit_command(),
+          time_command(),       inspect_command(),      datasets_list_command(), datasets_fetch_command(),
+          plugin_new_command(), plugin_check_command(), resample_command(),      fit_command(),
+          predict_command(),    update_command(),       explain_command()};
 }
 
 std::string overview(const std::vector<Command>& commands) {

@@ -76,7 +76,7 @@ Subjects those_that_start(const std::vector<Subject>& candidates) {
 // None if the spec names no method of this kind.
 std::optional<pipeline::Recipe> recipe_of(host::Kind kind, const std::string& spec, const std::string& title,
                                           const host::Registry& installed) {
-  study::WrittenEntry written = study::parse_spec(kind, spec, title, installed);
+  study::Node written = study::parse_spec(kind, spec, title, installed);
   if (installed.find(kind, study::method_name(kind, written, installed)) == nullptr) return std::nullopt;
   written.folder = fs::current_path();
   const study::Entry entry = study::make_entry(kind, written, installed);

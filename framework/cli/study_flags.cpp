@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "cli/data_flags.hpp"
 #include "core/files.hpp"
 #include "core/install.hpp"
 #include "core/text.hpp"
@@ -44,9 +43,9 @@ const host::Registry& find_methods() {
 
 std::vector<Flag> study_flags(std::vector<Flag> own, std::initializer_list<std::string_view> names) {
   for (const study::KeyFlag& flag : study::key_flags())
-    if (names.size() == 0 || std::ranges::count(names, flag.name) > 0)
+    if (names.size() == 0 || std::ranges::count(names, flag.name) > 0 ||
+        std::ranges::count(data::option_keys(), flag.name, &data::OptionKey::name) > 0)
       own.push_back({std::string(flag.name), std::string(flag.value), std::string(flag.help), flag.repeatable});
-  std::ranges::move(data_flags(), std::back_inserter(own));
   return own;
 }
 

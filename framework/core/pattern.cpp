@@ -11,7 +11,7 @@ namespace skewbench::core {
 
 bool matches(std::string_view pattern, std::string_view name) {
   std::string escaped;
-  for (const char letter : pattern) escaped.append(letter == '[' || letter == '?' || letter == '\\', '\\') += letter;
+  for (const char letter : pattern) escaped.append(letter == '[' || letter == '\\', '\\') += letter;
   return fnmatch(escaped.c_str(), std::string(name).c_str(), 0) == 0;
 }
 

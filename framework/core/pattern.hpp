@@ -1,4 +1,4 @@
-// Choosing methods and data sets by name.
+// Choosing methods, data sets and the catalogue's sets by name. Only a path is the shell's kind of pattern.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 
 namespace skewbench::core {
 
-// In a pattern * stands for any text, and every other character for itself.
+// In a pattern * stands for any text, ? for any character, and every other character for itself.
 bool matches(std::string_view pattern, std::string_view name);
 
 // The places, in order, of the names that some pattern matches; of all if there is no pattern. A pattern that matches

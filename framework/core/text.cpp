@@ -65,6 +65,13 @@ std::optional<double> parse_number(std::string_view text) {
   return number;
 }
 
+std::optional<std::int64_t> parse_integer(std::string_view text, std::int64_t lowest, std::int64_t highest) {
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || number < lowest || number > highest) return {};
+  return number;
+}
+
 std::string format_number(double number) { return fmt::format("{}", number); }
 
 std::string counted(std::size_t count, std::string_view noun) {

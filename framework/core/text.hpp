@@ -1,6 +1,7 @@
 // Small text helpers that several floors need.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -16,6 +17,9 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 
 // The whole of `text` as a finite number; a leading + is allowed.
 std::optional<double> parse_number(std::string_view text);
+
+// The whole of `text` as a whole number in this range.
+std::optional<std::int64_t> parse_integer(std::string_view text, std::int64_t lowest, std::int64_t highest);
 
 // The shortest text that reads back as the same number.
 std::string format_number(double number);

@@ -8,7 +8,8 @@
 #include "core/text.hpp"
 #include "formats/archive/zip_writer.hpp"
 #include "report/sections.hpp"
-#include "study/builder.hpp"
+#include "study/input/flags.hpp"
+#include "study/input/toml.hpp"
 
 namespace skewbench::jobs {
 namespace {
@@ -118,7 +119,9 @@ std::string make_bundle(const core::Outline& outline, const Reported& reported, 
   for (core::Named& flag : request.flags) flag.value = places.rewrite(flag.value, typed_here);
   std::string command = "skewbench run " + core::shell_word(study_file.string());
   if (request.file.empty()) {
-    entries.push_back({study_file, study::as_study_file(request, outline.title)});
+    std::erase_if(request.flags, [](const core::Named& flag) { return flag.name == "title"; });
+    request.flags.push_back({"title", outline.title});
+    entries.push_back({study_file, study::write_toml(study::as_study(request))});
   } else {
     entries.push_back({study_file, places.rewrite(request.text, request.file)});
     command += study::as_words(request);

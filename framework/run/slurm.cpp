@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <map>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/install.hpp"
 #include "core/program.hpp"
 #include "core/text.hpp"
 
@@ -45,12 +45,10 @@ std::string array_ranges(const std::set<std::uint32_t>& numbers) {
   return text;
 }
 
-std::map<std::string, std::string> environment_variables() {
-  std::map<std::string, std::string> all;
-  for (char** entry = environ; *entry != nullptr; ++entry)
-    if (const std::string text = *entry; text.find('=') != std::string::npos)
-      all.emplace(text.substr(0, text.find('=')), text.substr(text.find('=') + 1));
-  return all;
+std::set<std::string> variable_names() {
+  std::set<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) names.insert(core::split(*entry, '=').front());
+  return names;
 }
 
 // Whatever --export passes on, a job must find the plugins, Python and data that the study was checked with. It
@@ -62,13 +60,13 @@ std::string exports(const std::vector<std::string>& options) {
   std::string given = ' ' + core::join(options, " ");
   std::ranges::replace(given, ',', ' ');
   std::string lines;
-  for (const auto& [name, value] : environment_variables()) {
+  for (const std::string& name : variable_names()) {
     const bool ours = name.starts_with("SKEWBENCH_") && name != "SKEWBENCH_MIRROR" &&
                       name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == std::string::npos;
     const bool set_by_user =
         given.find(' ' + name + '=') != std::string::npos || given.find("--export=" + name + '=') != std::string::npos;
     if ((ours || needed.contains(name)) && !set_by_user)
-      lines += fmt::format("export {}={}\n", name, core::shell_word(value));
+      lines += fmt::format("export {}={}\n", name, core::shell_word(core::environment(name.c_str())));
   }
   return lines;
 }
@@ -139,7 +137,7 @@ void refuse_if_too_many(const Submission& submission) {
 // Asking for a job that Slurm has forgotten is an error, so all are listed, whatever the user's own filters hide.
 std::vector<std::string> queued_on(const std::string& cluster) {
   std::vector<std::string> words{"env", "-u", "SLURM_CLUSTERS"};
-  for (const auto& [name, value] : environment_variables())
+  for (const std::string& name : variable_names())
     if (name.starts_with("SQUEUE_")) words.insert(words.end(), {"-u", name});
   words.insert(words.end(), {"squeue", "--all", "--noheader", "--format=%F"});
   if (!cluster.empty()) words.push_back("--clusters=" + cluster);

@@ -1,27 +1,18 @@
 #include "study/builder.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <map>
 
 #include "core/pattern.hpp"
-#include "study/data_entry.hpp"
-#include "study/preset.hpp"
-#include "study/published.hpp"
-#include "study/spec.hpp"
+#include "study/input/data_entry.hpp"
+#include "study/input/published.hpp"
+#include "study/input/toml.hpp"
+#include "study/methods/preset.hpp"
 
 namespace skewbench::study {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The default comparison asks whether resampling does more than the two cheap alternatives to it. Each method gets the
-// same short search, so that none wins by a lucky default.
-constexpr std::string_view default_comparison = R"(
-  samplers = ["none", "smote", "pdfos"]
-  classifiers = ["svm:C=1/10,width=1/0.5", "weighted-svm:use=svm,C=1/10,width=1/0.5,weight=balanced",
-                 "threshold-svm:use=svm,C=1/10,width=1/0.5,threshold=tuned"]
-  methods = ["svm", "weighted-svm", "threshold-svm", "smote+svm", "pdfos+svm"])";
 
 // Refuses a key that is neither a flag's nor among `keys`.
 void check_keys(const Node& root, std::vector<std::string> keys) {
@@ -82,171 +73,124 @@ std::vector<stats::Metric> read_metrics(const Node& node, const tuning::Goal& go
   return metrics;
 }
 
-class Builder {
- public:
-  Builder(const Request& request, const host::Registry& registry)
-      : request_(request),
-        registry_(registry),
-        file_(parse_toml(request.text, request.file)),
-        flags_(as_study(request)) {
-    check_keys(file_, {"data"});
-    const Node* name = find("preset");
-    if (name == nullptr) return;
-    preset_ = read_preset(*name);
-    check_keys(preset_.study, {});
-    study_.preset = name->text();
-  }
+void read_protocol(const Layers& layers, Study& study) {
+  if (const Node* node = layers.last("seed")) study.seed = node->integer(0, INT64_MAX);
+  if (const Node* node = layers.last("scale")) study.scale = node->parsed(core::parse_scale);
+  for (const Node* node : layers.all("tune")) read_tuning(*node, study.tuning);
+  if (const Node* node = layers.last("metrics")) study.metrics = read_metrics(*node, study.tuning);
+  if (const Node* node = layers.last("timeout"))
+    study.limits.call.emplace(read_quantity(
+        *node, {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}}, R"("30s", "10m" or "2h")"));
+  if (const Node* node = layers.last("memory"))
+    study.limits.memory = static_cast<std::uint64_t>(
+        read_quantity(*node, {{"m", 0x1p20}, {"mb", 0x1p20}, {"g", 0x1p30}, {"gb", 0x1p30}}, R"("500M" or "4G")"));
+}
 
-  Study build() {
-    read_protocol();
-    read_grid();
-    read_sets();
-    read_methods();
-    read_control();
-    const bool one = study_.data.size() == 1;
-    study_.title = !request_.file.empty() ? request_.file.stem().string()
-                   : one                  ? study_.data.front().source.name
-                                          : core::join(request_.data, ", ");
-    study_.name = one || !request_.file.empty() ? fs::path(study_.title).filename() : "study";
-    if (const Node* node = find("title")) study_.title = node->text();
-    study_.text = as_typed(request_);
-    study_.request = request_;
-    if (!request_.file.empty()) study_.files.push_back(request_.file);
-    if (!preset_.file.empty()) study_.files.push_back(preset_.file);
-    if (const Node* node = find("published")) {
-      study_.files.push_back(node->folder / node->text());
-      study_.published = core::at(node->place, [&] { return read_published(study_.files.back()); });
+std::vector<DataEntry> read_sets(const Layers& layers, const Grid& grid) {
+  std::vector<DataEntry> all;
+  std::vector<std::string> names;
+  for (const Node& item : layers.items("data")) {
+    for (DataEntry& entry : read_data(item, layers, grid)) {
+      if (std::ranges::count(names, entry.source.name) > 0)
+        throw core::Refusal(
+            R"({}: two data sets are named "{}". Remove one, or list it as {{ file = "...", name = "..." }}.)",
+            entry.place, entry.source.name);
+      names.push_back(entry.source.name);
+      all.push_back(std::move(entry));
     }
-    return std::move(study_);
   }
+  const Node* only = layers.last("datasets");
+  if (only == nullptr) return all;
+  std::vector<std::string> patterns;
+  for (const Node& item : only->items()) patterns.push_back(item.text());
+  std::vector<DataEntry> kept;
+  for (const std::size_t index : core::at(only->place, [&] { return core::matching(patterns, names, "data set"); }))
+    kept.push_back(std::move(all[index]));
+  return kept;
+}
 
- private:
-  // Flags come before the file, and the file before a preset.
-  const Node* find_own(std::string_view key) const {
-    return flags_.member(key) != nullptr ? flags_.member(key) : file_.member(key);
+void vary_everywhere(const Node& list, Study& study) {
+  vary(study.grid, list);
+  for (DataEntry& data : study.data) {
+    vary(data.grid, list);
+    if (!std::ranges::equal(data.grid.samplers, study.grid.samplers, {}, &Entry::name, &Entry::name) ||
+        !std::ranges::equal(data.grid.classifiers, study.grid.classifiers, {}, &Entry::name, &Entry::name))
+      throw core::Refusal("{}: this data entry has its own values for {}, which is varied. Remove them.", data.place,
+                          list.text());
   }
-  const Node* find(std::string_view key) const {
-    return find_own(key) != nullptr ? find_own(key) : preset_.study.member(key);
-  }
-  std::span<const Node> find_items(std::string_view key) const {
-    return find(key) != nullptr ? find(key)->items() : std::span<const Node>();
-  }
+}
 
-  void read_protocol() {
-    if (const Node* node = find("seed")) study_.seed = node->integer(0, std::numeric_limits<std::int64_t>::max());
-    if (const Node* node = find("scale")) study_.scale = node->parsed(core::parse_scale);
-    for (const Node* node : {preset_.study.member("tune"), file_.member("tune"), flags_.member("tune")})
-      if (node != nullptr) read_tuning(*node, study_.tuning);
-    if (const Node* node = find("metrics")) study_.metrics = read_metrics(*node, study_.tuning);
-    if (const Node* node = find("timeout"))
-      study_.limits.call.emplace(read_quantity(
-          *node, {{"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}}, R"("30s", "10m" or "2h")"));
-    if (const Node* node = find("memory"))
-      study_.limits.memory = static_cast<std::uint64_t>(
-          read_quantity(*node, {{"m", 0x1p20}, {"mb", 0x1p20}, {"g", 0x1p30}, {"gb", 0x1p30}}, R"("500M" or "4G")"));
+std::string read_control(const Node& node, const Study& study) {
+  std::set<std::string> names;
+  for (const Method& method : study.methods) {
+    const auto [sampler, classifier] = study.grid.pairing(method);
+    names.insert({method.name, sampler.name, classifier.name, sampler.unvaried(), classifier.unvaried()});
   }
+  if (!names.contains(node.text()))
+    throw core::Refusal("{}: the study has no method, sampler or classifier \"{}\". {}", node.place, node.text(),
+                        core::suggest(node.text(), std::vector(names.begin(), names.end())));
+  return node.text();
+}
 
-  void read_side(host::Kind kind, const Node* node, std::vector<Entry>& entries) const {
-    if (node != nullptr) entries = read_entries(kind, *node, registry_);
+// The keys that change the report alone.
+void read_reporting(const Layers& layers, Study& study) {
+  const Request& request = study.request;
+  study.name = "study";
+  study.title = core::join(request.data, ", ");
+  if (!request.file.empty() || study.data.size() == 1) {
+    study.title = request.file.empty() ? study.data.front().source.name : request.file.stem().string();
+    study.name = fs::path(study.title).filename();
   }
-
-  void read_grid() {
-    using enum host::Kind;
-    auto& [samplers, classifiers] = study_.grid;
-    read_side(sampler, find_own("samplers"), samplers);
-    read_side(classifier, find_own("classifiers"), classifiers);
-    add_preset_entries(preset_, registry_, study_.grid, study_.notices);
-    const bool by_default = samplers.empty() && classifiers.empty();
-    usual_ = parse_toml(by_default ? default_comparison : "samplers = 'none'\nclassifiers = 'svm'",
-                        "the default comparison");
-    if (samplers.empty()) read_side(sampler, usual_.member("samplers"), samplers);
-    if (classifiers.empty()) read_side(classifier, usual_.member("classifiers"), classifiers);
-    if (const Node* how = find("calibrate"))
-      for (Entry& entry : classifiers)
-        if (entry.parameter("calibrate") == nullptr)
-          entry = with_parameter(entry, {"calibrate", {{how->text(), json_string(how->text())}}, how->place});
+  if (const Node* node = layers.last("title")) study.title = node->text();
+  if (const Node* node = layers.last("control")) study.control = read_control(*node, study);
+  if (const Node* node = layers.last("rope")) {
+    study.rope = core::parse_number(node->scalar()).value_or(-1);
+    if (study.rope < 0)
+      throw core::Refusal("{}: rope cannot be \"{}\". Give a number of at least 0, such as 0.01.", node->place,
+                          node->scalar());
   }
-
-  void read_methods() {
-    for (const Node& list : find_items("vary")) {
-      vary(study_.grid, list);
-      for (DataEntry& data : study_.data) {
-        vary(data.grid, list);
-        if (!std::ranges::equal(data.grid.samplers, study_.grid.samplers, {}, &Entry::name, &Entry::name) ||
-            !std::ranges::equal(data.grid.classifiers, study_.grid.classifiers, {}, &Entry::name, &Entry::name))
-          throw core::Refusal("{}: this data entry has its own values for {}, which is varied. Remove them.",
-                              data.place, list.text());
-      }
-    }
-    // A file's choice of methods is a choice among its own entries.
-    const bool replaced = flags_.member("samplers") != nullptr || flags_.member("classifiers") != nullptr;
-    study_.methods = preset_methods(preset_, study_.grid);
-    for (const Node* list :
-         {usual_.member("methods"), replaced ? nullptr : file_.member("methods"), flags_.member("methods")})
-      if (list != nullptr) study_.methods = pick_methods(*list, study_.methods, study_.grid);
+  if (const Node* node = layers.last("published")) {
+    study.files.push_back(node->folder / node->text());
+    study.published = core::at(node->place, [&] { return read_published(study.files.back()); });
   }
-
-  void read_control() {
-    if (const Node* node = find("rope")) {
-      study_.rope = core::parse_number(node->scalar()).value_or(-1);
-      if (study_.rope < 0)
-        throw core::Refusal("{}: rope cannot be \"{}\". Give a number of at least 0, such as 0.01.", node->place,
-                            node->scalar());
-    }
-    const Node* control = find("control");
-    if (control == nullptr) return;
-    study_.control = control->text();
-    std::set<std::string> names;
-    for (const Method& method : study_.methods) {
-      const Pairing pair = study_.grid.pairing(method);
-      names.insert(
-          {method.name, pair.sampler.name, pair.classifier.name, pair.sampler.unvaried(), pair.classifier.unvaried()});
-    }
-    if (!names.contains(study_.control))
-      throw core::Refusal("{}: the study has no method, sampler or classifier \"{}\". {}", control->place,
-                          study_.control, core::suggest(study_.control, std::vector(names.begin(), names.end())));
-  }
-
-  void read_sets() {
-    core::Protocol protocol;
-    for (const Node* node : {preset_.study.member("split"), file_.member("split")})
-      if (node != nullptr) protocol = read_split(*node, protocol);
-    std::vector<DataEntry> all;
-    std::vector<std::string> names;
-    for (const Node& item : find_items("data")) {
-      for (DataEntry& entry : read_data(item, protocol, study_.grid, flags_)) {
-        if (std::ranges::count(names, entry.source.name) > 0)
-          throw core::Refusal(
-              R"({}: two data sets are named "{}". Remove one, or list it as {{ file = "...", name = "..." }}.)",
-              entry.place, entry.source.name);
-        names.push_back(entry.source.name);
-        all.push_back(std::move(entry));
-      }
-    }
-    if (all.empty())
-      throw core::Refusal(
-          R"({}:1: the study names no data. Add a line such as data = ["glass"] above the first [table].)",
-          request_.file.string());
-
-    std::vector<std::string> patterns;
-    const Node* only = find("datasets");
-    for (const Node& item : find_items("datasets")) patterns.push_back(item.text());
-    for (const std::size_t index :
-         core::at(only != nullptr ? only->place : "", [&] { return core::matching(patterns, names, "data set"); }))
-      study_.data.push_back(std::move(all[index]));
-  }
-
-  const Request& request_;
-  const host::Registry& registry_;
-  Node file_;
-  Node flags_;
-  Preset preset_;
-  Node usual_;  // what stands in for entries that nobody gave
-  Study study_;
-};
+}
 
 }  // namespace
 
-Study build_study(const Request& request, const host::Registry& registry) { return Builder(request, registry).build(); }
+Study build_study(const Request& request, const host::Registry& registry) {
+  Study study;
+  study.request = request;
+  study.text = as_typed(request);
+  Node file = parse_toml(request.text, request.file);
+  const Node flags = as_study(request);
+  check_keys(file, {"data"});
+  // A file's choice of methods is a choice among its own entries.
+  if (flags.member("samplers") != nullptr || flags.member("classifiers") != nullptr)
+    std::erase_if(file.children, [](const Node& node) { return node.key == "methods"; });
+
+  const Layers own{{&file, &flags}};
+  const Preset preset = read_preset(own);
+  check_keys(preset.study, {});
+  const Layers layers{{&preset.study, &file, &flags}};
+  for (const fs::path& path : {request.file, preset.file})
+    if (!path.empty()) study.files.push_back(path);
+
+  study.preset = preset.file.stem();
+  read_protocol(layers, study);
+  study.grid = join_entries(preset, own, registry, study.notices);
+  if (const Node* how = layers.last("calibrate"))
+    for (Entry& entry : study.grid.classifiers)
+      if (entry.parameter("calibrate") == nullptr) entry = with_parameter(entry, *how);
+  study.data = read_sets(layers, study.grid);
+  if (study.data.empty())
+    throw core::Refusal(
+        R"({}:1: the study names no data. Add a line such as data = ["glass"] above the first [table].)",
+        request.file.string());
+  for (const Node& list : layers.items("vary")) vary_everywhere(list, study);
+  study.methods = preset_methods(preset, study.grid);
+  for (const Node* list : own.all("methods")) study.methods = pick_methods(*list, study.methods, study.grid);
+  read_reporting(layers, study);
+  return study;
+}
 
 }  // namespace skewbench::study

@@ -1,7 +1,7 @@
 // The one way to a study, from a file, from flags, or from both. Anything unknown or malformed is refused at its place.
 #pragma once
 
-#include "study/flags.hpp"
+#include "study/input/flags.hpp"
 #include "study/study.hpp"
 
 namespace skewbench::study {

@@ -16,7 +16,7 @@ std::string list_text(const Entry& entry, const std::string& name) {
   const WrittenParameter* parameter = entry.parameter(name);
   if (parameter == nullptr) return {};
   std::vector<std::string> values(parameter->values.size());
-  std::ranges::transform(parameter->values, values.begin(), &WrittenValue::text);
+  std::ranges::transform(parameter->values, values.begin(), &Node::shown);
   return core::join(values, "/");
 }
 
@@ -90,8 +90,8 @@ std::set<fs::path> method_files(const Study& study, const host::Code& code) {
     }
     const fs::path folder = entry.folder;
     for (const WrittenParameter& parameter : entry.parameters)
-      for (const WrittenValue& value : parameter.values)
-        files.insert({folder / value.text, folder / value.text.substr(0, value.text.rfind(':'))});
+      for (const Node& value : parameter.values)
+        files.insert({folder / value.shown(), folder / value.shown().substr(0, value.shown().rfind(':'))});
   };
   for (const DataEntry& data : study.data) {
     std::set<const Entry*> used;

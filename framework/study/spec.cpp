@@ -1,8 +1,5 @@
 #include "study/spec.hpp"
 
-#include <algorithm>
-
-#include "core/error.hpp"
 #include "core/text.hpp"
 
 namespace skewbench::study {
@@ -28,21 +25,6 @@ std::vector<std::string> split_outside_json(std::string_view text, char separato
   return parts;
 }
 
-WrittenValue read_value(std::string_view given) {
-  const std::string text(core::trim(given));
-  if (text.empty()) throw core::Refusal("a value is missing. Write name=value, or name=1/10/100 for a list.");
-  if (text.starts_with('"')) return {text.substr(1, text.size() - 2), text};
-  if (text.starts_with('[') || text.starts_with('{')) return {text, text};
-
-  const std::string word = core::lower(text);
-  if (word == "true" || word == "false") return {word, word};
-  if (text == "None" || text == "null") return {text, "null"};
-  if (text == "Infinity" || text == "-Infinity") return {text, text};
-  const std::optional<double> number = core::parse_number(text);
-  if (!number) return {text, json_string(text)};
-  return {text, word.find_first_of(".e") == std::string::npos ? fmt::format("{:.0f}", *number) : json_real(*number)};
-}
-
 // A parameter that takes any text, such as a path, keeps its slashes.
 bool takes_free_text(const host::Description* method, const std::string& name) {
   const host::Parameter* parameter = method != nullptr ? method->parameter(name) : nullptr;
@@ -55,51 +37,50 @@ bool starts_a_spec(std::string_view value) {
   return mark != std::string_view::npos && (value[mark] == ':' || value[mark] == '=');
 }
 
-WrittenEntry read_spec(host::Kind kind, std::string_view spec, const std::string& place,
-                       const host::Registry& registry) {
+Node read_list(const Node& whole, bool free_text) {
+  Node list{Node::Type::array, whole.key, whole.place};
+  for (const std::string& part : free_text ? std::vector{whole.written} : split_outside_json(whole.written, '/')) {
+    const std::string value(core::trim(part));
+    if (value.empty()) throw core::Refusal("a value is missing. Write name=value, or name=1/10/100 for a list.");
+    list.children.push_back({Node::Type::typed, whole.key, whole.place, {}, value});
+  }
+  return list;
+}
+
+Node read_spec(host::Kind kind, std::string_view spec, const std::string& place, const host::Registry& registry) {
   // "python=file.py:Class" has no name before its parameters, and is named after the first.
   const std::size_t end = spec.find_first_of(":=");
-  WrittenEntry entry{std::string(core::trim(spec.substr(0, end))), {}, place};
-  if (end == std::string_view::npos) return entry;
+  Node table{Node::Type::table, std::string(core::trim(spec.substr(0, end))), place};
+  if (end == std::string_view::npos) return table;
 
-  // The values stay whole until the method is known, since it says which of them may hold slashes.
-  std::vector<std::string> pairs = split_outside_json(spec.substr(spec[end] == ':' ? end + 1 : 0), ',');
-  std::vector<std::string> values;
+  const auto method = [&] { return registry.find(kind, method_name(kind, table, registry)); };
+  const std::vector<std::string> pairs = split_outside_json(spec.substr(spec[end] == ':' ? end + 1 : 0), ',');
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const std::size_t equals = pairs[i].find('=');
     if (equals == std::string::npos)
       throw core::Refusal("\"{}\" is not name=value. Write a spec as svm:C=10,gamma=2, and a list as C=1/10/100.",
                           pairs[i]);
     const std::string name(core::trim(pairs[i].substr(0, equals)));
-    if (entry.parameter(name) != nullptr)
-      throw core::Refusal("{0} is given twice. Write a list as {0}=1/10/100.", name);
-    values.push_back(pairs[i].substr(equals + 1));
-    entry.parameters.push_back({name, {read_value(values.back())}, place});
-    const host::Description* so_far = registry.find(kind, method_name(kind, entry, registry));
-    if (name == "then" && so_far != nullptr && host::is_host_parameter(*so_far, name) && starts_a_spec(values.back())) {
-      WrittenEntry next =
-          read_spec(kind, core::join(std::span(pairs).subspan(i), ",").substr(equals + 1), place, registry);
-      if (next.parameter("use") == nullptr)
-        next.parameters.push_back({"use", {{method_name(kind, next, registry), ""}}, place});
-      entry.parameters.back().values.front().members = next.parameters;
-      values.pop_back();
+    const std::string value(core::trim(pairs[i].substr(equals + 1)));
+    if (table.member(name) != nullptr) throw core::Refusal("{0} is given twice. Write a list as {0}=1/10/100.", name);
+    if (name == "then" && starts_a_spec(value) && method() != nullptr && host::is_host_parameter(*method(), name)) {
+      Node next = read_spec(kind, core::join(std::span(pairs).subspan(i), ",").substr(equals + 1), place, registry);
+      rename_entry(next, name, kind, registry);
+      table.children.push_back(std::move(next));
       break;
     }
+    table.children.push_back({Node::Type::typed, name, place, {}, value});
   }
-  const host::Description* method = registry.find(kind, method_name(kind, entry, registry));
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    WrittenParameter& parameter = entry.parameters[i];
-    if (takes_free_text(method, parameter.name)) continue;
-    parameter.values.clear();
-    for (const std::string& value : split_outside_json(values[i], '/')) parameter.values.push_back(read_value(value));
-  }
-  return entry;
+  // The values stay whole until the method is known, since it says which of them may hold slashes.
+  const host::Description* known = method();
+  for (Node& parameter : table.children)
+    if (!parameter.is_table()) parameter = read_list(parameter, takes_free_text(known, parameter.key));
+  return table;
 }
 
 }  // namespace
 
-WrittenEntry parse_spec(host::Kind kind, std::string_view spec, const std::string& place,
-                        const host::Registry& registry) {
+Node parse_spec(host::Kind kind, std::string_view spec, const std::string& place, const host::Registry& registry) {
   return core::at(place, [&] { return read_spec(kind, spec, place, registry); });
 }
 
@@ -109,33 +90,15 @@ std::string format_spec(const Entry& entry) {
   for (const WrittenParameter& parameter : entry.parameters) {
     std::vector<std::string> values;
     values.reserve(parameter.values.size());
-    for (const WrittenValue& value : parameter.values) {
-      const bool plain =
-          value.text.find_first_of(takes_free_text(entry.method, parameter.name) ? "," : ",/") == std::string::npos;
-      values.push_back(plain && !value.text.empty() && read_value(value.text).json == value.json ? value.text
-                                                                                                 : value.json);
+    for (const Node& value : parameter.values) {
+      const Node bare{Node::Type::typed, "", "", {}, value.shown()};
+      const char* marks = takes_free_text(entry.method, parameter.name) ? "," : ",/";
+      const bool plain = !bare.written.empty() && bare.written.find_first_of(marks) == std::string::npos;
+      values.push_back(plain && bare.json() == value.json() ? bare.written : value.json());
     }
     pairs.push_back(parameter.name + '=' + core::join(values, "/"));
   }
   return entry.method->name + (pairs.empty() ? "" : ":") + core::join(pairs, ",");
-}
-
-std::string json_real(double number) {
-  const std::string text = core::format_number(number);
-  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
-}
-
-std::string json_string(std::string_view text) {
-  std::string json = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\')
-      json += {'\\', letter};
-    else if (static_cast<unsigned char>(letter) < 0x20)
-      json += fmt::format("\\u{:04x}", static_cast<int>(letter));
-    else
-      json += letter;
-  }
-  return json + '"';
 }
 
 }  // namespace skewbench::study

@@ -8,8 +8,8 @@
 #include "core/outline.hpp"
 #include "core/scale.hpp"
 #include "data/source.hpp"
-#include "study/grid.hpp"
-#include "study/request.hpp"
+#include "study/input/request.hpp"
+#include "study/methods/grid.hpp"
 #include "tuning/nested.hpp"
 
 namespace skewbench::study {

@@ -1,11 +1,10 @@
 #include "data/catalogue/catalogue.hpp"
 
-#include <fnmatch.h>
-
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
 #include "core/install.hpp"
+#include "core/pattern.hpp"
 #include "core/text.hpp"
 #include "data/catalogue/download.hpp"
 
@@ -74,7 +73,7 @@ const std::vector<CatalogueEntry>& catalogue() {
 std::vector<const CatalogueEntry*> find_in_catalogue(const std::string& pattern) {
   std::vector<const CatalogueEntry*> found;
   for (const CatalogueEntry& entry : catalogue())
-    if (fnmatch(pattern.c_str(), entry.name.c_str(), FNM_PATHNAME | FNM_CASEFOLD) == 0) found.push_back(&entry);
+    if (core::matches(core::lower(pattern), core::lower(entry.name))) found.push_back(&entry);
   return found;
 }
 

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "core/error.hpp"
-#include "study/entry.hpp"
 
 namespace skewbench::study {
 
@@ -23,10 +22,15 @@ struct Node {
   std::vector<Node> children{};    // an array's items, or a table's members in the order written
 
   bool is_table() const { return type == Type::table; }
+  bool is_flag() const { return place.starts_with("--"); }
 
   std::string text() const;
   std::int64_t integer(std::int64_t lowest, std::int64_t highest) const;
   std::string scalar() const;
+
+  // As a method's parameter: for Python, which tells 1.0 from 1; and for people, to whom a string has no quotes.
+  std::string json() const;
+  std::string shown() const;
 
   // What `parse` makes of the text, with this place before any refusal.
   template <class Parse>
@@ -36,6 +40,8 @@ struct Node {
   }
 
   const std::vector<Node>& members() const;
+
+  // Null if there is none. In a key, - and _ are alike.
   const Node* member(std::string_view name) const;
 
   // Refuses a member of any other name.
@@ -43,12 +49,18 @@ struct Node {
 
   // An array's items; anything else stands for an array of itself.
   std::span<const Node> items() const { return type == Type::array ? std::span(children) : std::span(this, 1); }
-
-  // An array is a list to tune, and { value = X } is X as it stands.
-  WrittenParameter parameter() const;
 };
 
-// Refuses text that is not TOML. `file` is named in messages, and paths start beside it.
-Node parse_toml(std::string_view text, const std::filesystem::path& file);
+bool same_key(std::string_view one, std::string_view other);
+
+// The one rule for what is said more than once: a study overrides its preset, a data entry its study, and a flag all
+// of them. The keys of `split` and `tune` are each overridden alone.
+struct Layers {
+  std::vector<const Node*> tables;  // the weakest first
+
+  std::vector<const Node*> all(std::string_view key) const;
+  const Node* last(std::string_view key) const;
+  std::span<const Node> items(std::string_view key) const;
+};
 
 }  // namespace skewbench::study

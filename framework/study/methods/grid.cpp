@@ -1,4 +1,4 @@
-#include "study/grid.hpp"
+#include "study/methods/grid.hpp"
 
 #include <algorithm>
 
@@ -12,39 +12,28 @@ namespace {
 
 constexpr std::size_t most_settings = 1'000'000;
 
-std::vector<WrittenEntry> read_specs(host::Kind kind, const Node& node, const host::Registry& registry) {
-  std::vector<WrittenEntry> entries;
-  for (const Node& spec : node.items()) {
-    entries.push_back(parse_spec(kind, spec.text(), spec.place, registry));
-    entries.back().typed = spec.type == Node::Type::typed;
+std::vector<Node> read_specs(host::Kind kind, const Node& list, const host::Registry& registry) {
+  std::vector<Node> tables;
+  std::multiset<std::string> names;
+  for (const Node& spec : list.items()) {
+    tables.push_back(parse_spec(kind, spec.text(), spec.place, registry));
+    tables.back().folder = spec.folder;
+    names.insert(tables.back().key);
   }
-  const std::vector<WrittenEntry> as_given = entries;
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    WrittenEntry& entry = entries[i];
-    if (std::ranges::count(as_given, entry.name, &WrittenEntry::name) == 1) continue;
-    if (registry.find(kind, entry.name) != nullptr && entry.parameter("use") == nullptr)
-      entry.parameters.push_back({"use", {{entry.name, ""}}, entry.place});
-    entry.name = node.items()[i].text();
-  }
-  return entries;
-}
-
-std::vector<WrittenEntry> read_tables(const Node& table) {
-  std::vector<WrittenEntry> entries;
-  for (const Node& node : table.members()) {
-    WrittenEntry& entry = entries.emplace_back(WrittenEntry{node.key, {}, node.place});
-    for (const Node& parameter : node.members()) entry.parameters.push_back(parameter.parameter());
-  }
-  return entries;
+  for (std::size_t i = 0; i < tables.size(); ++i)
+    if (names.count(tables[i].key) > 1) rename_entry(tables[i], list.items()[i].text(), kind, registry);
+  return tables;
 }
 
 std::vector<Entry> one_for_each_value(const Entry& entry, const WrittenParameter& list) {
   std::vector<Entry> entries;
-  for (const WrittenValue& value : list.values) {
-    Entry& one = entries.emplace_back(with_parameter(entry, {list.name, {value}, list.place}));
-    one.name = fmt::format("{}[{}={}]", entry.name, list.name, value.text);
+  for (const Node& value : list.values) {
+    const std::string shown = value.shown();
+    Entry& one =
+        entries.emplace_back(with_parameter(entry, {Node::Type::array, list.name, list.place, {}, "", {value}}));
+    one.name = fmt::format("{}[{}={}]", entry.name, list.name, shown);
     one.varied_of = entry.name;
-    one.varied = {list.name, value.text};
+    one.varied = {list.name, shown};
   }
   return entries;
 }
@@ -111,10 +100,8 @@ Pairing Grid::pairing(const Method& method) const {
 
 std::vector<Entry> read_entries(host::Kind kind, const Node& node, const host::Registry& registry) {
   std::vector<Entry> entries;
-  for (WrittenEntry& written : node.is_table() ? read_tables(node) : read_specs(kind, node, registry)) {
-    if (!node.folder.empty()) written.folder = node.folder;
-    entries.push_back(make_entry(kind, written, registry));
-  }
+  for (const Node& table : node.is_table() ? node.children : read_specs(kind, node, registry))
+    entries.push_back(make_entry(kind, table, registry));
   return entries;
 }
 

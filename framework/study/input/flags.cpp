@@ -1,10 +1,10 @@
-#include "study/flags.hpp"
+#include "study/input/flags.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "core/text.hpp"
-#include "study/spec.hpp"
+#include "data/source.hpp"
 
 namespace skewbench::study {
 namespace {
@@ -39,38 +39,41 @@ constexpr auto flag_table = std::to_array<KeyFlag>({
     {"published", "published", "FILE.csv", "Published figures to set beside the results"},
 });
 
-std::string toml_value(const Node& node, bool number) {
-  if (node.type == Type::typed) return number ? node.written : json_string(node.written);
-  std::vector<std::string> parts;
-  parts.reserve(node.children.size());
-  for (const Node& item : node.children) parts.push_back(toml_value(item, number));
-  return '[' + core::join(parts, ", ") + ']';
+Node& member_or_new(Node& table, const std::string& key, Type type, const std::string& place) {
+  const auto found = std::ranges::find(table.children, key, &Node::key);
+  return found != table.children.end() ? *found : table.children.emplace_back(Node{type, key, place, table.folder});
 }
 
 }  // namespace
 
-std::span<const KeyFlag> key_flags() { return flag_table; }
+const std::vector<KeyFlag>& key_flags() {
+  static const std::vector<KeyFlag> all = [] {
+    std::vector<KeyFlag> flags(flag_table.begin(), flag_table.end());
+    for (const data::OptionKey& key : data::option_keys())
+      flags.push_back({key.name, key.name, key.value, key.help, key.repeatable});
+    return flags;
+  }();
+  return all;
+}
 
 Node as_study(const Request& request) {
-  Node root{Type::table, "a study", "skewbench"};
-  const auto add = [&](Node& table, const std::string& key, Type type, const std::string& place) -> Node& {
-    const auto found = std::ranges::find(table.children, key, &Node::key);
-    return found != table.children.end() ? *found : table.children.emplace_back(Node{type, key, place, request.folder});
-  };
+  Node root{Type::table, "a study", "skewbench", request.folder};
   for (const std::string& name : request.data)
-    add(root, "data", Type::array, name).children.push_back({Type::typed, "data", name, request.folder, name});
+    member_or_new(root, "data", Type::array, name).children.push_back({Type::typed, "data", name, root.folder, name});
   for (const auto& [name, value] : request.flags) {
-    const auto* flag = std::ranges::find(flag_table, name, &KeyFlag::name);
-    const std::vector<std::string> path = core::split(flag != flag_table.end() ? flag->key : name, '.');
-    const std::string place = "--" + name;
-    Node& table = path.size() > 1 ? add(root, path.front(), Type::table, place) : root;
-    Node& node = add(table, path.back(), Type::array, place);
-    for (const std::string& item : name == "metrics" ? core::split(value, ',') : std::vector{value})
-      node.children.push_back({Type::typed, node.key, fmt::format("{} {}", place, value), request.folder, item});
+    const auto flag = std::ranges::find(key_flags(), name, &KeyFlag::name);
+    if (flag == key_flags().end()) throw core::Refusal("--{}: this version has no such flag.", name);
+    const std::vector<std::string> path = core::split(flag->key, '.');
+    const std::string place = fmt::format("--{} {}", name, value);
+    Node& table = path.size() > 1 ? member_or_new(root, path.front(), Type::table, "--" + name) : root;
+    Node& node = member_or_new(table, path.back(), Type::array, "--" + name);
+    if (name == "metrics" || flag->repeatable) {
+      for (const std::string& item : flag->repeatable ? std::vector{value} : core::split(value, ','))
+        node.children.push_back({Type::typed, node.key, place, root.folder, item});
+    } else {
+      node = {flag->value == "N" ? Type::integer : Type::typed, node.key, place, root.folder, value};
+    }
   }
-  for (Node& node : root.children)
-    for (Node& list : node.is_table() ? std::span(node.children) : std::span(&node, 1))
-      if (list.children.size() == 1) list = Node(list.children.front());
   return root;
 }
 
@@ -79,26 +82,6 @@ std::string as_words(const Request& request) {
   for (const std::string& name : request.data) line += ' ' + core::shell_word(name);
   for (const auto& [name, value] : request.flags) line += fmt::format(" --{}={}", name, core::shell_word(value));
   return line;
-}
-
-std::string as_study_file(const Request& request, const std::string& title) {
-  const Node root = as_study(request);
-  std::string text = root.member("title") == nullptr ? fmt::format("title = {}\n", json_string(title)) : "";
-  std::string options;  // which a file gives with each data entry
-  for (const Node& node : root.children) {
-    for (const Node& leaf : node.is_table() ? std::span(node.children) : std::span(&node, 1)) {
-      const std::string key = node.is_table() ? node.key + '.' + leaf.key : leaf.key;
-      if (const auto* flag = std::ranges::find(flag_table, key, &KeyFlag::key); flag != flag_table.end())
-        text += fmt::format("{} = {}\n", key, toml_value(leaf, flag->value == "N"));
-      else if (key != "data")
-        options += fmt::format(", {} = {}", key, toml_value(leaf, false));
-    }
-  }
-  text += "data = [\n";
-  for (const std::string& name : request.data)
-    text += options.empty() ? fmt::format("  {},\n", json_string(name))
-                            : fmt::format("  {{ file = {}{} }},\n", json_string(name), options);
-  return text + "]\n";
 }
 
 }  // namespace skewbench::study

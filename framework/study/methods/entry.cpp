@@ -1,40 +1,53 @@
-#include "study/entry.hpp"
+#include "study/methods/entry.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "core/error.hpp"
 #include "core/text.hpp"
-#include "study/recipes.hpp"
-#include "study/spec.hpp"
+#include "study/methods/recipes.hpp"
 
 namespace skewbench::study {
 namespace {
 
 constexpr std::size_t most_settings_of_one = 100'000;
 
+// An array is a list to tune, and { value = X } is X as it stands.
+WrittenParameter read_parameter(const Node& node, const std::string& prefix) {
+  WrittenParameter parameter{prefix + node.key, {}, node.place};
+  for (const Node& item : node.items())
+    parameter.values.push_back(item.member("value") != nullptr && item.children.size() == 1 ? item.children[0] : item);
+  if (parameter.values.empty())
+    throw core::Refusal("{}: the list for {} is empty. Give at least one value.", node.place, parameter.name);
+  return parameter;
+}
+
+std::vector<WrittenParameter> read_parameters(const Node& table, const std::string& prefix) {
+  std::vector<WrittenParameter> parameters;
+  for (const Node& node : table.members())
+    if (node.key != "use") parameters.push_back(read_parameter(node, prefix));
+  return parameters;
+}
+
 // A chain's next step, written as a table, becomes parameters of the entry itself.
-void flatten(Entry& entry, const host::Description& method, const std::string& prefix) {
+void flatten_chain(Entry& entry, const host::Description& method, const std::string& prefix) {
   for (const host::HostParameter& of_host : host::host_parameters(method))
     if (bridge_takes(entry, method, prefix, of_host.name)) entry.kept.insert(prefix + of_host.name);
   const auto then = std::ranges::find(entry.parameters, prefix + "then", &WrittenParameter::name);
   if (then == entry.parameters.end() || !is_hosts(entry, method, prefix, "then")) return;
 
-  const std::string next = prefix + "then.";
-  if (std::ranges::any_of(then->values, [](const WrittenValue& value) { return !value.members.empty(); })) {
+  std::string next = then->values.front().shown();
+  if (std::ranges::any_of(then->values, &Node::is_table)) {
     if (then->values.size() > 1)
       throw core::Refusal("{}: then takes one table, or a list of names. Write an entry for each chain.", then->place);
-    WrittenEntry step{"", then->values.front().members, then->place};
-    const std::string name = core::at(step.place, [&] { return method_name(method.kind, step, *entry.registry); });
-    if (name.empty())
+    const Node step = then->values.front();
+    next = core::at(step.place, [&] { return method_name(method.kind, step, *entry.registry); });
+    if (next == step.key)
       throw core::Refusal(R"({}: then names no sampler. Add use, as in {{ use = "enn" }}.)", step.place);
-    then->values = {{name, json_string(name)}};
-    std::erase_if(step.parameters, [](const WrittenParameter& parameter) { return parameter.name == "use"; });
-    for (WrittenParameter& parameter : step.parameters) parameter.name.insert(0, next);
-    entry.parameters.insert(then + 1, step.parameters.begin(), step.parameters.end());
+    then->values = {{Node::Type::text, step.key, step.place, {}, next}};
+    std::ranges::move(read_parameters(step, prefix + "then."), std::inserter(entry.parameters, then + 1));
   }
-  const std::string name = entry.parameter(prefix + "then")->values.front().text;
-  if (const host::Description* following = entry.registry->find(method.kind, name)) flatten(entry, *following, next);
+  if (const host::Description* following = entry.registry->find(method.kind, next))
+    flatten_chain(entry, *following, prefix + "then.");
 }
 
 std::vector<std::uint32_t> sharing_order(const Entry& entry) {
@@ -61,10 +74,6 @@ std::vector<std::uint32_t> sharing_order(const Entry& entry) {
 std::size_t count_settings(const Entry& entry) {
   std::size_t count = 1;
   for (const WrittenParameter& parameter : entry.parameters) {
-    if (entry.method == nullptr)
-      throw core::Refusal("{}: the sampler none has no parameters. Remove {}.", parameter.place, parameter.name);
-    if (parameter.values.empty())
-      throw core::Refusal("{}: the list for {} is empty. Give at least one value.", parameter.place, parameter.name);
     count *= parameter.values.size();
     if (count > most_settings_of_one)
       throw core::Refusal("{}: the lists of {} span more than {} settings. Shorten them.", entry.place, entry.name,
@@ -74,8 +83,11 @@ std::size_t count_settings(const Entry& entry) {
 }
 
 void expand(Entry& entry) {
-  count_settings(entry);
-  if (entry.method != nullptr) flatten(entry, *entry.method, "");
+  if (entry.method != nullptr)
+    flatten_chain(entry, *entry.method, "");
+  else if (!entry.parameters.empty())
+    throw core::Refusal("{}: the sampler none has no parameters. Remove {}.", entry.parameters[0].place,
+                        entry.parameters[0].name);
   entry.settings.assign(count_settings(entry), {});
   for (std::size_t setting = 0; entry.method != nullptr && setting < entry.settings.size(); ++setting)
     entry.settings[setting] = make_recipe(entry, setting);
@@ -84,7 +96,7 @@ void expand(Entry& entry) {
 
 }  // namespace
 
-const WrittenParameter* WrittenEntry::parameter(std::string_view wanted) const {
+const WrittenParameter* Entry::parameter(std::string_view wanted) const {
   const auto found = std::ranges::find(parameters, wanted, &WrittenParameter::name);
   return found == parameters.end() ? nullptr : &*found;
 }
@@ -93,7 +105,7 @@ std::vector<core::WrittenList> Entry::lists() const {
   std::vector<core::WrittenList> all(parameters.size());
   for (std::size_t p = 0; p < all.size(); ++p) {
     all[p].name = parameters[p].name;
-    for (const WrittenValue& value : parameters[p].values) all[p].values.push_back(value.text);
+    for (const Node& value : parameters[p].values) all[p].values.push_back(value.shown());
   }
   return all;
 }
@@ -102,27 +114,33 @@ bool is_bridge(const host::Description& method) {
   return method.takes_undeclared && method.parameter(method.name) != nullptr;
 }
 
-std::string method_name(host::Kind kind, const WrittenEntry& written, const host::Registry& registry) {
-  if (const WrittenParameter* use = written.parameter("use")) {
-    if (use->values.size() != 1) throw core::Refusal("use takes the name of one method. Write an entry for each.");
-    return use->values.front().text;
+std::string method_name(host::Kind kind, const Node& table, const host::Registry& registry) {
+  if (const Node* use = table.member("use")) {
+    if (use->items().size() != 1) throw core::Refusal("use takes the name of one method. Write an entry for each.");
+    return use->items().front().shown();
   }
-  for (const WrittenParameter& parameter : written.parameters) {
-    const host::Description* bridge = registry.find(kind, parameter.name);
+  for (const Node& parameter : table.children) {
+    const host::Description* bridge = registry.find(kind, parameter.key);
     if (bridge != nullptr && is_bridge(*bridge)) return bridge->name;
   }
-  return written.name;
+  return table.key;
 }
 
-Entry make_entry(host::Kind kind, const WrittenEntry& written, const host::Registry& registry) {
-  Entry entry{written, &registry};
-  std::erase_if(entry.parameters, [](const WrittenParameter& parameter) { return parameter.name == "use"; });
-  core::at(written.place, [&] {
-    if (core::trim(written.name).empty() || core::printable(written.name) != written.name)
+void rename_entry(Node& table, const std::string& key, host::Kind kind, const host::Registry& registry) {
+  if (table.member("use") == nullptr)
+    table.children.push_back({Node::Type::text, "use", table.place, {}, method_name(kind, table, registry)});
+  table.key = key;
+}
+
+Entry make_entry(host::Kind kind, const Node& table, const host::Registry& registry) {
+  Entry entry{table.key, table.place, table.folder.empty() ? "." : table.folder.string(), table.is_flag(), &registry};
+  entry.parameters = read_parameters(table, "");
+  core::at(entry.place, [&] {
+    if (core::trim(entry.name).empty() || core::printable(entry.name) != entry.name)
       throw core::Refusal("this {} needs a name of printable characters.", host::name(kind));
-    const std::string name = method_name(kind, written, registry);
+    const std::string name = method_name(kind, table, registry);
     if (kind == host::Kind::sampler && name == "none") return;
-    if (kind == host::Kind::sampler && written.name == "none")
+    if (kind == host::Kind::sampler && entry.name == "none")
       throw core::Refusal("the name none stands for no sampler. Give this entry another name.");
     entry.method = &registry.get(kind, name);
   });
@@ -130,17 +148,18 @@ Entry make_entry(host::Kind kind, const WrittenEntry& written, const host::Regis
   return entry;
 }
 
-Entry with_parameter(Entry entry, const WrittenParameter& parameter) {
-  const auto old = std::ranges::find(entry.parameters, parameter.name, &WrittenParameter::name);
-  if (old != entry.parameters.end())
-    *old = parameter;
-  else
-    entry.parameters.push_back(parameter);
+Entry with_parameter(Entry entry, const Node& parameter) {
+  const auto old = std::ranges::find(entry.parameters, parameter.key, &WrittenParameter::name);
+  (old != entry.parameters.end() ? *old : entry.parameters.emplace_back()) = read_parameter(parameter, "");
   // Another next step does not inherit the parameters of the last.
-  if (parameter.name == "then")
+  if (parameter.key == "then")
     std::erase_if(entry.parameters, [](const WrittenParameter& other) { return other.name.starts_with("then."); });
   expand(entry);
   return entry;
+}
+
+Entry with_parameter(const Entry& entry, const std::string& name, const std::string& typed) {
+  return with_parameter(entry, {Node::Type::typed, name, entry.place, {}, typed});
 }
 
 }  // namespace skewbench::study

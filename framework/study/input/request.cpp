@@ -1,49 +1,44 @@
-#include "study/request.hpp"
+#include "study/input/request.hpp"
+
+#include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "core/text.hpp"
-#include "study/node.hpp"
-#include "study/spec.hpp"
+#include "study/input/toml.hpp"
 
 namespace skewbench::study {
 
 namespace fs = std::filesystem;
 
-// It is TOML, whose strings are JSON's.
 std::string write_record(const Request& request, std::span<const OwnFile> files) {
-  const auto quoted = [](const fs::path& path) {
-    return json_string(path.empty() ? "" : fs::absolute(path).lexically_normal().string());
+  const auto whole = [](const fs::path& path) {
+    return path.empty() ? "" : fs::absolute(path).lexically_normal().string();
   };
-  std::string text = fmt::format("folder = {}\nfile = {}\ntext = {}\ndata = [", quoted(request.folder / "."),
-                                 quoted(request.file), json_string(request.text));
-  for (const std::string& name : request.data) text += json_string(name) + ',';
-  text += "]\nflags = [";
-  for (const auto& [name, value] : request.flags)
-    text += fmt::format("[{}, {}],", json_string(name), json_string(value));
-  text += "]\nfiles = [";
-  for (const auto& [path, role, hash] : files)
-    text += fmt::format("[{}, {}, {}],", quoted(path), static_cast<int>(role), json_string(hash));
-  return text + "]\n";
+  toml::array data;
+  toml::array flags;
+  toml::array read;
+  for (const std::string& name : request.data) data.push_back(name);
+  for (const auto& [name, value] : request.flags) flags.push_back(toml::array{name, value});
+  for (const auto& [path, role, hash] : files) read.push_back(toml::array{whole(path), static_cast<int>(role), hash});
+  const toml::table record{{"folder", whole(request.folder / ".")},
+                           {"file", whole(request.file)},
+                           {"text", request.text},
+                           {"data", data},
+                           {"flags", flags},
+                           {"files", read}};
+  std::ostringstream text;
+  text << toml::toml_formatter(record, toml::format_flags::allow_unicode_strings);
+  return text.str();
 }
 
 Record read_record(const core::Outline& outline) {
-  if (outline.request.empty()) {  // version 1.0 kept the text alone
-    if (outline.text.starts_with("skewbench run ") || outline.inputs.empty())
-      throw core::Refusal(
-          "these results keep no record to run from. Run their command once more, which reuses every cell: {}",
-          core::trim(outline.text));
-    const fs::path file = outline.inputs.front();
-    Record record{{.file = file, .text = outline.text, .folder = file.parent_path()}, {}};
-    for (const fs::path input : outline.inputs)
-      if (input != file && input.string().starts_with((file.parent_path() / "").string()))
-        record.files.push_back({input});
-    return record;
-  }
   const Node root = parse_toml(outline.request, "the record of the study");
   const auto member = [&](const char* key) -> const Node& {
     if (root.member(key) == nullptr)
-      throw core::Refusal("the record of the study lacks its {}. Run the study's own command.", key);
+      throw core::Refusal("these results keep no record to run from. Run their study once more: {}",
+                          core::trim(outline.text));
     return *root.member(key);
   };
   Record record{{.file = member("file").text(), .text = member("text").text(), .folder = member("folder").text()}, {}};

@@ -1,8 +1,7 @@
 // A study's samplers and classifiers, and the methods that it makes of them.
 #pragma once
 
-#include "study/entry.hpp"
-#include "study/node.hpp"
+#include "study/methods/entry.hpp"
 #include "tuning/nested.hpp"
 
 namespace skewbench::study {

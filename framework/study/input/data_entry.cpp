@@ -1,4 +1,4 @@
-#include "study/data_entry.hpp"
+#include "study/input/data_entry.hpp"
 
 #include <algorithm>
 
@@ -15,11 +15,9 @@ void override_entries(const Node* table, std::vector<Entry>& entries) {
   std::vector<std::string> names(entries.size());
   std::ranges::transform(entries, names.begin(), &Entry::name);
   table->allow(names);
-  for (const Node& node : table->members()) {
-    Entry& entry = *std::ranges::find(entries, node.key, &Entry::name);
-    for (const Node& parameter : node.members())
-      if (!entry.typed) entry = with_parameter(entry, parameter.parameter());
-  }
+  for (Entry& entry : entries)
+    if (const Node* node = table->member(entry.name); node != nullptr && !entry.typed)
+      for (const Node& parameter : node->members()) entry = with_parameter(entry, parameter);
 }
 
 bool declares(const Entry& entry, const std::string& name) {
@@ -53,18 +51,18 @@ void override_parameter(const Node& node, Grid& grid, std::vector<std::string> v
     throw core::Refusal("{}: a data entry has no key \"{}\", and no method has such a parameter. {}", node.place,
                         node.key, core::suggest(node.key, valid));
   for (Entry* entry : writing.empty() ? declaring : writing)
-    if (!entry->typed) *entry = with_parameter(*entry, node.parameter());
+    if (!entry->typed) *entry = with_parameter(*entry, node);
 }
 
 void read_option(const data::OptionKey& key, const Node& given, DataEntry& entry) {
-  const bool typed = given.place.starts_with("--");
-  const std::optional<std::string> advice = typed ? std::nullopt : namesake_advice(entry.grid, given.key);
+  const std::optional<std::string> advice = given.is_flag() ? std::nullopt : namesake_advice(entry.grid, given.key);
   if (advice) entry.notices.push_back(fmt::format("{}: notice: {}", given.place, *advice));
   for (const Node& item : key.repeatable ? given.items() : std::span(&given, 1)) {
     try {
-      data::set_option(entry.source.options, key.name, item.type < Node::Type::array ? item.written : item.scalar());
+      data::set_option(entry.source.options, key.name, item.scalar());
     } catch (const core::Refusal& refusal) {
-      const std::string place = typed ? "--" : item.type < Node::Type::array ? item.place + ": " : "";
+      std::string place = given.is_flag() ? "--" : item.place + ": ";
+      if (item.type >= Node::Type::array) place.clear();  // scalar() has named it
       throw core::Refusal("{}{}{}", place, refusal.what(), advice ? ' ' + *advice : "");
     }
   }
@@ -73,27 +71,20 @@ void read_option(const data::OptionKey& key, const Node& given, DataEntry& entry
     holdout = given.folder / holdout;
 }
 
-// A study may write one-hot as one_hot, like its other keys.
-const Node* find_option(const Node& node, std::string name, std::vector<std::string>& keys) {
-  if (node.member(name) == nullptr) std::ranges::replace(name, '-', '_');
-  if (std::ranges::count(keys, name) == 0) keys.push_back(name);
-  return node.member(name);
-}
-
-}  // namespace
-
+// What the node leaves out stays as it is in `protocol`.
 core::Protocol read_split(const Node& node, core::Protocol protocol) {
   node.allow({"folds", "repeats", "train", "tune", "test"});
   const auto read = [&](const char* key, std::uint32_t& member, std::int64_t lowest, std::int64_t highest) {
-    const Node* given = node.member(key);
-    if (given != nullptr) member = given->integer(lowest, highest);
-    return given != nullptr ? 1 : 0;
+    if (const Node* given = node.member(key)) member = given->integer(lowest, highest);
   };
   read("repeats", protocol.repeats, 1, most_repeats);
-  const bool folds = read("folds", protocol.folds, 2, most_folds) > 0;
-  const bool draws = read("train", protocol.train, 2, INT32_MAX) + read("tune", protocol.tune, 0, INT32_MAX) +
-                         read("test", protocol.test, 2, INT32_MAX) >
-                     0;
+  read("folds", protocol.folds, 2, most_folds);
+  read("train", protocol.train, 2, INT32_MAX);
+  read("tune", protocol.tune, 0, INT32_MAX);
+  read("test", protocol.test, 2, INT32_MAX);
+  const bool folds = node.member("folds") != nullptr;
+  const bool draws =
+      node.member("train") != nullptr || node.member("tune") != nullptr || node.member("test") != nullptr;
   if (folds && draws)
     throw core::Refusal("{}: split takes folds, or train, tune and test, but not both. Remove one.", node.place);
   if (draws && (protocol.train == 0 || protocol.test == 0))
@@ -103,19 +94,21 @@ core::Protocol read_split(const Node& node, core::Protocol protocol) {
   return protocol;
 }
 
-std::vector<DataEntry> read_data(const Node& node, const core::Protocol& protocol, const Grid& grid,
-                                 const Node& flags) {
-  DataEntry entry{{}, protocol, grid, node.type == Node::Type::typed ? node.written : node.place};
+}  // namespace
+
+std::vector<DataEntry> read_data(const Node& node, Layers layers, const Grid& grid) {
+  layers.tables.insert(layers.tables.end() - 1, &node);
+  DataEntry entry{{}, {}, grid, node.type == Node::Type::typed ? node.written : node.place};
   std::vector<std::string> keys{"file", "name", "split", "samplers", "classifiers"};
   for (const data::OptionKey& key : data::option_keys()) {
-    const Node* given = find_option(node, std::string(key.name), keys);
-    if (flags.member(key.name) != nullptr) given = flags.member(key.name);
-    if (given != nullptr) read_option(key, *given, entry);
+    keys.emplace_back(key.name);
+    if (const Node* given = layers.last(key.name)) read_option(key, *given, entry);
   }
+  for (const Node* split : layers.all("split")) entry.protocol = read_split(*split, entry.protocol);
   for (const Node& member : node.children)
-    if (node.is_table() && std::ranges::count(keys, member.key) == 0) override_parameter(member, entry.grid, keys);
-  for (const Node* split : {node.member("split"), flags.member("split")})
-    if (split != nullptr) entry.protocol = read_split(*split, entry.protocol);
+    if (node.is_table() &&
+        std::ranges::none_of(keys, [&](const std::string& key) { return same_key(key, member.key); }))
+      override_parameter(member, entry.grid, keys);
   override_entries(node.member("samplers"), entry.grid.samplers);
   override_entries(node.member("classifiers"), entry.grid.classifiers);
 

@@ -1,7 +1,7 @@
 // From an entry's written values to a recipe: which of them are the host's, and which a method's.
 #pragma once
 
-#include "study/entry.hpp"
+#include "study/methods/entry.hpp"
 
 namespace skewbench::study {
 

@@ -1,4 +1,4 @@
-#include "study/published.hpp"
+#include "study/input/published.hpp"
 
 #include <algorithm>
 #include <set>

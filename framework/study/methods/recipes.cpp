@@ -1,4 +1,4 @@
-#include "study/recipes.hpp"
+#include "study/methods/recipes.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -35,8 +35,8 @@ bool apply(std::string_view name, const std::string& text, pipeline::Recipe& rec
   return text == "skip" || text == "fail";
 }
 
-host::Value method_value(const host::Description& method, const std::string& name, const WrittenValue& value) {
-  return host::parse_value(method, name, method.parameter(name) != nullptr ? value.text : value.json);
+host::Value method_value(const host::Description& method, const std::string& name, const Node& value) {
+  return host::parse_value(method, name, method.parameter(name) != nullptr ? value.shown() : value.json());
 }
 
 // The name of a parameter within one step; nothing if it is another step's.
@@ -57,7 +57,7 @@ void add_step(const Entry& entry, const std::vector<std::size_t>& chosen, const 
   std::vector<host::Value> given;
   for (std::size_t p = 0; p < chosen.size(); ++p) {
     const WrittenParameter& parameter = entry.parameters[p];
-    const WrittenValue& value = parameter.values[chosen[p]];
+    const Node& value = parameter.values[chosen[p]];
     const std::optional<std::string> name = name_in_step(entry, method, prefix, parameter.name);
     core::at(parameter.place, [&] {
       if (!name) {
@@ -68,10 +68,10 @@ void add_step(const Entry& entry, const std::vector<std::size_t>& chosen, const 
       } else if (!is_hosts(entry, method, prefix, *name)) {
         given.push_back(method_value(method, *name, value));
       } else if (*name == "then") {
-        next = value.text == "none" ? nullptr : &entry.registry->get(method.kind, value.text);
-      } else if (!apply(*name, value.text, recipe)) {
+        next = value.shown() == "none" ? nullptr : &entry.registry->get(method.kind, value.shown());
+      } else if (!apply(*name, value.shown(), recipe)) {
         const std::vector<host::HostParameter> all = host::host_parameters(method);
-        throw core::Refusal("{} cannot be \"{}\". Give {}.", *name, value.text,
+        throw core::Refusal("{} cannot be \"{}\". Give {}.", *name, value.shown(),
                             std::ranges::find(all, *name, &host::HostParameter::name)->accepts);
       }
     });
@@ -95,7 +95,7 @@ bool bridge_takes(const Entry& entry, const host::Description& method, const std
     std::vector<host::Value> given;
     for (const WrittenParameter& parameter : entry.parameters)
       if (const auto own = name_in_step(entry, method, prefix, parameter.name))
-        if (!parameter.values.empty() && (own == name || !is_hosts(entry, method, prefix, *own)))
+        if (own == name || !is_hosts(entry, method, prefix, *own))
           given.push_back(method_value(method, *own, parameter.values.front()));
     host::Use use{&method, host::complete(method, given)};
     use.settings.folder = entry.folder;

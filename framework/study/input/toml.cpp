@@ -1,10 +1,11 @@
+#include "study/input/toml.hpp"
+
 #include <toml++/toml.h>
 
 #include <algorithm>
 #include <cmath>
-
-#include "study/node.hpp"
-#include "study/spec.hpp"
+#include <nlohmann/json.hpp>
+#include <sstream>
 
 namespace skewbench::study {
 namespace {
@@ -15,9 +16,9 @@ void refuse_deep_keys(std::string_view text, const std::string& file) {
   std::size_t line = 1;
   std::size_t dots = 0;
   for (const char letter : text) {
-    line += letter == '\n' ? 1 : 0;
-    dots = letter == '\n' || letter == ',' ? 0 : dots + (letter == '.' ? 1 : 0);
-    if (dots > most_dots)
+    if (letter == '\n') ++line;
+    if (letter == '\n' || letter == ',') dots = 0;
+    if (letter == '.' && ++dots > most_dots)
       throw core::Refusal("{}:{}: more than {} dots in a row. Shorten the line.", file, line, most_dots);
   }
 }
@@ -25,10 +26,10 @@ void refuse_deep_keys(std::string_view text, const std::string& file) {
 std::string spell(double real) {
   if (std::isnan(real)) return "NaN";
   if (std::isinf(real)) return real > 0 ? "Infinity" : "-Infinity";
-  return json_real(real);
+  return nlohmann::json(real).dump();
 }
 
-Node convert(const toml::node& source, const std::string& key, const std::filesystem::path& file) {
+Node from_toml(const toml::node& source, const std::string& key, const std::filesystem::path& file) {
   using enum Node::Type;
   Node node{other, key, fmt::format("{}:{}", file.string(), std::max(source.source().begin.line, 1U)),
             file.parent_path()};
@@ -38,10 +39,10 @@ Node convert(const toml::node& source, const std::string& key, const std::filesy
       written.emplace_back(member.source().begin.line, member.source().begin.column, name.str(), &member);
     std::ranges::sort(written);
     node.type = table;
-    for (const auto& [line, column, name, member] : written) node.children.push_back(convert(*member, name, file));
+    for (const auto& [line, column, name, member] : written) node.children.push_back(from_toml(*member, name, file));
   } else if (const auto* items = source.as_array()) {
     node.type = array;
-    for (const toml::node& item : *items) node.children.push_back(convert(item, key, file));
+    for (const toml::node& item : *items) node.children.push_back(from_toml(item, key, file));
   } else if (const auto* words = source.as_string()) {
     node.type = text;
     node.written = words->get();
@@ -58,6 +59,23 @@ Node convert(const toml::node& source, const std::string& key, const std::filesy
   return node;
 }
 
+void append_toml(toml::array& target, const Node& node) {
+  toml::array parts;
+  for (const Node& child : node.children) append_toml(parts, child);
+  toml::table table;
+  for (std::size_t i = 0; node.is_table() && i < parts.size(); ++i) table.insert(node.children[i].key, parts[i]);
+  switch (node.type) {
+    case Node::Type::table:
+      return target.push_back(std::move(table));
+    case Node::Type::array:
+      return target.push_back(std::move(parts));
+    case Node::Type::integer:
+      return target.push_back(node.integer(INT64_MIN, INT64_MAX));
+    default:
+      return target.push_back(node.written);
+  }
+}
+
 }  // namespace
 
 Node parse_toml(std::string_view text, const std::filesystem::path& file) {
@@ -66,11 +84,19 @@ Node parse_toml(std::string_view text, const std::filesystem::path& file) {
     throw core::Refusal("{}:1: this file is in UTF-16. Save it as UTF-8.", name);
   refuse_deep_keys(text, name);
   try {
-    return convert(toml::parse(text, std::string_view(name)), "a study", file);
+    return from_toml(toml::parse(text, std::string_view(name)), "a study", file);
   } catch (const toml::parse_error& error) {
     throw core::Refusal("{}:{}: {}. Correct the TOML near column {}.", name, error.source().begin.line,
                         error.description(), error.source().begin.column);
   }
+}
+
+std::string write_toml(const Node& table) {
+  toml::array holder;
+  append_toml(holder, table);
+  std::ostringstream text;
+  text << toml::toml_formatter(holder.front(), toml::format_flags::allow_unicode_strings) << '\n';
+  return text.str();
 }
 
 }  // namespace skewbench::study
