@@ -9,11 +9,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-using Listed = host::HostParameter;
-
 // The method's own parameters, and those that the host adds.
-std::vector<Listed> parameters(const host::Description& method) {
-  std::vector<Listed> all;
+std::vector<host::HostParameter> parameters(const host::Description& method) {
+  std::vector<host::HostParameter> all;
   all.reserve(method.parameters.size());
   for (const host::Parameter& parameter : method.parameters)
     all.push_back({parameter.name, parameter.fallback, host::expectation(parameter), parameter.help});
@@ -41,7 +39,7 @@ Json type_of(const host::Parameter* parameter) {
 
 Json to_json(const host::Description& method) {
   Json list = Json::array();
-  for (const Listed& parameter : parameters(method))
+  for (const host::HostParameter& parameter : parameters(method))
     list.push_back({{"name", parameter.name},
                     {"default", parameter.fallback ? Json(*parameter.fallback) : Json()},
                     {"accepts", parameter.accepts},
@@ -55,7 +53,7 @@ Json to_json(const host::Description& method) {
 
 std::string details(const host::Description& method) {
   std::string text = fmt::format("{} ({}): {}\n\n", method.name, host::name(method.kind), method.summary);
-  for (const Listed& parameter : parameters(method))
+  for (const host::HostParameter& parameter : parameters(method))
     text += fmt::format("  {:<22} {}\n  {:<22} ({})\n",
                         parameter.name + (parameter.fallback ? " = " + *parameter.fallback : ""), parameter.help, "",
                         parameter.accepts);

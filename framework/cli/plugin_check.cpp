@@ -1,29 +1,16 @@
-#include <algorithm>
-#include <optional>
-
 #include "cli/commands.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "host/checks/runner.hpp"
-#include "host/method.hpp"
-#include "process/supervisor.hpp"
 #include "study/spec.hpp"
 
 namespace skewbench::cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Verdict = host::CheckResult::Verdict;
-
-constexpr std::array kinds{host::Kind::sampler, host::Kind::classifier};
-
-struct Subject {
-  std::string title;
-  host::Description method;
-  host::Settings settings;
-  host::Position position{};
-};
+using host::checks::Mark;
+using host::checks::Subject;
 
 struct Subjects {
   std::vector<Subject> methods;
@@ -102,12 +89,11 @@ std::optional<pipeline::Recipe> whole_recipe(const std::string& spec, const host
 
 std::vector<Subject> steps_of(const pipeline::Recipe& recipe, const std::string& title) {
   std::vector<Subject> steps;
-  host::Position position{{}, recipe.bags > 0};
-  const bool several = recipe.uses().size() > 1;
+  std::vector<host::Use> before;
   for (const host::Use* use : recipe.uses()) {
-    steps.push_back(
-        {several ? fmt::format("{} in {}", use->method->name, title) : title, *use->method, use->settings, position});
-    position.after.push_back(*use);
+    const std::string step = recipe.uses().size() > 1 ? fmt::format("{} in {}", use->method->name, title) : title;
+    steps.push_back({step, *use->method, use->settings, before, recipe.bags > 0});
+    before.push_back(*use);
   }
   return steps;
 }
@@ -115,7 +101,7 @@ std::vector<Subject> steps_of(const pipeline::Recipe& recipe, const std::string&
 Subjects from_spec(const std::string& spec, const std::string& title, const host::Registry& installed) {
   if (const auto recipe = whole_recipe(spec, installed)) return {steps_of(*recipe, title), {}};
   std::vector<Subject> candidates;
-  for (const host::Kind kind : kinds)
+  for (const host::Kind kind : {host::Kind::sampler, host::Kind::classifier})
     if (const auto recipe = recipe_of(kind, spec, title, installed))
       std::ranges::move(steps_of(*recipe, title), std::back_inserter(candidates));
   if (!candidates.empty()) {
@@ -124,9 +110,8 @@ Subjects from_spec(const std::string& spec, const std::string& title, const host
   }
 
   for (const std::string& problem : installed.problems) tell(problem);
-  std::vector<std::string> names;
-  names.reserve(installed.methods.size());
-  for (const host::Description& method : installed.methods) names.push_back(method.name);
+  std::vector<std::string> names(installed.methods.size());
+  std::ranges::transform(installed.methods, names.begin(), &host::Description::name);
   throw core::Refusal("\"{}\" is neither a file, a folder nor a method. {}", title, core::suggest(title, names));
 }
 
@@ -143,25 +128,22 @@ Subjects from_folder(const fs::path& folder, const host::Registry& installed) {
 }
 
 Subjects find_subjects(const std::string& operand, const host::Registry& installed) {
-  std::error_code error;
   // A method's name means the method, even beside a folder of that name such as its own source.
   const std::string head = operand.substr(0, operand.find_first_of(":="));
-  const bool named = std::ranges::any_of(kinds, [&](host::Kind kind) { return installed.find(kind, head) != nullptr; });
-  if (!named && fs::is_directory(operand, error)) return from_folder(operand, installed);
-  if (!named && fs::exists(operand, error))
-    return operand.ends_with(".py") ? from_python(operand, installed) : from_libraries({operand}, installed);
+  if (std::ranges::count(installed.methods, head, &host::Description::name) > 0)
+    return from_spec(operand, operand, installed);
 
-  const std::size_t colon = operand.rfind(".py:");
-  const bool has_values = operand.find('=') != std::string::npos;
-  if (!has_values && colon != std::string::npos && fs::exists(operand.substr(0, colon + 3), error))
-    return from_python(operand, installed);
+  std::error_code error;
+  if (fs::is_directory(operand, error)) return from_folder(operand, installed);
+  if (fs::exists(operand, error))
+    return operand.ends_with(".py") ? from_python(operand, installed) : from_libraries({operand}, installed);
   const bool is_path = head.find('/') != std::string::npos || head.ends_with(".py") || head.ends_with(".so");
   if (is_path && !fs::exists(head, error)) throw core::Refusal("{}: there is no such file or folder.", head);
-  if (!named && head.find('.') != std::string::npos) {
-    if (has_values) throw core::Refusal("{}: write a class with parameters as python=TARGET,name=value.", operand);
-    return from_python(operand, installed);
-  }
-  return from_spec(operand, operand, installed);
+
+  // What is left with a dot is a Python class: file.py:Class or module.Class.
+  if (head.find('.') == std::string::npos) return from_spec(operand, operand, installed);
+  if (operand.find('=') == std::string::npos) return from_python(operand, installed);
+  throw core::Refusal("{}: write a class with parameters as python=TARGET,name=value.", operand);
 }
 
 std::string indented(const std::string& text) {
@@ -174,18 +156,14 @@ int check_plugin(const Arguments& arguments) {
   std::size_t failures = subjects.problems.size();
   std::size_t passes = 0;
   for (const std::string& problem : subjects.problems) print("  FAIL  loads\n" + indented(problem) + '\n');
-  for (const auto& [title, method, settings, position] : subjects.methods) {
-    print(fmt::format("{} ({})\n", core::printable(title), name(method.kind)));
-    for (const host::CheckResult& result : host::check_method(method, settings, position)) {
-      const bool passed = result.verdict == Verdict::passed;
-      const bool skipped = result.verdict == Verdict::skipped;
-      print(fmt::format("  {:<4}  {:<23}  {}\n{}",
-                        passed    ? "ok"
-                        : skipped ? "skip"
-                                  : "FAIL",
-                        result.name, result.claim, passed ? "" : indented(result.explanation)));
-      passes += passed ? 1 : 0;
-      failures += passed || skipped ? 0 : 1;
+  for (const Subject& subject : subjects.methods) {
+    print(fmt::format("{} ({})\n", core::printable(subject.title), name(subject.method.kind)));
+    for (const auto& [check, claim, mark, explanation] : host::checks::run_checks(subject)) {
+      constexpr std::array words{"ok", "FAIL", "skip"};  // by mark
+      print(fmt::format("  {:<4}  {:<23}  {}\n", words.at(static_cast<std::size_t>(mark)), check, claim));
+      if (mark != Mark::passed) print(indented(explanation));
+      if (mark == Mark::passed) ++passes;
+      if (mark == Mark::failed) ++failures;
     }
     print("\n");
   }

@@ -1,5 +1,4 @@
-#include <algorithm>
-#include <cctype>
+#include <boost/algorithm/string.hpp>
 
 #include "cli/commands.hpp"
 #include "core/error.hpp"
@@ -20,28 +19,19 @@ struct Project {
   std::string kind;
 };
 
-bool is_letter_or_digit(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
-
-// What is safe in a spec, a file's name and a CMake target alike: "My method (2)" gives "My-method-2".
-std::string method_name(const std::string& folder) {
-  std::string name;
-  for (const char c : folder) {
-    if (is_letter_or_digit(c) || c == '_')
-      name += c;
-    else if (!name.empty() && name.back() != '-')
-      name += '-';
-  }
-  if (name.ends_with('-')) name.pop_back();
-  return name;
+// The runs of letters, digits and `also`.
+std::vector<std::string> words_of(const std::string& text, const char* also) {
+  std::vector<std::string> words;
+  boost::split(words, text, !boost::is_alnum() && !boost::is_any_of(also));
+  std::erase(words, "");
+  return words;
 }
 
 // The kind at its end keeps it clear of keywords and macros: "my-smote" gives MySmoteSampler.
 std::string type_name(const std::string& name, const std::string& kind) {
-  const std::string words = core::lower(name).ends_with(kind) ? name : name + '-' + kind;
   std::string type;
-  for (std::size_t i = 0; i < words.size(); ++i)
-    if (is_letter_or_digit(words[i]))
-      type += i == 0 || !is_letter_or_digit(words[i - 1]) ? static_cast<char>(std::toupper(words[i])) : words[i];
+  for (const std::string& word : words_of(core::lower(name).ends_with(kind) ? name : name + '-' + kind, ""))
+    type += boost::to_upper_copy(word.substr(0, 1)) + word.substr(1);
   return std::isdigit(type.front()) != 0 ? "Method" + type : type;
 }
 
@@ -54,8 +44,9 @@ Project plan(const Arguments& arguments) {
     throw core::Refusal(R"({}: build tools and search paths cannot hold : ; " or \. Choose another folder.)", given);
 
   const fs::path full = (fs::absolute(project.folder) / "").lexically_normal().parent_path();
-  project.name = method_name(full.filename());
-  if (std::ranges::none_of(project.name, is_letter_or_digit))
+  // Safe in a spec, a file's name and a CMake target alike: "My method (2)" gives "My-method-2".
+  project.name = core::join(words_of(full.filename(), "_"), "-");
+  if (words_of(project.name, "").empty())
     throw core::Refusal("{}: the method is named after its folder, so give that a name with a letter of a to z.",
                         given);
   project.type = type_name(project.name, project.kind);
@@ -69,8 +60,8 @@ Project plan(const Arguments& arguments) {
 
 std::string fill(const std::string& template_name, const Project& project) {
   std::string text = core::read_file(core::share_folder() / "templates" / (template_name + ".in"));
-  for (const auto& [mark, value] : {std::pair{"@NAME@", project.name}, {"@TYPE@", project.type}})
-    for (std::size_t at = 0; (at = text.find(mark)) != std::string::npos;) text.replace(at, 6, value);
+  boost::replace_all(text, "@NAME@", project.name);
+  boost::replace_all(text, "@TYPE@", project.type);
   return text;
 }
 

@@ -1,7 +1,6 @@
 // skewbench time: how long each method takes, and how that grows with the rows.
 #include <unistd.h>
 
-#include <algorithm>
 #include <cmath>
 #include <csignal>
 
@@ -19,8 +18,6 @@ namespace fs = std::filesystem;
 
 jobs::TimingOptions read_options(const Arguments& arguments) {
   jobs::TimingOptions options;
-  if (const auto repeats = arguments.integer("repeats", 1, study::most_repeats))
-    options.runs = std::max<int>(2, *repeats);
   options.runs = arguments.integer("runs", 2, study::most_repeats).value_or(options.runs);
   if (const auto list = arguments.text("rows")) {
     for (const std::string& item : core::split(*list, ',')) {
@@ -67,11 +64,10 @@ int time_methods(const Arguments& arguments) {
 }  // namespace
 
 Command time_command() {
-  std::vector<Flag> flags =
-      study_flags({output_flag}, {"sampler", "classifier", "preset", "vary", "methods", "datasets", "seed", "scale",
-                                  "folds", "repeats", "timeout", "memory"});
+  std::vector<Flag> flags = study_flags({output_flag}, {"sampler", "classifier", "preset", "vary", "methods",
+                                                        "datasets", "seed", "scale", "folds", "timeout", "memory"});
   flags.push_back({"rows", "N,N,...", "The numbers of training rows (default: all, and up to four halvings)"});
-  flags.push_back({"runs", "N", "How often each call is timed (default: --repeats if given, otherwise 5)"});
+  flags.push_back({"runs", "N", "How often each call is timed (default 5)"});
   return {"time", "STUDY.toml|DATA...", "Time each method's stages on growing numbers of rows", flags, time_methods};
 }
 

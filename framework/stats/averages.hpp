@@ -20,6 +20,14 @@ inline double median(std::vector<double> values) {
   return values.empty() ? NAN : (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
+// The median distance from the median.
+inline double median_deviation(const std::vector<double>& values) {
+  const double middle = median(values);
+  std::vector<double> distances(values.size());
+  std::ranges::transform(values, distances.begin(), [&](double value) { return std::abs(value - middle); });
+  return median(distances);
+}
+
 // With n - 1 in the denominator. Equal values have no spread, whatever rounding does to their mean.
 inline double standard_deviation(std::span<const double> values) {
   if (std::ranges::all_of(values, [&](double value) { return value == values.front(); })) return 0;

@@ -70,8 +70,9 @@ def test_every_step_of_a_recipe_is_checked():
 
 def test_list_shows_who_gives_log_odds_and_the_parameters_of_the_host():
     methods = {method["name"]: method for method in json.loads(skewbench("list", "--json").stdout)}
-    for name, claims in {"logistic": True, "xgboost": True, "beta-kernel": True, "knn": False, "svm": False}.items():
-        assert name not in methods or ("log-odds" in methods[name]["abilities"]) == claims
+    claiming = {name for name, method in methods.items() if "log-odds" in method["abilities"]}
+    assert claiming & {"logistic", "beta-kernel", "knn", "svm"} == {"logistic", "beta-kernel"}
+    assert ("xgboost" in claiming) == (PLUGINS / "xgboost.so").exists()
     assert "then" in skewbench("list", "enn").stdout and "bags = 0" in skewbench("list", "knn").stdout
 
 

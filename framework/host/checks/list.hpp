@@ -1,26 +1,29 @@
-// The checks themselves.
+// The checks themselves. Each throws to fail.
 #pragma once
 
-#include <span>
-#include <string>
-
-#include "host/checks/trial.hpp"
+#include "host/checks/test_bed.hpp"
 
 namespace skewbench::host::checks {
 
 struct Check {
   const char* name;
   const char* claim;
-  bool (*applies)(const Description&);
-
-  // Throws to fail. Returns why it was skipped, or nothing for a pass.
-  std::string (*run)(const TestBed&);
+  bool applies;
+  void (*run)(const TestBed&);
 };
 
-// The first two that apply to a method are those without which no other can pass.
-std::span<const Check> all();
+// Thrown by a check that turns out not to apply.
+struct Skip : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
-// The result on one problem, after a call on another if `used`.
-std::string probe(const TestBed& trial, bool used);
+// The first two are those without which no other can pass.
+std::vector<Check> checks_for(const Subject& subject);
+
+// surroundings.cpp: what the host does around a method.
+void columns(const TestBed& bed);
+void threads(const TestBed& bed);
+void chain(const TestBed& bed);
+void bags(const TestBed& bed);
 
 }  // namespace skewbench::host::checks

@@ -1,9 +1,5 @@
-#include "host/checks/surroundings.hpp"
-
-#include <algorithm>
-#include <array>
-
 #include "core/random.hpp"
+#include "host/checks/list.hpp"
 
 namespace skewbench::host::checks {
 namespace {
@@ -35,8 +31,8 @@ Problem bootstrapped(Problem problem, std::uint64_t seed) {
   return problem;
 }
 
-Problem handed_on(const TestBed& trial, Problem problem) {
-  for (const Use& use : trial.position().after) {
+Problem handed_on(const TestBed& bed, Problem problem) {
+  for (const Use& use : bed.subject.after) {
     SamplerOutput sample;
     try {
       const Method method(*use.method);
@@ -54,9 +50,9 @@ Problem handed_on(const TestBed& trial, Problem problem) {
   return problem;
 }
 
-void endure(const TestBed& trial, const Problem& problem) {
+void endure(const TestBed& bed, const Problem& problem) {
   try {
-    trial.outcome(problem, trial.given());
+    bed.outcome(problem);
   } catch (const MethodError& error) {
     const std::size_t positives = core::count_positives(problem.train.y);
     require(false, "Given {} positives and {} negatives: {}", positives, problem.train.y.size() - positives,
@@ -66,63 +62,55 @@ void endure(const TestBed& trial, const Problem& problem) {
 
 }  // namespace
 
-std::string columns(const TestBed& trial) {
+void columns(const TestBed& bed) {
   Problem numbers;
-  const std::string untold = trial.outcome(numbers, trial.given());
+  const std::string untold = bed.outcome(numbers);
   numbers.categories.assign(numbers.train.x.columns, -1);
-  require(trial.outcome(numbers, trial.given()) == untold,
+  require(bed.outcome(numbers) == untold,
           "Being told that every column is a number changed the result. A category of -1 means a number.");
 
   Problem mixed({.features = 9});
   write_categories(mixed.train.x);
   write_categories(mixed.test.x);
   mixed.categories = {-1, -1, -1, -1, 40, 40, 40, 40, 0};
-  trial.outcome(mixed, trial.given());
-  return {};
+  bed.outcome(mixed);
 }
 
 // Long enough for a method to share its rows out.
-std::string threads(const TestBed& trial) {
+void threads(const TestBed& bed) {
   const Problem problem({.positives = 300, .negatives = 1200, .test_rows = 1500});
-  const std::string alone = trial.outcome(problem, trial.given());
+  const std::string alone = bed.outcome(problem);
   const OneThreadAfterwards restore;
   for (const std::size_t count : {2, 5}) {
     allow_threads(count);
-    require(trial.outcome(problem, trial.given()) == alone,
+    require(bed.outcome(problem) == alone,
             "{} threads gave another result than one. Cut the work into parts that depend on the rows alone, give each "
             "its own seed, and add the parts up in a fixed order.",
             count);
   }
-  return {};
 }
 
-std::string chain(const TestBed& trial) {
-  for (const Shape& shape : {Shape(), Shape{.positives = 2}}) endure(trial, handed_on(trial, Problem(shape)));
-  return {};
+void chain(const TestBed& bed) {
+  for (const Shape& shape : {Shape(), Shape{.positives = 2}}) endure(bed, handed_on(bed, Problem(shape)));
 }
 
-std::string bags(const TestBed& trial) {
+void bags(const TestBed& bed) {
   const auto bag = [&](const Shape& shape, std::uint64_t seed) {
-    return handed_on(trial, bootstrapped(Problem(shape), seed));
+    return handed_on(bed, bootstrapped(Problem(shape), seed));
   };
   for (std::uint64_t seed = 1; seed <= 3; ++seed)
-    for (const Shape& shape : {Shape(), Shape{.positives = 2}}) endure(trial, bag(shape, seed));
-  if (!trial.description().saves) return {};
+    for (const Shape& shape : {Shape(), Shape{.positives = 2}}) endure(bed, bag(shape, seed));
+  if (!bed.subject.method.saves) return;
 
   // A model file's bags are all loaded before any of them scores.
   const core::Matrix rows = Problem().test.x;
-  std::array<std::string, 2> saved;
-  for (std::size_t i = 0; i < saved.size(); ++i) {
-    const Problem problem = bag({}, i);
-    Session session = trial.method().open(problem.train);
-    saved[i] = trial.fit(session, problem, trial.given()).save();
-  }
-  const Model first = trial.method().load(saved[0]);
+  const std::string first_saved = Trained(bed, bag({}, 0)).model.save();
+  const std::string second_saved = Trained(bed, bag({}, 1)).model.save();
+  const Model first = bed.method.load(first_saved);
   const std::vector<double> before = first.score(rows);
-  const Model second = trial.method().load(saved[1]);
+  const Model second = bed.method.load(second_saved);
   require(first.score(rows) == before,
           "Loading a second model changed the scores of the first. Keep nothing in static or global variables.");
-  return {};
 }
 
 }  // namespace skewbench::host::checks

@@ -1,10 +1,7 @@
 // Timing each stage of each method, one call at a time, on growing numbers of rows.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
-
+#include "process/meter.hpp"
 #include "report/timing.hpp"
 #include "study/plan.hpp"
 
@@ -18,5 +15,15 @@ struct TimingOptions {
 
 // Trains on the first split's training rows, or a stratified part of them, and always scores all of its test rows.
 report::Timings time_study(const study::Plan& plan, const TimingOptions& options);
+
+struct TimedCase {
+  std::string name;
+  std::size_t rows = 0;
+  std::vector<process::Usage> calls;  // none if it failed
+  std::string failure;
+};
+
+// In Google Benchmark's format.
+std::string benchmark_json(std::span<const TimedCase> cases);
 
 }  // namespace skewbench::jobs

@@ -3,12 +3,7 @@
 
 #include <fmt/core.h>
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
 #include "host/checks/runner.hpp"
-#include "host/method.hpp"
 
 namespace skewbench::host::checks {
 
@@ -39,42 +34,40 @@ struct Problem {
 // What may differ between the calls of a sweep.
 struct Conditions {
   Settings settings;
+  std::string change = "the given settings";
   std::uint64_t seed = 1;
   double positive_weight = 1;
-  std::string change = "the given settings";
 };
 
-class TestBed {
- public:
-  TestBed(const Description& description, const Settings& settings, Position position = {});
-
-  const Description& description() const { return description_; }
-  const Method& method() const { return method_; }
-  const Conditions& given() const { return given_; }
-  const Position& position() const { return position_; }
+// The subject, loaded and started.
+struct TestBed {
+  explicit TestBed(const Subject& checked);
 
   // A bridge declares weights, though the class behind it may take none.
   bool takes_weights() const;
 
-  // Each differs from given() in one parameter, the seed or the weight.
+  // Each differs from `given` in one parameter, the seed or the weight.
   std::vector<Conditions> variations() const;
-
-  Model fit(Session& session, const Problem& problem, const Conditions& conditions) const;
 
   // A sampler's rows or a classifier's test scores, as bytes.
   std::string outcome(Session& session, const Problem& problem, const Conditions& conditions) const;
+  std::string outcome(const Problem& problem, const Conditions& conditions) const;
+  std::string outcome(const Problem& problem) const { return outcome(problem, given); }
 
-  // These use a fresh session, on a copy that the method cannot spoil for the next call.
-  std::string outcome(Problem problem, const Conditions& conditions) const;
-  std::vector<double> scores(Problem problem, double positive_weight = 1) const;
-
- private:
-  Description description_;
-  Method method_;
-  Conditions given_;
-  Position position_;
+  const Subject& subject;
+  Method method;
+  Conditions given;
 };
 
-std::vector<double> weights_of(const core::Labels& labels, double positive_weight);
+// A classifier after a fit on its own copy of a problem, which it cannot spoil for the next call.
+struct Trained {
+  Trained(const TestBed& bed, Problem posed, double positive_weight = 1);
+
+  std::vector<double> scores() const { return model.score(core::Matrix(problem.test.x)); }
+
+  Problem problem;
+  Session session;
+  Model model;
+};
 
 }  // namespace skewbench::host::checks

@@ -1,4 +1,4 @@
-#include "host/checks/trial.hpp"
+#include "host/checks/test_bed.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -45,6 +45,13 @@ Settings with_value(const Description& method, Settings settings, const Paramete
   return settings;
 }
 
+Model fit(Session& session, const core::Labels& labels, const Conditions& conditions) {
+  std::vector<double> weights(labels.size());
+  for (std::size_t i = 0; i < labels.size(); ++i) weights[i] = labels[i] != 0 ? conditions.positive_weight : 1;
+  Remarks unread;
+  return session.fit(conditions.settings, weights, conditions.seed, unread);
+}
+
 }  // namespace
 
 Problem::Problem(const Shape& shape) {
@@ -53,37 +60,30 @@ Problem::Problem(const Shape& shape) {
   test = draw({shape.test_rows / 2, (shape.test_rows + 1) / 2, shape.features, shape.shift}, random);
 }
 
-std::vector<double> weights_of(const core::Labels& labels, double positive_weight) {
-  std::vector<double> weights(labels.size());
-  for (std::size_t i = 0; i < labels.size(); ++i) weights[i] = labels[i] != 0 ? positive_weight : 1;
-  return weights;
-}
-
-TestBed::TestBed(const Description& description, const Settings& settings, Position position)
-    : description_(description), method_(description), given_{settings}, position_(std::move(position)) {
-  method_.prepare(settings, false);
+TestBed::TestBed(const Subject& checked) : subject(checked), method(checked.method), given{checked.settings} {
+  method.prepare(given.settings, false);
 }
 
 bool TestBed::takes_weights() const {
   try {
-    if (description_.takes_weights) method_.prepare(given_.settings, true);
-    return description_.takes_weights;
+    if (subject.method.takes_weights) method.prepare(given.settings, true);
+    return subject.method.takes_weights;
   } catch (const MethodError&) {
     return false;
   }
 }
 
 std::vector<Conditions> TestBed::variations() const {
-  const std::vector<Value>& values = given_.settings.values;
-  std::vector<Conditions> result{{given_.settings, 2, 1, "another seed"}};
-  if (takes_weights()) result.push_back({given_.settings, 1, 3, "weight=3"});
-  for (const Parameter& parameter : description_.parameters) {
+  const std::vector<Value>& values = given.settings.values;
+  std::vector<Conditions> result{{given.settings, "another seed", 2}};
+  if (takes_weights()) result.push_back({given.settings, "weight=3", 1, 3});
+  for (const Parameter& parameter : subject.method.parameters) {
     const auto present = std::ranges::find(values, parameter.name, &Value::name);
     for (const std::string& text : other_values(parameter, present != values.end() ? &*present : nullptr)) {
       try {
-        const Settings settings = with_value(description_, given_.settings, parameter, text);
-        method_.prepare(settings, false);
-        result.push_back({settings, 1, 1, parameter.name + '=' + text});
+        const Settings settings = with_value(subject.method, given.settings, parameter, text);
+        method.prepare(settings, false);
+        result.push_back({settings, parameter.name + '=' + text});
       } catch (const std::runtime_error&) {
         continue;  // a value that a study would refuse
       }
@@ -92,29 +92,23 @@ std::vector<Conditions> TestBed::variations() const {
   return result;
 }
 
-Model TestBed::fit(Session& session, const Problem& problem, const Conditions& conditions) const {
-  Remarks unread;
-  return session.fit(conditions.settings, weights_of(problem.train.y, conditions.positive_weight), conditions.seed,
-                     unread);
-}
-
 std::string TestBed::outcome(Session& session, const Problem& problem, const Conditions& conditions) const {
-  if (description_.kind == Kind::classifier) return core::pack(fit(session, problem, conditions).score(problem.test.x));
+  if (subject.method.kind == Kind::classifier)
+    return core::pack(fit(session, problem.train.y, conditions).score(problem.test.x));
   Remarks unread;
   const SamplerOutput sample = session.resample(conditions.settings, conditions.seed, unread);
   return core::pack(sample.kept, sample.added.x.values, sample.added.y);
 }
 
-// NOLINTBEGIN(performance-unnecessary-value-param): a faulty method may write to the rows that it is given
-std::string TestBed::outcome(Problem problem, const Conditions& conditions) const {
-  Session session = method_.open(problem.train, problem.categories);
-  return outcome(session, problem, conditions);
+std::string TestBed::outcome(const Problem& problem, const Conditions& conditions) const {
+  const Problem copy = problem;  // NOLINT(performance-unnecessary-copy-initialization): a faulty method may write to it
+  Session session = method.open(copy.train, copy.categories);
+  return outcome(session, copy, conditions);
 }
 
-std::vector<double> TestBed::scores(Problem problem, double positive_weight) const {
-  Session session = method_.open(problem.train, problem.categories);
-  return fit(session, problem, {given_.settings, given_.seed, positive_weight}).score(problem.test.x);
-}
-// NOLINTEND(performance-unnecessary-value-param)
+Trained::Trained(const TestBed& bed, Problem posed, double positive_weight)
+    : problem(std::move(posed)),
+      session(bed.method.open(problem.train)),
+      model(fit(session, problem.train.y, {.settings = bed.given.settings, .positive_weight = positive_weight})) {}
 
 }  // namespace skewbench::host::checks
