@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
+#include <functional>
 
 #include "cli/commands.hpp"
 #include "core/error.hpp"
@@ -53,16 +54,17 @@ int dispatch(std::span<const std::string> words) {
     return done;
   }
 
-  const auto outside_family = [&](const std::string& name) { return !name.starts_with(words[0] + ' '); };
-  const bool family = !std::ranges::all_of(names, outside_family);
-  const std::string& next = words[family && words.size() > 1 ? 1 : 0];
-  if (next == "--help" || next == "-h" || next == "help") {
+  // "plugin" and "datasets" each open a family of commands.
+  const auto in_family = [&](const std::string& name) { return name.starts_with(words[0] + ' '); };
+  const bool family = std::ranges::any_of(names, in_family);
+  const std::span<const std::string> given = words.first(family && words.size() > 1 ? 2 : 1);
+  if (given.back() == "--help" || given.back() == "-h" || given.back() == "help") {
     print(overview(commands));
     return done;
   }
-  if (family) std::erase_if(names, outside_family);
-  const std::string given = core::join(words.first(family && words.size() > 1 ? 2 : 1), " ");
-  throw core::Refusal("skewbench has no command \"{}\". {}", given, core::suggest(given, names));
+  if (family) std::erase_if(names, std::not_fn(in_family));
+  const std::string typed = core::join(given, " ");
+  throw core::Refusal("skewbench has no command \"{}\". {}", typed, core::suggest(typed, names));
 }
 
 }  // namespace

@@ -157,6 +157,16 @@ void read_reporting(const Layers& layers, Study& study) {
 
 }  // namespace
 
+std::vector<const Entry*> Study::entries() const {
+  std::vector<const Entry*> used;
+  std::set<const Entry*> seen;
+  for (const DataEntry& entry : data)
+    for (const Method& method : methods)
+      for (const Entry* side : {&entry.grid.samplers[method.sampler], &entry.grid.classifiers[method.classifier]})
+        if (seen.insert(side).second) used.push_back(side);
+  return used;
+}
+
 Study build_study(const Request& request, const host::Registry& registry) {
   Study study;
   study.request = request;

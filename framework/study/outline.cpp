@@ -1,5 +1,6 @@
 #include "study/outline.hpp"
 
+#include <map>
 #include <set>
 
 #include "core/files.hpp"
@@ -11,14 +12,6 @@ namespace skewbench::study {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string list_text(const Entry& entry, const std::string& name) {
-  const WrittenParameter* parameter = entry.parameter(name);
-  if (parameter == nullptr) return {};
-  std::vector<std::string> values(parameter->values.size());
-  std::ranges::transform(parameter->values, values.begin(), &Node::shown);
-  return core::join(values, "/");
-}
 
 // What its plugins say of an entry.
 core::Part describe_part(const Entry& entry, const host::Code& code) {
@@ -40,10 +33,9 @@ core::Part describe_part(const Entry& entry, const host::Code& code) {
   };
   part.resamples = entry.method->resamples || std::ranges::any_of(entry.settings, able("resamples/1"));
   part.log_odds = entry.method->log_odds || std::ranges::all_of(entry.settings, able("log-odds/1"));
-  for (const pipeline::Recipe& recipe : entry.settings)
-    for (const host::Use* use : recipe.uses())
-      if (!use->method->citation.empty() && std::ranges::count(citations, use->method->citation) == 0)
-        citations.push_back(use->method->citation);
+  for (const host::Use* use : entry.uses())
+    if (!use->method->citation.empty() && std::ranges::count(citations, use->method->citation) == 0)
+      citations.push_back(use->method->citation);
   part.citation = core::join(citations, "\n");
   // Where the next step itself is tuned, no one list of its defaults holds.
   std::string prefix;
@@ -61,48 +53,35 @@ core::Part describe_part(const Entry& entry, const host::Code& code) {
 
 // With the values that are in force, which data entries may have replaced.
 core::Part outline_part(const Study& study, const host::Code& code, std::vector<Entry> Grid::*side, std::size_t index) {
-  const Entry& first = (study.data.front().grid.*side)[index];
-  core::Part part = describe_part(first, code);
+  core::Part part = describe_part((study.data.front().grid.*side)[index], code);
+  std::map<std::string, std::multiset<std::string>> texts;  // of each parameter, one for each set that has it
   for (const DataEntry& data : study.data) {
-    for (const WrittenParameter& parameter : (data.grid.*side)[index].parameters) {
-      if (std::ranges::count(part.parameters, parameter.name, &core::Named::name) > 0) continue;
-      const std::string text = list_text(first, parameter.name);
-      const bool everywhere = std::ranges::all_of(study.data, [&](const DataEntry& other) {
-        return list_text((other.grid.*side)[index], parameter.name) == text;
-      });
-      part.parameters.push_back({parameter.name, everywhere ? text : "per data set"});
+    for (const auto& [name, values] : (data.grid.*side)[index].lists()) {
+      if (!texts.contains(name)) part.parameters.push_back({name, core::join(values, "/")});
+      texts[name].insert(core::join(values, "/"));
     }
   }
+  for (auto& [name, text] : part.parameters)
+    if (texts[name].count(text) < study.data.size()) text = "per data set";
   return part;
 }
 
 // The methods' libraries, and the files that their parameters name, as "mine.py:Mine" does.
 std::set<fs::path> method_files(const Study& study, const host::Code& code) {
-  std::set<fs::path> files;
-  std::set<std::string> libraries;
-  const auto add = [&](const Entry& entry) {
-    for (const pipeline::Recipe& recipe : entry.settings) {
-      for (const host::Use* use : recipe.uses()) {
-        libraries.insert(use->method->library);
-        if (is_bridge(*use->method))
-          files.insert(code.greeting(*use).sources.begin(), code.greeting(*use).sources.end());
-      }
+  std::set<std::string> files;
+  for (const Entry* entry : study.entries()) {
+    for (const host::Use* use : entry->uses()) {
+      files.insert(use->method->library);
+      if (is_bridge(*use->method)) files.insert(code.greeting(*use).sources.begin(), code.greeting(*use).sources.end());
     }
-    const fs::path folder = entry.folder;
-    for (const WrittenParameter& parameter : entry.parameters)
-      for (const Node& value : parameter.values)
-        files.insert({folder / value.shown(), folder / value.shown().substr(0, value.shown().rfind(':'))});
-  };
-  for (const DataEntry& data : study.data) {
-    std::set<const Entry*> used;
-    for (const Method& method : study.methods)
-      used.insert({&data.grid.samplers[method.sampler], &data.grid.classifiers[method.classifier]});
-    for (const Entry* entry : used) add(*entry);
+    const fs::path folder = entry->folder;
+    for (const core::WrittenList& list : entry->lists())
+      for (const std::string& value : list.values)
+        files.insert({folder / value, folder / value.substr(0, value.rfind(':'))});
   }
-  files.insert(libraries.begin(), libraries.end());
   std::error_code absent;
   std::erase_if(files, [&](const fs::path& file) { return !fs::is_regular_file(file, absent); });
-  return files;
+  return {files.begin(), files.end()};
 }
 
 std::string fit_command(const Study& study, const DataEntry& data, const Method& method) {

@@ -70,16 +70,8 @@ void add_dataset(Plan& plan, std::uint32_t index) {
 
 host::Code start_methods(const Study& study) {
   std::vector<std::pair<const host::Use*, std::string>> uses;
-  for (const DataEntry& data : study.data) {
-    std::set<const Entry*> seen;
-    for (const Method& method : study.methods) {
-      const Pairing pairing = data.grid.pairing(method);
-      for (const Entry* entry : {&pairing.sampler, &pairing.classifier})
-        if (seen.insert(entry).second)
-          for (const pipeline::Recipe& recipe : entry->settings)
-            for (const host::Use* use : recipe.uses()) uses.emplace_back(use, entry->place);
-    }
-  }
+  for (const Entry* entry : study.entries())
+    for (const host::Use* use : entry->uses()) uses.emplace_back(use, entry->place);
   return {uses, study.limits.starting()};
 }
 

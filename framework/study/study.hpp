@@ -47,6 +47,9 @@ struct Study {
   std::vector<Method> methods;
   std::vector<DataEntry> data;
   std::vector<core::Published> published;
+
+  // Those that the methods use, as each data set has them.
+  std::vector<const Entry*> entries() const;
 };
 
 }  // namespace skewbench::study

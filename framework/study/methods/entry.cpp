@@ -110,6 +110,12 @@ std::vector<core::WrittenList> Entry::lists() const {
   return all;
 }
 
+std::vector<const host::Use*> Entry::uses() const {
+  std::vector<const host::Use*> all;
+  for (const pipeline::Recipe& recipe : settings) std::ranges::copy(recipe.uses(), std::back_inserter(all));
+  return all;
+}
+
 bool is_bridge(const host::Description& method) {
   return method.takes_undeclared && method.parameter(method.name) != nullptr;
 }

@@ -43,6 +43,7 @@ struct Entry {
   const WrittenParameter* parameter(std::string_view wanted) const;
   const std::string& unvaried() const { return varied_of.empty() ? name : varied_of; }
   std::vector<core::WrittenList> lists() const;
+  std::vector<const host::Use*> uses() const;  // of every step of every setting
 };
 
 // A bridge is a method that takes undeclared parameters and declares one of its own name. Writing that one picks it.
