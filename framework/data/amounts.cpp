@@ -118,7 +118,7 @@ bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, Loaded& load
 
   // The grid keeps only so many of a column's words, and has read 1,204 by the file's mark.
   read_again(loaded.dataset, loaded.origin, [&](std::size_t index, const Row& row) {
-    for (const std::size_t j : columns) grid.at(index, j) = grid.parsers[j].parse(row.fields[j]);
+    for (const std::size_t j : columns) grid.at(index, j) = grid.parsers[j].parse(row[j]);
   });
   return true;
 }

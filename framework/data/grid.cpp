@@ -25,7 +25,8 @@ Grid::Grid(const TableSource& table, const Options& options)
   for (const std::string& column : options.numeric) assign(column, Role::numeric, "numeric");
 
   for (std::size_t j = 0; j < width(); ++j) {
-    const bool declared = !header.columns[j].levels.empty() || header.columns[j].type == ColumnType::text;
+    const ColumnType type = header.columns[j].type;
+    const bool declared = !header.columns[j].levels.empty() || type == ColumnType::text || type == ColumnType::category;
     parsers[j].unlimited = j == group || j == holdout;
     parsers[j].verbatim = parsers[j].unlimited || roles[j] == Role::categorical || roles[j] == Role::one_hot ||
                           (declared && roles[j] != Role::numeric);
@@ -79,7 +80,7 @@ void Grid::append(TableSource& table) {
     origins.push_back({static_cast<std::uint32_t>(files.size() - 1), static_cast<std::uint32_t>(row.line)});
     try {
       for (std::size_t j = 0; j < row.fields.size(); ++j)
-        cells.push_back(roles[j] == Role::dropped ? gap : parsers[j].parse(row.fields[j]));
+        cells.push_back(roles[j] == Role::dropped ? gap : parsers[j].parse(row[j]));
     } catch (const core::Refusal& refusal) {
       throw core::Refusal("{}: {}", place(rows() - 1, cells.size() % width()), refusal.what());
     }

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "formats/archive/archive.hpp"
 #include "formats/python/reader.hpp"
+#include "formats/text_formats.hpp"
 #include "formats/workbook/workbook.hpp"
 
 namespace skewbench::formats {
@@ -26,26 +27,35 @@ void refuse_if_misnamed(const Archive& archive, const Container& container) {
         container.name, core::shell_word(archive.members().front().name));
 }
 
+TableOpener open_text(const TextFile& file, const ReadOptions& options, const Precedent& precedent) {
+  if (is_arff(file)) return [=] { return open_arff(file); };
+  if (options.separator.empty() && is_libsvm(file, precedent)) return [=] { return open_libsvm(file); };
+  return [=] { return open_delimited(file, options, precedent); };
+}
+
 }  // namespace
 
-Content open_content(const std::filesystem::path& path, ReadOptions options) {
+TableOpener open_content(const std::filesystem::path& path, ReadOptions options, const Precedent& precedent,
+                         core::Findings& findings) {
   RawFile file(path);
-  const bool decimal_comma = options.decimal == "comma";
-  core::Findings findings;
   std::vector<std::string> members;
-  std::optional<Exported> exported;
-  for (int layers = 0; const Container* container = exported ? nullptr : find_container(file.start()); ++layers) {
+  std::optional<TypedTable> typed;
+  for (int layers = 0; const Container* container = typed ? nullptr : find_container(file.start()); ++layers) {
     if (layers == most_layers)
       throw core::Refusal(
           "{}: this passes the limit of {} containers within each other. Unpack it, and give the table.", file.name(),
           most_layers);
     file = file.seekable();
-    if (container->packing == Packing::python) {
-      exported = export_through_python(file, *container, options.sheet, decimal_comma);
+    const std::string format(container->name);
+    if (container->packing == Packing::typed) {
+      typed = read_typed_file(file.name(), format, blocks_of(file));
+    } else if (container->packing == Packing::python) {
+      const bool has_sheets = format == "xls" || format == "MATLAB";
+      typed = read_through_python(file, format, has_sheets ? std::exchange(options.sheet, "") : "");
     } else if (container->packing != Packing::archive) {
       file = decompress(file, *container);
     } else if (const Archive archive(file, *container); is_office_document(archive)) {
-      exported = export_workbook(archive, std::exchange(options.sheet, ""), decimal_comma);
+      typed = read_workbook(archive, std::exchange(options.sheet, ""));
     } else {
       if (layers == 0 && options.sheet.empty()) refuse_if_misnamed(archive, *container);
       file = take_member(archive, options.sheet, findings);
@@ -59,15 +69,10 @@ Content open_content(const std::filesystem::path& path, ReadOptions options) {
   if (!options.sheet.empty())
     findings.push_back({"format", "--sheet has no effect, since this file has no sheets or members."});
 
-  if (!exported) {
-    TextFile text(file, options.encoding);
-    if (!text.notice.empty()) findings.push_back({"format", text.notice});
-    return {text, options, "", findings};
-  }
-  options.separator = ",";
-  if (exported->named) std::tie(options.header, options.skip) = std::pair("yes", "");
-  findings.insert(findings.end(), exported->findings.begin(), exported->findings.end());
-  return {exported->text, options, exported->format, findings};
+  if (typed) return open_typed(std::move(*typed), options, precedent);
+  const TextFile text(file, options.encoding);
+  if (!text.notice.empty()) findings.push_back({"format", text.notice});
+  return open_text(text, options, precedent);
 }
 
 std::string table_name(const std::filesystem::path& path) {

@@ -1,19 +1,13 @@
-// From a file, through whatever it is packed in, to text.
+// From a file, through whatever it is packed in, to its table.
 #pragma once
 
-#include "formats/input/text_file.hpp"
 #include "formats/table_source.hpp"
 
 namespace skewbench::formats {
 
-struct Content {
-  TextFile text;
-  ReadOptions options;  // as given, and what the container settles
-  std::string format;   // empty where the file held text, whose own format is still to be found
-  core::Findings findings;
-};
-
-Content open_content(const std::filesystem::path& path, ReadOptions options);
+// As open_table, but with the columns' names as the file has them, and no decimal mark.
+TableOpener open_content(const std::filesystem::path& path, ReadOptions options, const Precedent& precedent,
+                         core::Findings& findings);
 
 // A file's name without its extensions: "visits" for visits.csv and for visits.csv.gz.
 std::string table_name(const std::filesystem::path& path);

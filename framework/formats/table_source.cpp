@@ -6,17 +6,19 @@
 #include "core/text.hpp"
 #include "formats/containers.hpp"
 #include "formats/decimal_mark.hpp"
-#include "formats/text_source.hpp"
 
 namespace skewbench::formats {
 namespace {
 
 // Gives each column a name of its own, in one Unicode form.
-void make_names_unique(TableSource& table) {
+void name_columns(TableSource& table) {
   std::unordered_set<std::string> taken;
   std::vector<std::string> repeated;
   for (std::size_t j = 0; j < table.header.columns.size(); ++j) {
-    std::string& name = table.header.columns[j].name;
+    auto& [name, type, levels, date_order] = table.header.columns[j];
+    // pandas leaves its index unnamed, and calls it "Unnamed: 0" on reading it back.
+    const bool is_index = (j == 0 && name.empty()) || name.starts_with("Unnamed: 0");
+    if (is_index && table.header.named && type == ColumnType::undeclared) type = ColumnType::index;
     name = name.empty() ? fmt::format("column {}", j + 1) : composed(core::printable(name));
     if (taken.contains(name)) repeated.push_back(name);
     while (!taken.insert(name).second) name += fmt::format(" (column {})", j + 1);
@@ -54,27 +56,13 @@ std::size_t Header::column(std::string_view reference, std::string_view file, st
                                        : core::suggest(reference, names()));
 }
 
-std::size_t TextSource::count_rows(std::size_t most) const {
-  std::size_t count = 0;
-  std::string_view line;
-  for (Lines lines(file_); count <= most && lines.next(line);) count += line.empty() || line[0] == '@' ? 0 : 1;
-  return count;
-}
-
 TableOpener open_table(const std::filesystem::path& path, const ReadOptions& options, const Precedent& precedent) {
-  const TableOpener open = [precedent, content = open_content(path, options)] {
-    const TextFile& file = content.text;
-    const ReadOptions& given = content.options;
-    auto table = content.format.empty() && is_arff(file)                 ? open_arff(file)
-                 : given.separator.empty() && is_libsvm(file, precedent) ? open_libsvm(file)
-                                                                         : open_delimited(file, given, precedent);
-    if (!content.format.empty()) table->header.format = content.format;
-    table->findings.insert(table->findings.begin(), content.findings.begin(), content.findings.end());
-    make_names_unique(*table);
-    return table;
-  };
-  return [open, decimal = options.decimal, has_precedent = !precedent.widths.empty()] {
+  core::Findings findings;
+  const TableOpener open = open_content(path, options, precedent, findings);
+  return [open, findings, decimal = options.decimal, has_precedent = !precedent.widths.empty()] {
     auto table = open();
+    table->findings.insert(table->findings.begin(), findings.begin(), findings.end());
+    name_columns(*table);
     if (!decimal.empty())
       table->header.notation = {decimal == "comma" ? ',' : '.', true};
     else if (!has_precedent && (table->header.separator != 0 || table->header.typed))

@@ -15,7 +15,7 @@ set_target_properties(skewbench-native PROPERTIES OUTPUT_NAME _native LIBRARY_OU
                                                   UNITY_BUILD ${SKEWBENCH_UNITY})
 
 # In the build tree the package is made of links, and PYTHONPATH=build/python finds it.
-file(GLOB modules CONFIGURE_DEPENDS skewbench/*.py skewbench/*.pyi skewbench/py.typed)
+file(GLOB modules CONFIGURE_DEPENDS skewbench/*.py skewbench/*.pyi skewbench/py.typed ../formats/python/_*.py)
 file(MAKE_DIRECTORY ${package})
 foreach(path IN LISTS modules ITEMS ${PROJECT_BINARY_DIR}/bin ${PROJECT_BINARY_DIR}/lib ${PROJECT_BINARY_DIR}/share)
   cmake_path(GET path FILENAME name)

@@ -17,7 +17,6 @@ namespace py = pybind11;
 
 template <class T>
 using Array = py::array_t<T, py::array::c_style | py::array::forcecast>;
-using Columns = std::vector<std::tuple<std::string, Array<double>, std::optional<std::vector<std::string>>>>;
 
 template <class T>
 std::span<const T> cells_of(const Array<T>& array) {
@@ -43,12 +42,6 @@ core::Matrix to_matrix(const Array<double>& array) {
 
 core::Samples to_samples(const Array<double>& x, const Array<std::uint8_t>& y) {
   return {to_matrix(x), {y.data(), y.data() + y.size()}};
-}
-
-std::vector<FrameColumn> to_frame(const Columns& columns) {
-  std::vector<FrameColumn> frame;
-  for (const auto& [name, cells, words] : columns) frame.push_back({name, cells_of(cells), words});
-  return frame;
 }
 
 void define_methods(py::module_& module) {
@@ -115,8 +108,8 @@ void define_models(py::module_& module) {
            [](const LiveModel& live, const Array<double>& scores) {
              return to_array(live.saved.calibrator.value_or(core::Calibrator()).probabilities(cells_of(scores)));
            })
-      .def("score", [](const LiveModel& live, const Columns& columns, bool named, bool outputs, std::size_t threads) {
-        const Scored scored = in_turn(threads, [&] { return score_frame(live, to_frame(columns), named, outputs); });
+      .def("score", [](const LiveModel& live, std::string_view table, bool named, bool outputs, std::size_t threads) {
+        const Scored scored = in_turn(threads, [&] { return score_frame(live, table, named, outputs); });
         return py::make_tuple(to_array(scored.values), scored.notices);
       });
 }
@@ -138,11 +131,6 @@ void define(py::module_& module) {
   module.def("suggest", [](const std::string& given, const std::vector<std::string>& valid) {
     return core::suggest(given, valid);
   });
-  module.def("write_csv", [](const Columns& columns, const std::string& path) {
-    const py::gil_scoped_release release;
-    write_csv(to_frame(columns), path);
-  });
-  module.def("widen", [](const Array<float>& values) { return to_array(widen(cells_of(values))); });
   define_methods(module);
   define_models(module);
 }

@@ -1,13 +1,15 @@
 #include "python/scoring.hpp"
 
+#include "formats/typed/typed_table.hpp"
 #include "jobs/intake.hpp"
 
 namespace skewbench::python {
 
-Scored score_frame(const pipeline::LiveModel& live, std::span<const FrameColumn> columns, bool named, bool outputs) {
+Scored score_frame(const pipeline::LiveModel& live, std::string_view frame, bool named, bool outputs) {
   constexpr std::size_t block_cells = std::size_t{1} << 20;
+  const formats::TableOpener open_frame = formats::open_typed_bytes("X", frame);
   const formats::TableOpener open = [&] {
-    std::unique_ptr<formats::TableSource> table = open_frame(columns);
+    std::unique_ptr<formats::TableSource> table = open_frame();
     table->header.named = named;
     return table;
   };

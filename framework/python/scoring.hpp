@@ -2,7 +2,6 @@
 #pragma once
 
 #include "pipeline/model_file.hpp"
-#include "python/frame.hpp"
 
 namespace skewbench::python {
 
@@ -11,7 +10,8 @@ struct Scored {
   std::vector<std::string> notices;
 };
 
+// `frame` is what _frames.write gives.
 // The score alone, or else the method's further outputs. Columns that are not `named` are matched by position.
-Scored score_frame(const pipeline::LiveModel& live, std::span<const FrameColumn> columns, bool named, bool outputs);
+Scored score_frame(const pipeline::LiveModel& live, std::string_view frame, bool named, bool outputs);
 
 }  // namespace skewbench::python

@@ -23,9 +23,9 @@ std::size_t count_byte(std::string_view block, char byte) {
   return count + std::ranges::count(block, byte);
 }
 
-class Tally {
+class UnpackedSize {
  public:
-  explicit Tally(std::string_view file) : file_(file) {}
+  explicit UnpackedSize(std::string_view file) : file_(file) {}
 
   std::size_t bytes() const { return bytes_; }
 
@@ -62,13 +62,13 @@ class Tally {
 // Tables shrink some five times. What swells far more is first measured to its end, and only then copied.
 RawFile unpack(const RawFile& packed, const std::function<void(const Sink&)>& produce) {
   const std::size_t plausible = std::max<std::size_t>(50 * packed.size(), 16 << 20);
-  Tally tally(packed.name());
+  UnpackedSize size(packed.name());
   Spool copy(packed.name());
   produce([&](std::string_view block) {
-    tally.add(block);
-    if (tally.bytes() <= plausible) copy.write(block);
+    size.add(block);
+    if (size.bytes() <= plausible) copy.write(block);
   });
-  if (tally.bytes() > plausible) {
+  if (size.bytes() > plausible) {
     copy = Spool(packed.name());
     produce([&](std::string_view block) { copy.write(block); });
   }

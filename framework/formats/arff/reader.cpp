@@ -6,7 +6,7 @@
 #include "core/text.hpp"
 #include "formats/date.hpp"
 #include "formats/limits.hpp"
-#include "formats/text_source.hpp"
+#include "formats/text_formats.hpp"
 
 namespace skewbench::formats {
 namespace {
@@ -20,11 +20,17 @@ bool next_content(Lines& lines, std::string_view& line) {
   return false;
 }
 
+// What a letter stands for after a backslash.
+char unescaped(char letter) {
+  const std::size_t index = std::string_view("ntr").find(letter);
+  return index == npos ? letter : "\n\t\r"[index];
+}
+
 // The words of one line. A word in single or double quotes may hold anything, with backslash escapes.
-class Words {
+class ArffWords {
  public:
   // A % starts a comment after a blank, and with `tight_comments` inside a word too.
-  Words(std::string_view text, Lines& lines, bool tight_comments = false)
+  ArffWords(std::string_view text, Lines& lines, bool tight_comments = false)
       : rest_(text), lines_(lines), tight_comments_(tight_comments) {}
 
   // Goes on to the next line, for a declaration that is not complete. False if another starts there.
@@ -61,7 +67,7 @@ class Words {
     return quoted && (word.empty() || word == "?") ? '\'' + word + '\'' : word;
   }
 
-  // Words up to the end of the line or a closing brace that is among `stops`.
+  // ArffWords up to the end of the line or a closing brace that is among `stops`.
   void take_list(std::string_view stops, std::vector<std::string>& words) {
     const bool braced = stops.find('}') != npos;
     for (bool due = false; (due || !finished()) && words.size() <= limits::columns; due = accept(',')) {
@@ -83,8 +89,7 @@ class Words {
         return word;
       }
       const bool escaped = rest_[i] == '\\' && i + 1 < rest_.size();
-      const char letter = rest_[escaped ? ++i : i];
-      word += !escaped ? letter : letter == 'n' ? '\n' : letter == 't' ? '\t' : letter == 'r' ? '\r' : letter;
+      word += escaped ? unescaped(rest_[++i]) : rest_[i];
     }
     throw core::Refusal("{}: a quote opens on this line and is not closed. Close it, or remove it.", lines_.place());
   }
@@ -94,9 +99,10 @@ class Words {
   bool tight_comments_;
 };
 
-class ArffReader : public TextSource {
+class ArffReader : public TableSource {
  public:
-  explicit ArffReader(const TextFile& file) : TextSource(file), lines_(file) {
+  explicit ArffReader(const TextFile& file) : lines_(file) {
+    name = file.name();
     header.format = "ARFF";
     std::string keyword;
     bool wrapped = false;  // KEEL's list of inputs goes on after a comma
@@ -105,7 +111,7 @@ class ArffReader : public TextSource {
         findings = {{"layout", fmt::format("The text above the header, up to line {}, is skipped.", lines_.number())}};
         continue;
       }
-      Words words(line, lines_);
+      ArffWords words(line, lines_);
       if (line[0] == '@')
         keyword = core::lower(words.take(" \t%"));
       else if (!wrapped)
@@ -136,12 +142,7 @@ class ArffReader : public TextSource {
     return true;
   }
 
-  std::size_t count_rows(std::size_t most) const override {
-    std::size_t count = 0;
-    std::string_view line;
-    for (Lines lines = lines_; count <= most && lines.next(line);) count += line.empty() || line[0] == '%' ? 0 : 1;
-    return count;
-  }
+  std::size_t count_rows(std::size_t most) const override { return lines_.count_rest(most, "%"); }
 
  private:
   // A line that starts with # is a row if it can be one. A comment that looks like a row is reported.
@@ -163,7 +164,7 @@ class ArffReader : public TextSource {
     return false;
   }
 
-  void declare(const std::string& keyword, Words& words) {
+  void declare(const std::string& keyword, ArffWords& words) {
     if (keyword == "@attribute") {
       if (header.columns.size() == limits::columns) lines_.refuse_columns();
       header.columns.push_back(read_attribute(words));
@@ -178,7 +179,7 @@ class ArffReader : public TextSource {
     }
   }
 
-  Attribute read_attribute(Words& words) {
+  Attribute read_attribute(ArffWords& words) {
     Attribute attribute{words.take(" \t{"), ColumnType::category};
     const std::string place = lines_.place();
     if (words.finished() && !words.wrap())
@@ -213,11 +214,12 @@ class ArffReader : public TextSource {
     const std::vector<std::string> wholes = levels;
     if (wholes.size() == 1) levels.clear();  // the first value is what a sparse row leaves out
     for (const std::string& whole : wholes)
-      if (whole.find(' ') != npos && whole.find_first_of("'\"") == npos) Words(whole, lines_).take_list(" ", levels);
+      if (whole.find(' ') != npos && whole.find_first_of("'\"") == npos)
+        ArffWords(whole, lines_).take_list(" ", levels);
     if (wholes.size() == 1) levels.push_back(wholes[0]);
   }
 
-  std::vector<std::size_t> read_columns(Words& words) {
+  std::vector<std::size_t> read_columns(ArffWords& words) {
     header.format = "KEEL";
     std::vector<std::string> names;
     words.take_list(", \t", names);
@@ -244,9 +246,8 @@ class ArffReader : public TextSource {
     for (const std::size_t column : header.outputs) is_input[column] = false;
     for (std::size_t j = 0; j < is_input.size(); ++j) {
       const Attribute& attribute = header.columns[j];
-      zeros_.push_back(attribute.type == ColumnType::number ? "0"
-                       : attribute.levels.empty()           ? ""
-                                                            : attribute.levels[0]);
+      const std::string first_level = attribute.levels.empty() ? "" : attribute.levels[0];
+      zeros_.push_back(attribute.type == ColumnType::number ? "0" : first_level);
       const auto has_percent = [](const std::string& level) { return level.find('%') != npos; };
       if (attribute.type == ColumnType::text || std::ranges::any_of(attribute.levels, has_percent))
         tight_comments_ = false;
@@ -260,7 +261,7 @@ class ArffReader : public TextSource {
     // A blank separates values only where commas and tabs leave too few.
     for (const std::string_view stops : {",\t", ",\t "}) {
       values_.clear();
-      Words(line, lines_, tight_comments_).take_list(stops, values_);
+      ArffWords(line, lines_, tight_comments_).take_list(stops, values_);
       if (values_.size() > width && values_.back().empty()) values_.pop_back();
       if (values_.size() > width && values_.back().starts_with('{')) refuse_weight();
       if (values_.size() == width) return;
@@ -274,7 +275,7 @@ class ArffReader : public TextSource {
   void read_sparse(std::string_view line) {
     values_ = zeros_;
     std::vector<bool> given(values_.size());
-    Words words(line, lines_);
+    ArffWords words(line, lines_);
     for (; !words.accept('}'); words.accept(',')) {
       if (words.finished()) throw core::Refusal("{}: this sparse row has no closing brace. Add it.", lines_.place());
       const std::string word = words.take(" \t,}");

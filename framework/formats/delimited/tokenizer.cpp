@@ -15,13 +15,18 @@ bool is_rule(std::string_view line) {
   return line.find_first_not_of("-=+|: \t") == npos && (line.find("---") != npos || line.find("===") != npos);
 }
 
-}  // namespace
-
-std::size_t comment_mark(std::string_view text) {
-  return text.starts_with("//") ? 2 : text.starts_with('#') || text.starts_with('%') ? 1 : 0;
+std::string format_name(char separator) {
+  for (const char* name : {"comma", "semicolon", "tab", "space"})
+    if (separator_named(name) == separator) return fmt::format("{}-separated text", name);
+  return fmt::format("text separated by {}", separator);
 }
 
+}  // namespace
+
 Tokenizer::Tokenizer(const TextFile& file, char separator, std::size_t skipped) : lines_(file), separator_(separator) {
+  name = file.name();
+  header.format = format_name(separator);
+  header.separator = separator;
   for (std::string_view line; lines_.number() < skipped && lines_.next(line);) {
   }
 }
@@ -45,9 +50,9 @@ std::string_view Tokenizer::without_remark(std::string_view line) const {
   const std::size_t mark = line.find('#') == npos ? npos : line.find(" # ");
   if (mark == npos) return line;
   const std::string_view before = line.substr(0, mark);
-  const bool ends_row = separator_ == ' ' || (before.find(separator_) != npos &&
-                                              is_any_number(strip(before.substr(before.rfind(separator_) + 1))));
-  return !ends_row ? line : separator_ == ' ' ? strip(before) : before;
+  if (separator_ == ' ') return strip(before);
+  const std::size_t last = before.rfind(separator_);
+  return last != npos && is_any_number(strip(before.substr(last + 1))) ? before : line;
 }
 
 bool Tokenizer::next(Row& row) {
@@ -79,8 +84,8 @@ std::vector<std::string> Tokenizer::split_comment() {
   if (text.empty()) return {};
   Row row;
   split_plain(separator_ == ' ' ? strip(text) : text, row);
-  for (std::string_view& name : row.fields)
-    if (name.size() > 1 && name.front() == '"' && name.back() == '"') name = name.substr(1, name.size() - 2);
+  for (std::string_view& field : row.fields)
+    if (field.size() > 1 && field.front() == '"' && field.back() == '"') field = field.substr(1, field.size() - 2);
   return row.copy().fields;
 }
 

@@ -1,42 +1,26 @@
 // The grammar of delimited text: RFC 4180 with any separator, plus padding, comments and blank rows.
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "formats/text_source.hpp"
+#include "formats/input/text_file.hpp"
+#include "formats/layout/raw_rows.hpp"
 
 namespace skewbench::formats {
 
-// Lines of one kind that were passed over.
-struct Skipped {
-  std::size_t count = 0;
-  std::size_t first_line = 0;
-
-  void add(std::size_t line) { first_line = count++ == 0 ? line : std::min(first_line, line); }
-};
-
-// The length of the #, % or // that `text` starts with, or 0.
-std::size_t comment_mark(std::string_view text);
-
-class Tokenizer {
+class Tokenizer : public RawRows {
  public:
   // A space as the separator stands for any run of blanks. The first `skipped` lines are passed over.
   Tokenizer(const TextFile& file, char separator, std::size_t skipped);
 
   // The next row that holds anything. False at the end.
-  bool next(Row& row);
+  bool next(Row& row) override;
 
-  // The fields of the comment directly above the row last given, which may be a header. Ends that row's life.
-  std::vector<std::string> split_comment();
-
-  const Lines& lines() const { return lines_; }
-
-  Skipped comments;
-  Skipped empty_rows;  // of separators or quotes alone
-  Skipped blank_lines;
+  std::size_t count_rows(std::size_t most) const override { return lines_.count_rest(most); }
+  std::size_t last_line() const override { return lines_.number(); }
+  std::vector<std::string> split_comment() override;
 
  private:
   bool is_comment(std::string_view line) const;

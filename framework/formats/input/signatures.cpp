@@ -34,6 +34,7 @@ constexpr std::array containers = std::to_array<Container>({
     {Packing::archive, "7z", "7z\xbc\xaf"},
     {Packing::archive, "tar", "", "ustar\0"sv, 257},
     {Packing::archive, "tar", "", "ustar  \0"sv, 257},
+    {Packing::typed, "data frame", typed_signature},
     {Packing::python, "Parquet", "PAR1\x15"},
     {Packing::python, "Feather", "ARROW1\0"sv},
     {Packing::python, "Feather", "FEA1\0"sv},

@@ -10,7 +10,10 @@ enum class Packing {
   compressed,  // another stream that stands for one file
   archive,     // of named members; a workbook is one too
   python,      // a table that a Python package reads
+  typed,       // a data frame, as the Python package hands it over
 };
+
+inline constexpr std::string_view typed_signature = "\x89Skewbench table 1\n";
 
 struct Container {
   Packing packing;

@@ -110,6 +110,14 @@ std::string Lines::place(std::size_t line) const {
   return fmt::format("{}:{}", file_.name(), line > 0 ? line : number_);
 }
 
+std::size_t Lines::count_rest(std::size_t most, std::string_view marks) const {
+  std::size_t count = 0;
+  std::string_view line;
+  for (Lines rest = *this; count <= most && rest.next(line);)
+    if (!line.empty() && marks.find(line[0]) == std::string_view::npos) ++count;
+  return count;
+}
+
 void Lines::refuse_columns() const {
   throw core::Refusal("{}: more than the limit of {} columns. Select fewer features first.", place(), limits::columns);
 }
@@ -123,7 +131,6 @@ bool Lines::refill() {
                         place(number_ + 1), limits::line_bytes >> 20);
   if (!file_.file_.read_block(buffer_, offset_)) return false;
   offset_ += buffer_.size() - before;
-  if (file_.of_rows_) return true;
 
   std::size_t kept = before;
   for (std::size_t from = before; from < buffer_.size();) {
@@ -149,7 +156,6 @@ bool Lines::next(std::string_view& line) {
     }
     end = buffer_.find('\n', searched);
   }
-  if (file_.of_rows_) std::replace(&buffer_[start_], &buffer_[end], TextFile::break_in_cell, '\n');
   line = std::string_view(buffer_).substr(start_, end - start_);
   start_ = end + 1;
   ++number_;

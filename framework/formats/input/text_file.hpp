@@ -15,20 +15,13 @@ class TextFile {
   explicit TextFile(const std::filesystem::path& path) : TextFile(RawFile(path), "") {}
   TextFile(RawFile file, const std::string& encoding);
 
-  // Text of our own making, whose lines are the rows of a sheet and so have their numbers.
-  static TextFile of_rows(RawFile file) { return TextFile(std::move(file)); }
-  static constexpr char break_in_cell = '\r';
-
   const std::string& name() const { return file_.name(); }
 
   std::string notice;  // names the character set, where that is a guess
 
  private:
   friend class Lines;
-  explicit TextFile(RawFile rows) : file_(std::move(rows)), of_rows_(true) {}
-
   RawFile file_;
-  bool of_rows_ = false;
 };
 
 // One pass over a file's lines, which end in LF, CR LF or CR.
@@ -38,6 +31,9 @@ class Lines {
 
   // The line is valid until the next call. False at the end.
   bool next(std::string_view& line);
+
+  // The lines still to come, but for empty ones and those that start with one of `marks`. May stop past `most`.
+  std::size_t count_rest(std::size_t most, std::string_view marks = {}) const;
 
   // Of the line last given, from 1.
   std::size_t number() const { return number_; }

@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "formats/limits.hpp"
-#include "formats/text_source.hpp"
+#include "formats/text_formats.hpp"
 
 namespace skewbench::formats {
 namespace {
@@ -28,10 +28,11 @@ bool is_pair(std::string_view word) {
          read_number(word.substr(colon + 1));
 }
 
-class LibsvmReader : public TextSource {
+class LibsvmReader : public TableSource {
  public:
   // The number of features is the highest index anywhere, so the file is read twice.
-  explicit LibsvmReader(const TextFile& file) : TextSource(file), lines_(file) {
+  explicit LibsvmReader(const TextFile& file) : lines_(file) {
+    name = file.name();
     std::size_t highest = 0;
     for (Lines lines(file); next_words(lines, words_); ++rows_) {
       for (const std::string_view word : pairs()) {

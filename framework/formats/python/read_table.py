@@ -1,22 +1,15 @@
-"""Reads the file on standard input, and sends its cells to reader.cpp on descriptor 3.
-
-A message is a letter, a 64-bit length and that many bytes:
-  s, z  the start and the end          n, e  a notice, and a refusal
-  d, f  part of a column, as float64 or float32 with NaN for a gap
-  t     the same as text. Each cell ends in a zero byte, and starts with # for a number or ' for a word; a gap is empty
-  r     the columns so far make rows
-"""
+"""Reads the file on standard input, and writes its table to descriptor 3."""
 from __future__ import annotations
 
 import decimal
 import importlib
 import math
-import numbers
 import os
-import struct
 import sys
 import warnings
 from typing import Any, Callable, Iterable, Sequence
+
+from _typed_table import SIGNATURE, Column, as_word, entry, from_array, from_series, write_columns, write_sheet
 
 FILE = "/dev/stdin"
 FORMAT, SHEET = sys.argv[1:3]
@@ -28,10 +21,8 @@ class Refusal(Exception):
     pass
 
 
-def send(kind: str, content: str | bytes = b"") -> None:
-    data = content.encode(errors="replace") if isinstance(content, str) else content
-    ANSWERS.write(struct.pack("=cQ", kind.encode(), len(data)) + data)
-    ANSWERS.flush()
+def notice(text: str) -> None:
+    ANSWERS.write(entry("n", text))
 
 
 def need(*modules: str) -> list[Any]:
@@ -61,101 +52,66 @@ def check_size(rows: int, columns: int) -> None:
             raise Refusal(f"{rows} rows of {columns} columns pass the limit of {most} {noun}. Give fewer of either.")
 
 
-def spelt(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, (numbers.Real, decimal.Decimal)) and not isinstance(value, bool):
-        digits = str(value)
-        return "" if value != value else "#" + (digits[:-2] if digits.endswith(".0") else digits)
-    text = value.decode(errors="backslashreplace") if isinstance(value, bytes) else str(value)
-    return "'" + text.replace("\0", "")
-
-
-def send_cells(cells: Iterable[str]) -> None:
-    send("t", "".join(cell + "\0" for cell in cells))
-
-
-def send_table(columns: list[tuple[str, Any]]) -> None:
-    """Each column is a name and a NumPy array."""
-    rows = len(columns[0][1]) if columns else 0
-    check_size(rows, len(columns))
-    for name, _ in columns:
-        send_cells(["'" + name.replace("\0", "")])
-    send("r")
-    step = max(1, 1_000_000 // max(1, len(columns)))
-    for first in range(0, rows, step):
-        for _, values in columns:
-            part = values[first:first + step]
-            if part.dtype == "float32":
-                send("f", part.tobytes())
-            elif part.dtype.kind == "f" or part.dtype.kind in "iu" and abs(part.astype(float)).max() < 2 ** 53:
-                send("d", part.astype(float).tobytes())
-            else:
-                send_cells(map(spelt, part.tolist()))
-        send("r")
-
-
-def send_frame(frame: Any) -> None:
+def columns_of(frame: Any) -> list[Column]:
     """An index is a column only if it has a name."""
     named = [(name, frame.index.get_level_values(level).to_series())
              for level, name in enumerate(frame.index.names) if name is not None and name not in frame.columns]
+    if not named and frame.columns.empty:
+        raise Refusal("this table has no columns. Export it again.")
+    check_size(len(frame), len(named) + frame.shape[1])
     columns = []
     for name, series in named + list(frame.items()):
-        if str(series.dtype) in ("Float32", "float[pyarrow]"):
-            series = series.astype("float32")
-        plain = type(series.dtype).__module__.startswith("numpy") and series.dtype.kind in "fiu"
-        values = series.to_numpy() if plain else (
-            series.astype(str) if series.dtype.kind in "mM" else series).astype(object).to_numpy(copy=True)
-        if not plain:
-            values[series.isna().to_numpy()] = None
-        columns.append((str(name), values))
-    send_table(columns)
+        try:
+            columns.append(from_series(name, series))
+        except ValueError:  # its cells are lists or structs
+            columns.append(from_series(name, series.map(str, na_action="ignore")))
+    return columns
 
 
-def read_parquet() -> None:
+def read_parquet() -> list[Column]:
     parquet, _ = need("pyarrow.parquet", "pandas")
     file = parquet.ParquetFile(FILE)
     check_size(file.metadata.num_rows, len(file.schema_arrow))
-    send_frame(file.read().to_pandas(integer_object_nulls=True))
+    return columns_of(file.read().to_pandas(integer_object_nulls=True))
 
 
-def read_feather() -> None:
+def read_feather() -> list[Column]:
     feather, dataset, _ = need("pyarrow.feather", "pyarrow.dataset", "pandas")
     if os.pread(0, 4, 0) != b"FEA1":  # which is never compressed
         file = dataset.dataset(FILE, format="ipc")
         check_size(file.count_rows(), len(file.schema))
-    send_frame(feather.read_table(FILE).to_pandas(integer_object_nulls=True))
+    return columns_of(feather.read_table(FILE).to_pandas(integer_object_nulls=True))
 
 
-def send_labelled(frame: Any, labels: dict[str, dict[Any, str]]) -> None:
+def with_labels(frame: Any, labels: dict[str, dict[Any, str]]) -> list[Column]:
     """Codes become their labels where each has one. Labels on only some values mark a scale's ends, or no answer."""
     for name, words in labels.items():
         codes = set(frame[name].dropna()) - {""}
         if codes <= set(words):
             frame[name] = frame[name].map(words)
         elif codes & set(words):
-            some = listed(f"{spelt(code)[1:]} = {word}" for code, word in words.items() if code in codes)
-            send("n", f'Column "{name}" has labels for only some values ({some}), and is read without them. If one '
-                      "stands for no answer, give --missing.")
-    send_frame(frame)
+            some = listed(f"{as_word(code).text} = {word}" for code, word in words.items() if code in codes)
+            notice(f'Column "{name}" has labels for only some values ({some}), and is read without them. If one '
+                   "stands for no answer, give --missing.")
+    return columns_of(frame)
 
 
-def read_spss() -> None:
+def read_spss() -> list[Column]:
     readstat, _ = need("pyreadstat", "pandas")
     about = readstat.read_sav(FILE, metadataonly=True)[1]
     check_size(about.number_rows or 0, about.number_columns)
     frame, about = readstat.read_sav(FILE)
-    send_labelled(frame, about.variable_value_labels)
+    return with_labels(frame, about.variable_value_labels)
 
 
-def read_stata() -> None:
+def read_stata() -> list[Column]:
     [pandas] = need("pandas")
     with pandas.read_stata(FILE, convert_categoricals=False, iterator=True) as reader:
         frame = reader.read()
         tables = reader.value_labels()
         # pandas offers no other way to tell which table of labels a column uses.
         uses = vars(reader).get("lbllist") or vars(reader)["_lbllist"]
-    send_labelled(frame, {name: tables[table] for name, table in zip(frame.columns, uses) if table in tables})
+    return with_labels(frame, {name: tables[table] for name, table in zip(frame.columns, uses) if table in tables})
 
 
 def choose_sheet(sheets: Sequence[Any]) -> Any:
@@ -171,35 +127,34 @@ def choose_sheet(sheets: Sequence[Any]) -> Any:
     chosen = next(sheet for sheet, size in zip(sheets, sizes) if 4 * size >= max(sizes))
     if len(sheets) > 1:
         others = listed(sheet.name for sheet in sheets if sheet is not chosen)
-        send("n", f'The sheet "{chosen.name}" is read, and not {others}; --sheet chooses another.')
+        notice(f'The sheet "{chosen.name}" is read, and not {others}; --sheet chooses another.')
     return chosen
 
 
-def read_xls() -> None:
+def read_xls() -> list[list[object]]:
     [xlrd] = need("xlrd")
     if "EncryptedPackage".encode("utf-16-le") in (content := sys.stdin.buffer.read()):
         raise Refusal("this workbook needs a password. Save it without one.")
     with open(os.devnull, "w") as log:
         book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=log)
 
-    def spelt_cell(cell: Any) -> str:
+    def value_of(cell: Any) -> object:
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:
-            return "'TRUE" if cell.value else "'FALSE"
+            return "TRUE" if cell.value else "FALSE"
         if cell.ctype == xlrd.XL_CELL_ERROR:
-            return spelt(xlrd.error_text_from_code[cell.value])
+            return xlrd.error_text_from_code[cell.value]
         if cell.ctype == xlrd.XL_CELL_DATE:
             moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
-            return spelt(moment.time() if 0 <= cell.value < 1 else moment if cell.value % 1 else moment.date())
+            if 0 <= cell.value < 1:
+                return moment.time()
+            return moment if cell.value % 1 else moment.date()
         if cell.ctype == xlrd.XL_CELL_NUMBER:
             code = book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
             if "%" in "".join(code.replace("\\%", "").split('"')[::2]):
-                return spelt(float(decimal.Decimal(repr(cell.value)) * 100)) + "%"
-        return spelt(cell.value)
+                return as_word(float(decimal.Decimal(repr(cell.value)) * 100)).text + "%"
+        return cell.value
 
-    sheet = choose_sheet(book.sheets())
-    for column in range(sheet.ncols):
-        send_cells(map(spelt_cell, sheet.col(column)))
-    send("r")
+    return [list(map(value_of, row)) for row in choose_sheet(book.sheets()).get_rows()]
 
 
 def choose_variables(shapes: dict[str, tuple[int, ...]]) -> tuple[list[str], int]:
@@ -219,13 +174,13 @@ def choose_variables(shapes: dict[str, tuple[int, ...]]) -> tuple[list[str], int
     if chosen != names if SHEET else len(names) - len(lengths) > 1:
         raise Refusal(f"these variables do not make one table. {advice}")
     if not SHEET and len(chosen) < len(shapes):
-        send("n", f"The table is made of {listed(chosen)}, and not of {listed(n for n in shapes if n not in chosen)}; "
-                  "--sheet chooses others.")
+        notice(f"The table is made of {listed(chosen)}, and not of {listed(n for n in shapes if n not in chosen)}; "
+               "--sheet chooses others.")
     check_size(rows, sum(math.prod(usable[name]) // rows for name in chosen))
     return chosen, rows
 
 
-def read_matlab() -> None:
+def read_matlab() -> list[Column]:
     if os.pread(0, 10, 0) == b"MATLAB 7.3":  # HDF5, which holds each array transposed
         h5py, numpy = need("h5py", "numpy")
         file = h5py.File(FILE, "r")
@@ -238,34 +193,42 @@ def read_matlab() -> None:
         names, rows = choose_variables({name: (shape[0], 1) if kind == "char" else () if kind == "struct" else shape
                                         for name, shape, kind in matlab.whosmat(FILE, appendmat=False)})
         arrays = matlab.loadmat(FILE, appendmat=False, variable_names=names)
-    columns: list[tuple[str, Any]] = []
+    columns = []
     for name in names:
         array = arrays[name].toarray() if hasattr(arrays[name], "toarray") else arrays[name]
         if array.dtype == object:  # each element of a cell array is an array
             array = numpy.frompyfunc(lambda inner: inner.item() if inner.size else None, 1, 1)(array)
         array = (array if len(array) == rows else array.T).reshape(rows, -1)
-        columns += [(name if array.shape[1] == 1 else f"{name}{j + 1}", array[:, j]) for j in range(array.shape[1])]
-    send_table(columns)
+        width = array.shape[1]
+        columns += [from_array(name if width == 1 else f"{name}{j + 1}", array[:, j]) for j in range(width)]
+    return columns
 
 
-READERS: dict[str, Callable[[], None]] = {"Parquet": read_parquet, "Feather": read_feather, "SPSS": read_spss,
-                                          "Stata": read_stata, "xls": read_xls, "MATLAB": read_matlab}
+READERS: dict[str, Callable[[], Any]] = {"Parquet": read_parquet, "Feather": read_feather, "SPSS": read_spss,
+                                         "Stata": read_stata, "xls": read_xls, "MATLAB": read_matlab}
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "this needs more memory than there is. Give fewer rows or columns."
+    cause = str(error).strip().split("\n")[0][:200].rstrip(".") or type(error).__name__
+    return (f"this {FORMAT} file is damaged, or of a kind that cannot be read ({cause}). Save it again, or export the "
+            "table as CSV.")
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    send("s")
+    ANSWERS.write(SIGNATURE)
+    ANSWERS.flush()
     try:
-        READERS[FORMAT]()
-        send("z")
-    except Refusal as refusal:
-        send("e", str(refusal))
-    except MemoryError:
-        send("e", "this needs more memory than there is. Give fewer rows or columns.")
+        table = READERS[FORMAT]()
     except Exception as error:  # each package has errors of its own
-        cause = str(error).strip().split("\n")[0][:200].rstrip(".") or type(error).__name__
-        send("e", f"this {FORMAT} file is damaged, or of a kind that cannot be read ({cause}). Save it again, or "
-                  "export the table as CSV.")
+        ANSWERS.write(entry("e", explained(error)))
+    else:
+        (write_sheet if FORMAT == "xls" else write_columns)(ANSWERS, table)
+    ANSWERS.close()
 
 
 if __name__ == "__main__":

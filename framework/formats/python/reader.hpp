@@ -1,12 +1,10 @@
 // Parquet, Feather, xls, SPSS, Stata and MATLAB, through read_table.py in the user's Python.
 #pragma once
 
-#include "formats/input/signatures.hpp"
-#include "formats/input/table_writer.hpp"
+#include "formats/typed/typed_table.hpp"
 
 namespace skewbench::formats {
 
-// Empties `sheet` where the format has a use for it.
-Exported export_through_python(const RawFile& file, const Container& container, std::string& sheet, bool decimal_comma);
+TypedTable read_through_python(const RawFile& file, const std::string& format, const std::string& sheet);
 
 }  // namespace skewbench::formats

@@ -6,18 +6,29 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "formats/date.hpp"
 
 namespace skewbench::formats {
+namespace {
 
-Shown shown_by_id(std::size_t id) {
-  const auto within = [&](std::size_t first, std::size_t last) { return id >= first && id <= last; };
-  if (within(9, 10)) return Shown::percentage;
-  if (within(18, 21) || within(32, 33) || within(45, 47)) return Shown::time;
-  if (id == 22) return Shown::date_and_time;
-  return within(14, 17) || within(27, 36) || within(50, 58) ? Shown::date : Shown::number;
+std::string clock_text(std::chrono::milliseconds time) {
+  const std::chrono::hh_mm_ss clock(time);
+  const auto rest = clock.subseconds().count();
+  return fmt::format("{:02}:{:02}:{:02}{}", clock.hours().count(), clock.minutes().count(), clock.seconds().count(),
+                     rest == 0 ? "" : fmt::format(".{:03}", rest));
 }
 
-Shown shown_by_code(std::string_view code) {
+}  // namespace
+
+CellFormat format_by_id(std::size_t id) {
+  const auto within = [&](std::size_t first, std::size_t last) { return id >= first && id <= last; };
+  if (within(9, 10)) return CellFormat::percentage;
+  if (within(18, 21) || within(32, 33) || within(45, 47)) return CellFormat::time;
+  if (id == 22) return CellFormat::date_and_time;
+  return within(14, 17) || within(27, 36) || within(50, 58) ? CellFormat::date : CellFormat::number;
+}
+
+CellFormat format_by_code(std::string_view code) {
   std::string letters;  // of the first section, without literal text, colours and locales
   for (std::size_t i = 0; i < code.size() && code[i] != ';'; ++i) {
     if (code[i] == '\\' || code[i] == '_' || code[i] == '*') {
@@ -32,11 +43,11 @@ Shown shown_by_code(std::string_view code) {
   }
   letters = core::lower(letters);
   const auto has = [&](const char* any) { return letters.find_first_of(any) != std::string::npos; };
-  if (has("%")) return Shown::percentage;
+  if (has("%")) return CellFormat::percentage;
   // Digits come first where the letters are a unit, as in 0.0 mm; in ss.00 they come last.
-  if (letters.find_first_of("0#?") < letters.find_first_of("ydmhs")) return Shown::number;
-  if (has("hs")) return has("yd") ? Shown::date_and_time : Shown::time;
-  return has("ydm") ? Shown::date : Shown::number;
+  if (letters.find_first_of("0#?") < letters.find_first_of("ydmhs")) return CellFormat::number;
+  if (has("hs")) return has("yd") ? CellFormat::date_and_time : CellFormat::time;
+  return has("ydm") ? CellFormat::date : CellFormat::number;
 }
 
 // Multiplying would turn 0.07 into 7.000000000000001, so the exponent is moved.
@@ -47,23 +58,18 @@ std::string percentage_text(double number) {
   return core::format_number(moved.value_or(100 * number)) + '%';
 }
 
-std::optional<std::string> date_text(double days, Shown format, bool from_1904) {
-  namespace chrono = std::chrono;
-  constexpr std::int64_t day_length = 86'400'000;
-  if (std::abs(days) >= 2'958'466 || (days < 0 && format == Shown::time)) return std::nullopt;  // the year 10000
-  const std::int64_t moment = std::llround(days * day_length);
-  const std::int64_t rest = format == Shown::time ? moment : (moment % day_length + day_length) % day_length;
-  std::string clock = fmt::format("{:02}:{:02}:{:02}", rest / 3'600'000, rest / 60'000 % 60, rest / 1000 % 60);
-  if (rest % 1000 != 0) clock += fmt::format(".{:03}", rest % 1000);
-  if (format == Shown::time) return clock;
+std::optional<std::string> date_text(double serial, CellFormat format, bool from_1904) {
+  using namespace std::chrono;
+  constexpr double year_10000 = 2'958'466;
+  if (std::abs(serial) >= year_10000 || (serial < 0 && format == CellFormat::time)) return std::nullopt;
+  const milliseconds moment(std::llround(serial * milliseconds(days(1)).count()));
+  if (format == CellFormat::time) return clock_text(moment);
 
-  const std::int64_t whole = (moment - rest) / day_length;
-  const bool early = !from_1904 && whole > 0 && whole < 60;  // Excel counts a 29 February 1900
-  const chrono::sys_days epoch = from_1904 ? chrono::year(1904) / 1 / 1 : chrono::year(1899) / 12 / 30;
-  const chrono::year_month_day date(epoch + chrono::days(whole + (early ? 1 : 0)));
-  const std::string text = fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
-                                       static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
-  return format == Shown::date && rest == 0 ? text : text + ' ' + clock;
+  const days whole = floor<days>(moment);
+  const bool early = !from_1904 && whole > days(0) && whole < days(60);  // Excel counts a 29 February 1900
+  const sys_days epoch = from_1904 ? 1904y / January / 1 : 1899y / December / (early ? 31 : 30);
+  const std::string day = day_text(duration<double>((epoch + whole).time_since_epoch()).count());
+  return format == CellFormat::date && moment == whole ? day : day + ' ' + clock_text(moment - whole);
 }
 
 }  // namespace skewbench::formats

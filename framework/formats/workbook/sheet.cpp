@@ -3,10 +3,10 @@
 
 #include <array>
 #include <charconv>
+#include <unordered_map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "formats/amount.hpp"
 #include "formats/field.hpp"
 #include "formats/limits.hpp"
 #include "formats/workbook/workbook.hpp"
@@ -32,11 +32,11 @@ std::string without_escapes(std::string text) {
 }
 
 // A string comes in runs of one font each, and may be followed by its pronunciation.
-class Runs {
+class StringRuns {
  public:
-  explicit Runs(const Archive& book) : book_(book) {}
+  explicit StringRuns(const Archive& book) : book_(book) {}
 
-  void open(const Tag& tag) { phonetic_ = phonetic_ || tag.name == "rPh"; }
+  void open(const XmlTag& tag) { phonetic_ = phonetic_ || tag.name == "rPh"; }
 
   void close(std::string_view name, std::string_view text) {
     if (name == "rPh") phonetic_ = false;
@@ -52,17 +52,33 @@ class Runs {
   bool phonetic_ = false;
 };
 
+double add_string(TypedTable& table, std::string_view text, double stored = NAN) {
+  if (table.words.size() > limits::sheet_strings)
+    throw core::Refusal("{}: this workbook passes the limit of {} different strings. Save the sheet as CSV.",
+                        table.name, limits::sheet_strings);
+  return table.add_word(text, stored);
+}
+
+void read_shared_strings(const Archive& book, const std::string& part, TypedTable& table) {
+  StringRuns runs(book);
+  read_xml(book, part, std::bind_front(&StringRuns::open, &runs), [&](std::string_view name, std::string_view text) {
+    runs.close(name, text);
+    if (name == "si") add_string(table, runs.take());
+  });
+}
+
 class SheetReader {
  public:
-  SheetReader(const Archive& book, const Shared& shared, bool decimal_comma)
+  SheetReader(const Archive& book, const Styles& styles, TypedTable& table)
       : book_(book),
-        shared_(shared),
-        writer_(book.file().name(), decimal_comma),
-        runs_(book),
-        decimal_comma_(decimal_comma) {}
+        styles_(styles),
+        table_(table),
+        shared_strings_(table.words.size() - 1),
+        rows_(table.name),
+        runs_(book) {}
 
   // A row or cell with no address follows the one before.
-  void open(const Tag& tag) {
+  void open(const XmlTag& tag) {
     if (tag.name == "c") {
       std::size_t column = 0;
       for (const char letter : tag["r"])
@@ -73,6 +89,7 @@ class SheetReader {
       value_.clear();
       formula_ = false;
     } else if (tag.name == "row" && !finished_) {
+      end_row();
       advance(row_, read_count(tag["r"]).value_or(0), sheet_rows, "rows");
       column_ = 0;
     } else {
@@ -93,21 +110,16 @@ class SheetReader {
       runs_.close(name, text);
   }
 
-  Exported finish() {
-    Exported table{writer_.finish(), ""};
+  void finish() {
+    end_row();
+    write_row(rows_, 0, {});
+    table_.bytes = blocks_of(rows_.finish());
     if (uncomputed_ > 0)
-      table.findings.push_back(
+      table_.findings.push_back(
           {"cells",
            fmt::format("No value is stored for {}, first in row {}, so each is read as missing. Open the workbook in a "
                        "spreadsheet and save it, to compute them.",
                        core::counted(uncomputed_, "formula"), first_uncomputed_)});
-    if (!point_shown_ && !doubtful_.empty())
-      table.findings.push_back(
-          {"cells",
-           fmt::format("Numbers stored as text, such as {}, are read with a decimal point. If it separates thousands, "
-                       "give --decimal comma.",
-                       doubtful_)});
-    return table;
   }
 
  private:
@@ -122,41 +134,56 @@ class SheetReader {
     if (value_.empty() && formula_ && type_ != "str" && uncomputed_++ == 0) first_uncomputed_ = row_;
     if (value_.empty()) return;
     if (row_ == 0 || column_ == 0) refuse_workbook(book_, "a cell is in no row");
-    writer_.go_to(row_ - 1);
+    cells_.resize(column_, TypedTable::missing);
+    cells_.back() = cell();
+  }
+
+  double cell() {
     const bool numeric = type_.empty() || type_ == "n";
-    if (const auto number = numeric ? core::parse_number(core::trim(value_)) : std::nullopt) return put_number(*number);
-    if (type_ == "s") {
-      const std::size_t index = read_count(core::trim(value_)).value_or(SIZE_MAX);
-      if (index >= shared_.strings.size()) refuse_workbook(book_, fmt::format("row {} has lost a string", row_));
-      return put_text(shared_.strings[index]);
-    }
-    if (type_ == "b") value_ = among(value_, {"1", "true"}) ? "TRUE" : "FALSE";
-    put_text(type_ == "str" ? without_escapes(value_) : value_);
+    if (const auto number = numeric ? core::parse_number(core::trim(value_)) : std::nullopt)
+      return number_cell(*number);
+    if (type_ == "b") return text_cell(among(value_, {"1", "true"}) ? "TRUE" : "FALSE");
+    if (type_ != "s") return text_cell(type_ == "str" ? without_escapes(value_) : value_);
+    const std::size_t index = read_count(core::trim(value_)).value_or(SIZE_MAX);
+    if (index >= shared_strings_) refuse_workbook(book_, fmt::format("row {} has lost a string", row_));
+    return TypedTable::word_cell(index + 1);
   }
 
-  void put_text(std::string_view text) {
-    if (!decimal_comma_ && text.find('.') != npos && is_any_number(text)) {
-      point_shown_ = point_shown_ || !is_doubtful(text);
-      if (doubtful_.empty()) doubtful_ = fmt::format("{} in row {}", shown(text), row_);
-    }
-    writer_.put_text(column_ - 1, text);
+  double number_cell(double number) {
+    const CellFormat format = style_ < styles_.formats.size() ? styles_.formats[style_] : CellFormat::number;
+    if (format == CellFormat::number) return number;
+    if (format == CellFormat::percentage) return text_cell(percentage_text(number));
+    const std::optional<std::string> date = date_text(number, format, styles_.from_1904);
+    return date ? text_cell(*date) : number;
   }
 
-  void put_number(double number) {
-    const Shown format = style_ < shared_.styles.size() ? shared_.styles[style_] : Shown::number;
-    if (format == Shown::percentage) return writer_.put_number(column_ - 1, percentage_text(number));
-    if (const auto date = format == Shown::number ? std::nullopt : date_text(number, format, shared_.from_1904))
-      return writer_.put_text(column_ - 1, *date);
-    writer_.put_number(column_ - 1, core::format_number(number));
+  double text_cell(const std::string& text) {
+    const auto [entry, is_new] = known_.try_emplace(text);
+    if (is_new) entry->second = add_string(table_, text);
+    return entry->second;
+  }
+
+  void end_row() {
+    if (cells_.empty()) return;
+    width_ = std::max(width_, cells_.size());
+    if ((row_ - 1) * width_ > limits::cells)
+      throw core::Refusal(
+          "{}: the cells reach row {} and column {}, past the limit of {} cells. Give fewer rows or columns, or remove "
+          "any stray cell.",
+          table_.name, row_, width_, limits::cells);
+    write_row(rows_, row_, cells_);
+    cells_.clear();
   }
 
   const Archive& book_;
-  const Shared& shared_;
-  TableWriter writer_;
-  Runs runs_;
-  bool decimal_comma_;
-  bool point_shown_ = false;  // by a number that is stored as text
-  std::string doubtful_;      // the first of those with a point
+  const Styles& styles_;
+  TypedTable& table_;
+  std::size_t shared_strings_;
+  std::unordered_map<std::string, double> known_;  // the cell for each other text
+  Spool rows_;
+  std::vector<double> cells_;  // of the row at hand
+  std::size_t width_ = 0;
+  StringRuns runs_;
   bool finished_ = false;
   std::size_t uncomputed_ = 0;
   std::size_t first_uncomputed_ = 0;
@@ -172,25 +199,10 @@ class SheetReader {
 
 }  // namespace
 
-std::vector<std::string> read_shared_strings(const Archive& book, const std::string& part) {
-  std::vector<std::string> strings;
-  Runs runs(book);
-  const auto close = [&](std::string_view name, std::string_view text) {
-    runs.close(name, text);
-    if (name == "si") strings.push_back(runs.take());
-    if (strings.size() > limits::sheet_strings)
-      throw core::Refusal("{}: this workbook passes the limit of {} different strings. Save the sheet as CSV.",
-                          book.file().name(), limits::sheet_strings);
-  };
-  read_xml(
-      book, part, [&](const Tag& tag) { runs.open(tag); }, close);
-  return strings;
-}
-
 bool has_values(const Archive& book, const std::string& part) {
   struct Found {};
   try {
-    read_xml(book, part, [](const Tag& tag) {
+    read_xml(book, part, [](const XmlTag& tag) {
       if (tag.name == "v" || tag.name == "is") throw Found();
     });
   } catch (const Found&) {
@@ -199,10 +211,12 @@ bool has_values(const Archive& book, const std::string& part) {
   return false;
 }
 
-Exported export_sheet(const Archive& book, const std::string& part, const Shared& shared, bool decimal_comma) {
-  SheetReader reader(book, shared, decimal_comma);
+void read_sheet(const Archive& book, const std::string& part, const std::string& strings_part, const Styles& styles,
+                TypedTable& table) {
+  if (!strings_part.empty()) read_shared_strings(book, strings_part, table);
+  SheetReader reader(book, styles, table);
   read_xml(book, part, std::bind_front(&SheetReader::open, &reader), std::bind_front(&SheetReader::close, &reader));
-  return reader.finish();
+  reader.finish();
 }
 
 }  // namespace skewbench::formats

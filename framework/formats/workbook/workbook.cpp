@@ -28,7 +28,7 @@ struct Sheet {
 std::vector<Relation> read_relations(const Archive& book, const std::filesystem::path& source) {
   std::vector<Relation> relations;
   const std::filesystem::path folder = source.parent_path();
-  read_xml(book, (folder / "_rels" / source.filename()).string() + ".rels", [&](const Tag& tag) {
+  read_xml(book, (folder / "_rels" / source.filename()).string() + ".rels", [&](const XmlTag& tag) {
     const std::string_view type = tag["Type"];
     if (tag.name == "Relationship")
       relations.push_back({std::string(tag["Id"]), std::string(type.substr(type.rfind('/') + 1)),
@@ -42,18 +42,18 @@ std::string part_of_type(const std::vector<Relation>& relations, std::string_vie
   return found == relations.end() ? "" : found->part;
 }
 
-std::vector<Shown> read_styles(const Archive& book, const std::string& part) {
-  std::map<std::string, Shown, std::less<>> custom;
-  std::vector<Shown> styles;
+std::vector<CellFormat> read_styles(const Archive& book, const std::string& part) {
+  std::map<std::string, CellFormat, std::less<>> custom;
+  std::vector<CellFormat> styles;
   std::string_view list;
-  const auto open = [&](const Tag& tag) {
+  const auto open = [&](const XmlTag& tag) {
     for (const std::string_view name : {"numFmts", "cellXfs"})
       if (tag.name == name) list = name;
     const std::string_view id = tag["numFmtId"];
-    if (list == "numFmts" && tag.name == "numFmt") custom.emplace(id, shown_by_code(tag["formatCode"]));
+    if (list == "numFmts" && tag.name == "numFmt") custom.emplace(id, format_by_code(tag["formatCode"]));
     if (list != "cellXfs" || tag.name != "xf") return;
     const auto found = custom.find(id);
-    styles.push_back(found != custom.end() ? found->second : shown_by_id(read_count(id).value_or(0)));
+    styles.push_back(found != custom.end() ? found->second : format_by_id(read_count(id).value_or(0)));
   };
   read_xml(book, part, open, [&](std::string_view name, std::string_view /*text*/) {
     if (name == list) list = {};
@@ -103,17 +103,17 @@ bool is_office_document(const Archive& archive) {
          (archive.find("mimetype") != nullptr && archive.find("content.xml") != nullptr);
 }
 
-Exported export_workbook(const Archive& book, const std::string& wanted, bool decimal_comma) {
+TypedTable read_workbook(const Archive& book, const std::string& wanted) {
   if (book.find("content.xml") != nullptr) refuse_document(book, "an OpenDocument spreadsheet or text");
   const std::string index = part_of_type(read_relations(book, ""), "officeDocument");
   if (index.ends_with(".bin")) refuse_document(book, "a binary Excel spreadsheet (xlsb)");
   if (!index.starts_with("xl/")) refuse_document(book, "an Office document other than a spreadsheet");
   const std::vector<Relation> relations = read_relations(book, index);
 
-  Shared shared;
+  Styles styles;
   std::vector<Sheet> sheets;
-  read_xml(book, index, [&](const Tag& tag) {
-    if (tag.name == "workbookPr" && among(tag["date1904"], {"1", "true"})) shared.from_1904 = true;
+  read_xml(book, index, [&](const XmlTag& tag) {
+    if (tag.name == "workbookPr" && among(tag["date1904"], {"1", "true"})) styles.from_1904 = true;
     if (tag.name != "sheet") return;
     const auto found = std::ranges::find(relations, tag["id"], &Relation::id);
     const Archive::Member* member = found == relations.end() ? nullptr : book.find(found->part);
@@ -125,12 +125,9 @@ Exported export_workbook(const Archive& book, const std::string& wanted, bool de
   const Sheet sheet = wanted.empty() ? likely_sheet(book, sheets, findings) : named_sheet(book, sheets, wanted);
 
   if (const std::string part = part_of_type(relations, "styles"); !part.empty())
-    shared.styles = read_styles(book, part);
-  if (const std::string part = part_of_type(relations, "sharedStrings"); !part.empty())
-    shared.strings = read_shared_strings(book, part);
-  Exported table = export_sheet(book, sheet.part, shared, decimal_comma);
-  table.format = fmt::format("Excel workbook, sheet {}", shown(sheet.name));
-  table.findings.insert(table.findings.begin(), findings.begin(), findings.end());
+    styles.formats = read_styles(book, part);
+  TypedTable table{book.file().name(), fmt::format("Excel workbook, sheet {}", shown(sheet.name)), findings};
+  read_sheet(book, sheet.part, part_of_type(relations, "sharedStrings"), styles, table);
   return table;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "formats/archive/archive.hpp"
-#include "formats/input/table_writer.hpp"
+#include "formats/typed/typed_table.hpp"
 #include "formats/workbook/number_format.hpp"
 
 namespace skewbench::formats {
@@ -11,17 +11,18 @@ namespace skewbench::formats {
 bool is_office_document(const Archive& archive);
 
 // The sheet that `wanted` names or numbers. If that is empty, the first that is visible and not small beside the rest.
-Exported export_workbook(const Archive& book, const std::string& wanted, bool decimal_comma);
+TypedTable read_workbook(const Archive& book, const std::string& wanted);
 
-// What the cells of every sheet refer to.
-struct Shared {
-  std::vector<std::string> strings;
-  std::vector<Shown> styles;
+// What a sheet's numbers mean.
+struct Styles {
+  std::vector<CellFormat> formats;
   bool from_1904 = false;
 };
 
-std::vector<std::string> read_shared_strings(const Archive& book, const std::string& part);
 bool has_values(const Archive& book, const std::string& part);
-Exported export_sheet(const Archive& book, const std::string& part, const Shared& shared, bool decimal_comma);
+
+// Gives `table` the strings that the sheets share, if that part is named, and then the rows of one.
+void read_sheet(const Archive& book, const std::string& part, const std::string& strings_part, const Styles& styles,
+                TypedTable& table);
 
 }  // namespace skewbench::formats

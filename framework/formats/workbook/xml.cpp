@@ -58,7 +58,7 @@ struct XmlReading {
 
 }  // namespace
 
-std::string_view Tag::operator[](std::string_view attribute) const {
+std::string_view XmlTag::operator[](std::string_view attribute) const {
   for (const char** pair = attributes; *pair != nullptr; pair += 2)
     if (local_name(pair[0]) == attribute) return pair[1];
   return {};

@@ -6,7 +6,7 @@
 namespace skewbench::formats {
 
 // Names come without their namespace's prefix, which each writer chooses for itself.
-struct Tag {
+struct XmlTag {
   std::string_view name;
   const char** attributes;
 
@@ -14,7 +14,7 @@ struct Tag {
   std::string_view operator[](std::string_view attribute) const;
 };
 
-using OpenTag = std::function<void(const Tag&)>;
+using OpenTag = std::function<void(const XmlTag&)>;
 using CloseTag = std::function<void(std::string_view name, std::string_view text)>;  // with the text since the last tag
 
 // Refuses a part that is absent, malformed or too large.

@@ -1,18 +1,14 @@
 """Arrays, and pandas and Polars frames, column by column. Polars is used only through the objects that are given."""
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, BinaryIO, Iterable
 
 import numpy as np
 import pandas as pd
 import scipy.sparse
 from numpy.typing import NDArray
 
-from . import _native
-from ._estimator import Reals
-
-# A name, and numbers; or else indices into the words. NaN marks a missing value.
-Column = tuple[str, Reals, "list[str] | None"]
+from ._typed_table import SIGNATURE, from_series, write_columns
 
 
 class Items(list[Any]):
@@ -71,31 +67,10 @@ def has_names(table: Any) -> bool:
     return is_polars(table) or bool(getattr(getattr(table, "dtype", None), "names", None))
 
 
-def is_numeric(column: pd.Series) -> bool:
-    return bool(column.dtype.kind in "iuf" or pd.api.types.infer_dtype(column) == "decimal")
-
-
-def factorize(column: pd.Series) -> Any:
-    try:
-        return pd.factorize(column)
-    except (TypeError, NotImplementedError):
-        raise ValueError(f'Column "{column.name}" holds lists or other containers. Give one value a cell.') from None
-
-
-def for_reader(name: Any, column: pd.Series) -> Column:
-    if is_numeric(column):
-        numbers = column.to_numpy(dtype=np.float64, na_value=np.nan)
-        if column.dtype.kind == "f" and getattr(column.dtype, "itemsize", 8) == 4:
-            numbers = _native.widen(numbers.astype(np.float32))
-        if column.dtype.kind == "f" or not (np.abs(numbers) >= 2 ** 53).any():  # a long id would lose digits
-            return str(name), numbers, None
-    codes, words = factorize(column)
-    texts = words.astype(str) if words.dtype.kind == "M" else words
-    return str(name), np.where(codes < 0, np.nan, codes), [str(text) for text in texts]
-
-
-def columns_for_reader(frame: pd.DataFrame) -> list[Column]:
-    return [for_reader(name, column) for name, column in frame.items()]
+def write(file: BinaryIO, columns: Iterable[tuple[Any, pd.Series]]) -> None:
+    """Named columns, in the form that the program reads."""
+    file.write(SIGNATURE)
+    write_columns(file, [from_series(name, series) for name, series in columns])
 
 
 def take(values: Any, rows: NDArray[np.intp]) -> Any:

@@ -72,9 +72,10 @@ class Model:
         return f"skewbench.load({self._path!r})"
 
     def _score(self, X: Any, outputs: bool) -> Reals:
-        frame = _frames.to_frame(X)
+        table = io.BytesIO()
+        _frames.write(table, _frames.to_frame(X).items())
         named = _frames.has_names(X)
-        values, notices = self._live.score(_frames.columns_for_reader(frame), named, outputs, self._threads)
+        values, notices = self._live.score(table.getvalue(), named, outputs, self._threads)
         warn(notices, "X")
         return values
 

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_array, check_consistent_length, check
 
 from . import _frames, _native
 from ._estimator import Estimator, Reals, hand_on, validate_data
+from ._typed_table import factorize, is_numeric
 
 MOST_CELLS = 500_000_000  # of one category's indicators, as for a file
 
@@ -33,7 +34,7 @@ class Encoding:
         for j, (name, column) in enumerate(frame.items()):
             if j not in chosen and column.dtype.kind in "mM":
                 raise ValueError(f'Column "{name}" holds dates or times. Turn it into numbers, or leave it out.')
-            if j not in chosen and _frames.is_numeric(column):
+            if j not in chosen and is_numeric(column):
                 parts.append(column.to_numpy(dtype=np.float64, na_value=np.nan))
                 self.categories.append(-1)
             else:
@@ -43,8 +44,7 @@ class Encoding:
 
     def indicators(self, j: int, column: pd.Series) -> NDArray[np.bool_]:
         """A missing value is one more level."""
-        levels, self.examples[j], codes = np.unique(_frames.factorize(column)[0], return_index=True,
-                                                    return_inverse=True)
+        levels, self.examples[j], codes = np.unique(factorize(column)[0], return_index=True, return_inverse=True)
         if len(levels) * len(codes) > MOST_CELLS:
             raise ValueError(f'Column "{column.name}" has {len(levels)} values, too many for a category of this table. '
                              "Leave it out, or turn it into numbers.")

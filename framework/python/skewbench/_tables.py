@@ -9,10 +9,7 @@ from typing import Any, Mapping, NamedTuple
 import numpy as np
 import pandas as pd
 
-from . import _frames, _native
-
-# Nothing about a file that is written here needs guessing.
-AS_WRITTEN = {"separator": "comma", "decimal": "point", "header": "yes", "encoding": "UTF-8"}
+from . import _frames
 
 # The flags that name a column. The first four may be given its values instead.
 BESIDE = ("group", "time", "fold", "holdout")
@@ -48,14 +45,14 @@ def write_data(data: Any, y: Any, flags: dict[str, Any], folder: Path) -> list[s
 
     given = data if isinstance(data, Mapping) else {"data": data if y is None else (data, y)}
     beside = {role: flags.pop(role) for role in BESIDE if is_column(flags.get(role, ""))}
-    tables = {folder / f"{name}.csv": read_table(str(name), table, beside) for name, table in given.items()}
+    tables = {folder / f"{name}.table": read_table(str(name), table, beside) for name, table in given.items()}
     operands = list(map(str, tables))
     if not is_path(flags.get("holdout", "")):
         if beside:
             raise ValueError(f"Beside a holdout table, {min(beside)} must name a column that both tables have.")
         (folder / "holdout").mkdir(exist_ok=True)
-        tables[folder / "holdout/holdout.csv"] = read_table("holdout", flags["holdout"], {})
-        flags["holdout"] = str(folder / "holdout/holdout.csv")
+        tables[folder / "holdout/holdout.table"] = read_table("holdout", flags["holdout"], {})
+        flags["holdout"] = str(folder / "holdout/holdout.table")
 
     name_positions(flags, list(next(iter(tables.values())).frame.columns))
     titles = {role: choose_title(role, list(tables.values()), flags) for role in ("target", *beside)}
@@ -63,8 +60,9 @@ def write_data(data: Any, y: Any, flags: dict[str, Any], folder: Path) -> list[s
     flags.update({role: title + "=True" * (role == "holdout") for role, title in titles.items()
                   if all(role in tables[Path(file)].beside for file in operands)})
     for file, table in tables.items():
-        write_table(file, table, titles, flags, several=len(operands) > 1)
-    flags.update(AS_WRITTEN)
+        added = [(titles[role], series) for role, series in table.beside.items()]
+        with open(file, "wb") as stream:
+            _frames.write(stream, [*table.frame.items(), *added])
     return operands
 
 
@@ -117,26 +115,3 @@ def choose_title(role: str, tables: list[Table], flags: dict[str, Any]) -> str:
     while any(str(name).lower() == title.lower() for table in having for name in table.frame.columns):
         title += "_"
     return title
-
-
-def write_table(file: Path, table: Table, titles: dict[str, str], flags: dict[str, Any], several: bool) -> None:
-    """A file does not say that a column of numbers is a category, so a flag does. Several tables share their flags,
-    and so get words in place of those numbers."""
-    spoken_for = {str(item).partition("=")[0] for role in ROLES for item in listed(flags.get(role, []))}
-    columns = []
-    for title, column in table.frame.items():
-        if is_coded(column) and str(title) not in spoken_for:
-            if several:
-                column = column.cat.rename_categories("level {}".format)
-            else:
-                flags["categorical"] = [*flags.get("categorical", []), str(title)]
-        columns.append(_frames.for_reader(title, column))
-    columns += [_frames.for_reader(titles[role], series) for role, series in table.beside.items()]
-    _native.write_csv(columns, os.fsencode(file))
-
-
-def is_coded(column: pd.Series) -> bool:
-    """Whether it is a category whose levels would read as numbers. Two levels are the same either way."""
-    if not isinstance(column.dtype, pd.CategoricalDtype) or column.nunique() <= 2:
-        return False
-    return bool(pd.to_numeric(column.cat.categories.astype(str), errors="coerce").notna().any())

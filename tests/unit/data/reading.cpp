@@ -5,7 +5,7 @@
 #include "core/hash.hpp"
 #include "core/random.hpp"
 #include "formats/field.hpp"
-#include "formats/text_source.hpp"
+#include "formats/text_formats.hpp"
 
 namespace skewbench::data {
 namespace {

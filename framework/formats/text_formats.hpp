@@ -6,15 +6,6 @@
 
 namespace skewbench::formats {
 
-class TextSource : public TableSource {
- public:
-  explicit TextSource(const TextFile& file) : file_(file) { name = file.name(); }
-  std::size_t count_rows(std::size_t most) const override;
-
- protected:
-  TextFile file_;
-};
-
 bool is_arff(const TextFile& file);  // KEEL's format is a dialect of it
 bool is_libsvm(const TextFile& file, const Precedent& precedent);
 std::unique_ptr<TableSource> open_arff(const TextFile& file);
