@@ -25,8 +25,8 @@ TEST_CASE("any text comes back from a quoted field, on the line where its row st
 }
 
 TEST_CASE("columns get names of their own, and an unnamed first one is an index") {
-  const Header header = read_whole(",a,a,\n0,1,2,x\n1,3,4,y\n").header;
-  CHECK(header.names() == Texts{"column 1", "a", "a (column 3)", "column 4"});
+  const Header header = read_whole(",a,a,b,\n0,1,2,5,x\n1,3,4,6,y\n").header;
+  CHECK(header.names() == Texts{"column 1", "a", "a (column 3)", "b", "column 5"});
   CHECK(header.columns[0].type == ColumnType::index);
   CHECK(read_whole("0,1,x\n1,3,y\n2,3,x\n").header.columns[0].type == ColumnType::undeclared);
 }
