@@ -5,7 +5,7 @@
 
 #include "core/text.hpp"
 #include "data/audit/checks.hpp"
-#include "formats/cell.hpp"
+#include "formats/cell_parser.hpp"
 
 namespace skewbench::data::audit {
 namespace {
