@@ -91,8 +91,7 @@ Measurements measure(const store::Results& results, const VisitCells& visit) {
   std::map<std::pair<Status, std::string>, std::size_t> places;  // of the remarks, which may be thousands
   read_cells(results, [&](MethodCells& given) {
     Indices of_cell;
-    const auto note = [&](Status status, const std::string& text) {
-      const bool failed = status != Status::ok || core::tells_of_skip(text);
+    const auto note = [&](Status status, const std::string& text, bool failed) {
       const auto [place, fresh] = places.try_emplace({status, failed ? kind_of_failure(text) : text}, places.size());
       Remark& remark = fresh ? study.remarks.emplace_back(Remark{status, text}) : study.remarks[place->second];
       remark.cells += contains(of_cell, place->second) ? 0 : 1;
@@ -102,8 +101,9 @@ Measurements measure(const store::Results& results, const VisitCells& visit) {
     };
     for (const core::Cell& cell : given.cells) {
       of_cell.clear();
-      if (cell.status != Status::ok) note(cell.status, cell.reason);
-      for (const std::string& notice : cell.notices) note(Status::ok, notice);
+      if (cell.status != Status::ok) note(cell.status, cell.reason, true);
+      for (const std::string& notice : cell.notices) note(Status::ok, notice, false);
+      for (const std::string& skip : cell.skips) note(Status::ok, skip, true);
       for (const core::Trial& trial : cell.trials) note_tuning(study, trial);
     }
     study.test_share[given.dataset] = test_share(given.splits);

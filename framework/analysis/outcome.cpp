@@ -123,7 +123,7 @@ void add_cell(Outcome& result, const core::Cell& cell, const MeasuredTrial& kept
   result.calibrated = kept.trial.calibrator.has_value();
   auto& [tp, fp, tn, fn] = result.counts;
   result.counts = {tp + kept.counts.tp, fp + kept.counts.fp, tn + kept.counts.tn, fn + kept.counts.fn};
-  result.skipped += std::ranges::any_of(cell.notices, core::tells_of_skip) ? 1 : 0;
+  result.skipped += cell.skips.empty() ? 0 : 1;
 
   // A sampler that is asked for no rows reports nothing, so its facts may come from another setting.
   std::vector<core::Fact> facts = kept.trial.facts;

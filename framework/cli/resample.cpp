@@ -25,6 +25,7 @@ int resample(const Arguments& arguments) {
 
   const jobs::Resampled resampled = jobs::resample(plan);
   for (const std::string& notice : resampled.account.notices) tell("  notice: " + notice);
+  for (const std::string& skip : resampled.account.skips) tell("  notice: " + skip);
   const auto write = [&](std::string_view text) { output.table.write(text); };
   for (const std::string& notice : jobs::write_rows(plan, resampled, write, arguments.has("raw")))
     tell("  notice: " + notice);

@@ -4,6 +4,7 @@
 #include "cli/report.hpp"
 #include "cli/study_flags.hpp"
 #include "jobs/compare.hpp"
+#include "run/division.hpp"
 #include "run/forecast.hpp"
 
 namespace skewbench::cli {
@@ -48,7 +49,7 @@ int run_study(const Arguments& arguments) {
   const unsigned workers = job_count(arguments);
   const std::optional<store::Shard> shard = read_shard(arguments);
   study::Plan plan = study::make_plan(read_study(arguments), study::Plan::Purpose::compare, tell);
-  if (shard) study::assign_shards(plan, shard->count);
+  if (shard) run::assign_shards(plan, shard->count);
 
   const fs::path folder = result_folder(arguments, plan.study);
   jobs::check_folder(plan.layout.outline, folder);

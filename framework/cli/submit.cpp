@@ -3,6 +3,7 @@
 #include "cli/study_flags.hpp"
 #include "core/install.hpp"
 #include "jobs/compare.hpp"
+#include "run/division.hpp"
 #include "run/slurm.hpp"
 
 namespace skewbench::cli {
@@ -35,7 +36,7 @@ int submit_study(const Arguments& arguments) {
 
   // Planning here also fetches the data, for which a compute node may have no network.
   study::Plan plan = study::make_plan(read_study(arguments), study::Plan::Purpose::compare, tell);
-  study::assign_shards(plan, shards);
+  run::assign_shards(plan, shards);
   const fs::path folder = result_folder(arguments, plan.study);
   jobs::check_folder(plan.layout.outline, folder);
   run::refuse_foreign_scripts(folder);

@@ -37,11 +37,7 @@ struct Fact {
   void fields(auto& visit) { visit(of_sampler, name, value); }
 };
 
-// In the notice of a sampler that raised an error and was passed over, in any fit or bag of a cell.
-inline constexpr std::string_view skip_notice = "skipped, since it raised";
-inline bool tells_of_skip(std::string_view notice) { return notice.find(skip_notice) != std::string_view::npos; }
-
-// What one fit did, apart from its scores. The times leave out work shared with earlier fits of the same task.
+// What one fit did, apart from its scores. The times leave out what a method kept from the cell's earlier fits.
 struct FitCost {
   std::uint64_t rows_asked = 0;  // how many rows the sampler's rate asked it to add
   std::uint64_t rows_added = 0;
@@ -74,7 +70,8 @@ struct Cell {
   std::string reason;
   std::vector<Trial> trials;  // the chosen setting; with tune_on_test, all of them in order; none unless ok
   std::vector<std::string> notices;
-  double seconds = 0;  // all of the cell's work, tuning included
+  double seconds = 0;                // all of the cell's work, tuning included, as if it shared none with other cells
+  std::vector<std::string> skips{};  // a message for each error of a sampler that was passed over, in any fit
 };
 
 // "rate=300%,C=10".

@@ -58,6 +58,7 @@ std::optional<pipeline::SavedModel> fit(const study::Plan& plan, unsigned worker
     throw std::runtime_error(
         fmt::format("No model is written: {}: {}", core::name(outcome.cell.status), outcome.cell.reason));
   for (const std::string& notice : outcome.cell.notices) tell("  notice: " + notice);
+  for (const std::string& skip : outcome.cell.skips) tell("  notice: " + skip);
 
   const core::Dataset& dataset = plan.datasets.front();
   const core::Rows train = plan.partition({0, 0}).train;

@@ -20,10 +20,12 @@ study::Plan plan_resample(study::Study study, const study::Tell& tell) {
 Resampled resample(const study::Plan& plan) {
   const core::Dataset& dataset = plan.datasets.front();
   const auto serve = [&](std::string_view /*request*/, process::Activity& activity) {
-    const pipeline::Pipeline pipeline(dataset, dataset.all_rows(), plan.study.scale, plan.code,
-                                      plan.seeds({}).outer_fit());
-    auto [rows, sources, account] =
-        pipeline.resample(plan.pairing(0).recipe(0).samplers, [&](auto stage) { run::announce(activity, stage); });
+    pipeline::Pipeline pipeline(dataset, dataset.all_rows(), {},
+                                {plan.study.scale, plan.code, plan.seeds({}).outer_fit()},
+                                [&](auto stage) { run::announce(activity, stage); });
+    const std::vector<pipeline::SamplerStep> steps = plan.pairing(0).recipe(0).samplers;
+    const auto& [rows, all_sources, account, seconds] = pipeline.resample(steps).after(steps.size());
+    core::Rows sources = all_sources;
     core::Rows added;
     for (std::uint32_t row = 0; row < sources.size(); ++row)
       if (sources[row] == pipeline::Resampled::new_row) added.push_back(row);

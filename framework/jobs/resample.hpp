@@ -1,7 +1,7 @@
 // Resampling all the rows of one data set, for use elsewhere.
 #pragma once
 
-#include "pipeline/sweep.hpp"
+#include "pipeline/pipeline.hpp"
 #include "study/plan.hpp"
 
 namespace skewbench::jobs {

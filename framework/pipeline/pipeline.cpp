@@ -1,7 +1,7 @@
 #include "pipeline/pipeline.hpp"
 
 #include <array>
-#include <numeric>
+#include <utility>
 
 #include "core/random.hpp"
 
@@ -24,85 +24,126 @@ core::Rows bootstrap(const core::Labels& labels, std::uint64_t seed) {
   return rows;
 }
 
-Fitted take_through(Sweep& sweep, const Recipe& recipe, const core::Matrix& test, Stage last) {
-  Fitted fitted;
-  sweep.resample(recipe.samplers);
-  if (last >= Stage::fit) sweep.fit(recipe);
-  if (last >= Stage::score) static_cast<Scored&>(fitted) = sweep.score(test);
-  if (last >= Stage::save) fitted.states.push_back(sweep.save());
-  fitted.account = sweep.account();
-  return fitted;
+std::vector<double> row_weights(const core::Labels& labels, std::optional<double> positive_weight) {
+  const auto positives = static_cast<double>(core::count_positives(labels));
+  const double weight = positive_weight.value_or((static_cast<double>(labels.size()) - positives) / positives);
+  std::vector<double> weights(labels.size());
+  std::ranges::transform(labels, weights.begin(), [&](std::uint8_t label) { return label != 0 ? weight : 1.0; });
+  return weights;
+}
+
+void add_new(std::vector<std::string>& texts, const std::vector<std::string>& more) {
+  for (const std::string& text : more)
+    if (std::ranges::count(texts, text) == 0) texts.push_back(text);
 }
 
 }  // namespace
 
-void add_bag(Fitted& mean, Fitted bag, std::uint32_t bags) {
-  mean.scores.resize(bag.scores.size());
-  for (std::size_t row = 0; row < bag.scores.size(); ++row) mean.scores[row] += bag.scores[row] / bags;
-  mean.own_threshold += bag.own_threshold / bags;
-  std::ranges::move(bag.states, std::back_inserter(mean.states));
-  if (mean.bags++ == 0) {
-    mean.account = std::move(bag.account);
+void Fitted::add_bag(Fitted bag, std::uint32_t count) {
+  scores.resize(bag.scores.size());
+  for (std::size_t row = 0; row < scores.size(); ++row) scores[row] += bag.scores[row] / count;
+  own_threshold += bag.own_threshold / count;
+  std::ranges::move(bag.states, std::back_inserter(states));
+  if (bags++ == 0) {
+    account = std::move(bag.account);
     return;
   }
-  if (core::FitCost& first = mean.account.cost; first.rows_added + first.rows_removed == 0) {
-    first.rows_asked = bag.account.cost.rows_asked;
-    first.rows_added = bag.account.cost.rows_added;
-    first.rows_removed = bag.account.cost.rows_removed;
+  core::FitCost& cost = account.cost;
+  const core::FitCost& more = bag.account.cost;
+  if (cost.rows_added + cost.rows_removed == 0) {
+    cost.rows_asked = more.rows_asked;
+    cost.rows_added = more.rows_added;
+    cost.rows_removed = more.rows_removed;
   }
-  mean.account.cost.resample_seconds += bag.account.cost.resample_seconds;
-  mean.account.cost.fit_seconds += bag.account.cost.fit_seconds;
-  mean.account.cost.score_seconds += bag.account.cost.score_seconds;
-  for (const std::string& notice : bag.account.notices)
-    if (std::ranges::count(mean.account.notices, notice) == 0) mean.account.notices.push_back(notice);
+  cost.resample_seconds += more.resample_seconds;
+  cost.fit_seconds += more.fit_seconds;
+  cost.score_seconds += more.score_seconds;
+  add_new(account.notices, bag.account.notices);
+  add_new(account.skips, bag.account.skips);
 }
 
-Pipeline::Pipeline(const core::Dataset& dataset, const core::Rows& train, core::Scale scale, const host::Code& code,
-                   std::uint64_t seed)
-    : preparation_(learn_preparation(dataset, train, scale)),
-      train_(preparation_.encode_training(dataset, train)),
-      code_(code),
-      seed_(seed) {}
+Pipeline::Pipeline(const core::Dataset& dataset, const core::Rows& train, const core::Rows& test, const Setup& setup,
+                   Watch watch)
+    : caller_{setup.code, std::move(watch)},
+      seed_(setup.seed),
+      preparation_(learn_preparation(dataset, train, setup.scale)),
+      test_(preparation_.encode(dataset, test).x),
+      as_given_(preparation_.encode_training(dataset, train), preparation_, caller_, seed_) {}
 
-Resampled Pipeline::resample(std::span<const SamplerStep> steps, const Watch& watch) const {
-  Sweep sweep(train_, preparation_, code_, seed_, watch);
-  if (const Resampled* resampled = sweep.resample(steps)) return *resampled;
-  Resampled unchanged{train_, core::Rows(train_.y.size()), {}};
-  std::iota(unchanged.sources.begin(), unchanged.sources.end(), 0);
-  return unchanged;
+std::uint64_t Pipeline::seed_of(std::uint32_t bag) const {
+  return bag == 0 ? seed_ : core::derive_seed(seed_, {path_of_bags, bag});
 }
 
-void Pipeline::sweep_bag(std::uint32_t bag, const Watch& watch, const std::function<void(Sweep&)>& use) const {
-  const std::uint64_t seed = bag == 0 ? seed_ : core::derive_seed(seed_, {path_of_bags, bag});
-  const core::Samples drawn = bag == 0 ? core::Samples() : train_.select(bootstrap(train_.y, seed));
-  Sweep sweep(bag == 0 ? train_ : drawn, preparation_, code_, seed, watch);
-  use(sweep);
+void Pipeline::serve(std::uint32_t client) {
+  if (std::exchange(client_, client) != client) session_.reset();
 }
 
-// Bag by bag, so that one bootstrap is in memory at a time and all the recipes share its work.
-std::vector<Fitted> Pipeline::run(std::span<const Recipe> recipes, const core::Matrix& test, Stage last,
-                                  const RecipeWatch& watch) const {
-  std::vector<Fitted> results(recipes.size());
-  std::size_t index = 0;
-  const Watch watch_recipe = [&](std::optional<Stage> stage) { watch(std::min(index, recipes.size() - 1), stage); };
-  for (std::uint32_t bag = 0; bag <= std::ranges::max_element(recipes, {}, &Recipe::bags)->bags; ++bag) {
-    sweep_bag(bag, watch_recipe, [&](Sweep& sweep) {
-      for (index = 0; index < recipes.size(); ++index) {
-        const Recipe& recipe = recipes[index];
-        if (bag == 0 && recipe.bags == 0) results[index] = take_through(sweep, recipe, test, last);
-        if (bag > 0 && bag <= recipe.bags)
-          add_bag(results[index], take_through(sweep, recipe, test, last), recipe.bags);
-      }
-    });
+SamplerChain& Pipeline::chain_of(std::uint32_t bag) {
+  if (bag != bag_) {
+    session_.reset();
+    bagged_.reset();
+    bag_ = bag;
   }
-  return results;
+  if (bag == 0) return as_given_;
+  if (!bagged_) {
+    const core::Samples& rows = as_given_.resample({}, client_).rows;
+    bagged_.emplace(rows.select(bootstrap(rows.y, seed_of(bag))), preparation_, caller_, seed_of(bag));
+  }
+  return *bagged_;
 }
 
-Fitted Pipeline::run_bag(const Recipe& recipe, std::uint32_t bag, const core::Matrix& test, Stage last,
-                         const Watch& watch) const {
+const SamplerChain& Pipeline::resample(std::span<const SamplerStep> steps, std::uint32_t bag) {
+  SamplerChain& chain = chain_of(bag);
+  if (!chain.holds(steps)) session_.reset();
+  chain.resample(steps, client_);
+  return chain;
+}
+
+void Pipeline::adopt(std::span<const SamplerStep> steps, std::uint32_t bag, std::vector<Resampled> results) {
+  session_.reset();
+  chain_of(bag).adopt(steps, std::move(results));
+}
+
+Fitted Pipeline::run(const Recipe& recipe, Stage last) {
+  if (recipe.bags == 0) return run_bag(recipe, 0, last);
+  Fitted mean;
+  for (std::uint32_t bag = 1; bag <= recipe.bags; ++bag) mean.add_bag(run_bag(recipe, bag, last), recipe.bags);
+  return mean;
+}
+
+Fitted Pipeline::run_bag(const Recipe& recipe, std::uint32_t bag, Stage last) {
+  if (std::exchange(classifier_, recipe.classifier.method) != recipe.classifier.method) session_.reset();
+  const Resampled& resampled = resample(recipe.samplers, bag).after(recipe.samplers.size());
   Fitted fitted;
-  sweep_bag(bag, watch, [&](Sweep& sweep) { fitted = take_through(sweep, recipe, test, last); });
+  fitted.account = resampled.account;
+  if (last >= Stage::fit) fit(recipe, resampled.rows, last, fitted);
   return fitted;
+}
+
+void Pipeline::fit(const Recipe& recipe, const core::Samples& rows, Stage last, Fitted& fitted) {
+  const host::Method classifier = caller_.start(recipe.classifier);
+  const std::vector<double> weights = row_weights(rows.y, recipe.weight);
+  const std::uint64_t seed = core::derive_seed(seed_of(bag_), {static_cast<std::uint64_t>(Stage::fit)});
+  Account& account = fitted.account;
+
+  // A session that has met an error is not used again.
+  std::optional<host::Session> session = std::exchange(session_, std::nullopt);
+  std::optional<host::Model> model;
+  host::Remarks remarks;
+  account.cost.fit_seconds = caller_.time(Stage::fit, [&] {
+    if (!session) session = classifier.open(rows, preparation_.categories());
+    model = session->fit(recipe.classifier.settings, weights, seed, remarks);
+  });
+  account.record(classifier.name(), remarks, false);
+
+  if (last >= Stage::score) {
+    remarks = {};
+    account.cost.score_seconds = caller_.time(Stage::score, [&] { fitted.scores = model->score(test_, &remarks); });
+    fitted.own_threshold = remarks.take("own_threshold").value_or(0);
+    add_new(account.notices, remarks.notices);
+  }
+  if (last >= Stage::save) caller_.time(Stage::save, [&] { fitted.states.push_back(model->save()); });
+  session_ = std::move(session);
 }
 
 }  // namespace skewbench::pipeline

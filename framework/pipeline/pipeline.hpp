@@ -1,52 +1,73 @@
 // The one path from a data set's rows to a method, for run, time, fit and resample alike.
 #pragma once
 
-#include "pipeline/sweep.hpp"
+#include "pipeline/sampler_chain.hpp"
 
 namespace skewbench::pipeline {
 
-// One recipe, trained and put to the test rows.
-struct Fitted : Scored {            // the means over its bags
+// One recipe, trained and put to the test rows. With bags, the numbers are their means.
+struct Fitted {
+  std::vector<double> scores;
+  double own_threshold = 0;         // above which the method itself calls these rows positive
   std::vector<std::string> states;  // the saved model of each bag
   Account account;                  // the times are those of all bags, and the rest is the first one's
   std::uint32_t bags = 0;           // added so far
 
-  void fields(auto& visit) { visit(scores, own_threshold, states, account, bags); }
+  void add_bag(Fitted bag, std::uint32_t count);
+  void fields(auto& visit) { visit(scores, own_threshold, states, account); }
 };
 
-// Adds the next of `bags` to their mean.
-void add_bag(Fitted& mean, Fitted bag, std::uint32_t bags);
+struct Setup {
+  core::Scale scale;
+  const host::Code& code;
+  std::uint64_t seed;
+};
 
-// Learns imputing, encoding and scaling from the training rows, and shows a method nothing else.
+// One split. It learns imputing, encoding and scaling from the training rows. A method sees those rows and, without
+// their labels, the test rows; so nothing can leak.
+//
+// It holds one path: the prepared rows, a bag of them, and the rows after each sampler step. A recipe redoes only the
+// part of the path in which it differs from the recipe before, and its result is the same as it would be alone.
 class Pipeline {
  public:
-  // Told which recipe the call is for.
-  using RecipeWatch = std::function<void(std::size_t, std::optional<Stage>)>;
-
-  Pipeline(const core::Dataset& dataset, const core::Rows& train, core::Scale scale, const host::Code& code,
-           std::uint64_t seed);
+  Pipeline(const core::Dataset& dataset, const core::Rows& train, const core::Rows& test, const Setup& setup,
+           Watch watch);
 
   const Preparation& preparation() const { return preparation_; }
 
-  // The rows that a recipe without bags trains on.
-  Resampled resample(std::span<const SamplerStep> steps, const Watch& watch) const;
+  // Takes the recipe through the stages up to `last`.
+  Fitted run(const Recipe& recipe, Stage last);
 
-  // Takes each recipe through the stages up to `last`. `test` comes from preparation().encode().
-  std::vector<Fitted> run(std::span<const Recipe> recipes, const core::Matrix& test, Stage last,
-                          const RecipeWatch& watch) const;
+  // One of the recipe's bags, counted from 1; or for 0, the rows as given.
+  Fitted run_bag(const Recipe& recipe, std::uint32_t bag, Stage last);
 
-  // One of the recipe's bags alone, counted from 1.
-  Fitted run_bag(const Recipe& recipe, std::uint32_t bag, const core::Matrix& test, Stage last,
-                 const Watch& watch) const;
+  // The path up to the classifier.
+  const SamplerChain& resample(std::span<const SamplerStep> steps, std::uint32_t bag = 0);
+
+  // Takes the results of the first steps from the same split's pipeline in another process.
+  void adopt(std::span<const SamplerStep> steps, std::uint32_t bag, std::vector<Resampled> results);
+
+  // A method keeps work such as kernel rows only between the recipes of one client, so that no client's times depend
+  // on another's.
+  void serve(std::uint32_t client);
 
  private:
-  // Shows `use` a sweep on one bootstrap, or for bag 0 on the rows as given.
-  void sweep_bag(std::uint32_t bag, const Watch& watch, const std::function<void(Sweep&)>& use) const;
+  std::uint64_t seed_of(std::uint32_t bag) const;
+  SamplerChain& chain_of(std::uint32_t bag);
+  void fit(const Recipe& recipe, const core::Samples& rows, Stage last, Fitted& fitted);
 
-  Preparation preparation_;
-  core::Samples train_;
-  const host::Code& code_;
+  Caller caller_;
   std::uint64_t seed_;
+  std::uint32_t client_ = 0;
+
+  // Each member refers to those above it.
+  Preparation preparation_;
+  core::Matrix test_;
+  SamplerChain as_given_;
+  std::uint32_t bag_ = 0;
+  std::optional<SamplerChain> bagged_;
+  const host::Description* classifier_ = nullptr;
+  std::optional<host::Session> session_;
 };
 
 }  // namespace skewbench::pipeline

@@ -106,9 +106,10 @@ class Trials {
     }
     const core::Dataset& dataset = plan_.dataset({series, 0});
     const process::Meter meter;
-    const pipeline::Pipeline pipeline(dataset, parts_[part].train, plan_.study.scale, plan_.code, plan_.study.seed);
-    pipeline.run(recipes, pipeline.preparation().encode(dataset, parts_[part].test).x, pipeline::Stage::score,
-                 [&](std::size_t /*recipe*/, std::optional<pipeline::Stage> stage) { announce(activity, stage); });
+    pipeline::Pipeline pipeline(dataset, parts_[part].train, parts_[part].test,
+                                {plan_.study.scale, plan_.code, plan_.study.seed},
+                                [&](std::optional<pipeline::Stage> stage) { announce(activity, stage); });
+    for (const pipeline::Recipe& recipe : recipes) pipeline.run(recipe, pipeline::Stage::score);
     const process::Usage usage = meter.read();
     const auto fits = static_cast<double>(recipes.size());
     // Wall time covers an interpreter, and processor time is not stretched by other programs.

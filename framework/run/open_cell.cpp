@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/bytes.hpp"
-
 namespace skewbench::run {
 
 using tuning::Contender;
@@ -11,89 +9,84 @@ using tuning::Contender;
 OpenCell::OpenCell(const study::Plan& plan, study::CellId id)
     : plan_(plan),
       id_(id),
-      candidates_(plan.pairing(id.series).candidates(plan.study.tuning, plan.study.seed)),
-      search_(plan.goal(id), candidates_, plan.count_inner(id)),
+      pairing_(plan.pairing(id.series)),
+      contenders_(pairing_.candidates(plan.study.tuning, plan.study.seed)),
+      search_(plan.goal(id), contenders_, plan.count_inner(id)),
       fits_left_(plan.count_fits(id)) {}
 
-std::vector<Task> OpenCell::first_tasks() {
-  std::vector<std::uint32_t> settings(candidates_.size());
-  std::ranges::transform(candidates_, settings.begin(), &Contender::setting);
-  std::vector<Task> tasks;
-  for (std::uint32_t inner = 0; inner < plan_.count_inner(id_); ++inner) tasks.push_back({id_, inner, settings});
-  awaited_ = tasks.size() * settings.size();
-  return tasks.empty() ? test_tasks() : tasks;
+Claim OpenCell::claim_for(const Contender& contender) const {
+  return {id_.series, contender.setting, pairing_.recipe(contender.setting).bags};
 }
 
-std::vector<Task> OpenCell::test_tasks() {
+std::vector<Claim> OpenCell::begin_tuning() {
+  awaited_ = plan_.count_inner(id_) * contenders_.size();
+  std::vector<Claim> claims;
+  for (const Contender& contender : contenders_)
+    if (awaited_ > 0) claims.push_back(claim_for(contender));
+  return claims;
+}
+
+std::vector<Claim> OpenCell::begin_testing() {
   finalists_ = search_.finalists();
-  Task task{id_, std::nullopt, {}};
-  for (const Contender& candidate : candidates_)
-    if (std::ranges::binary_search(finalists_, candidate.setting, {}, &Contender::setting))
-      task.settings.push_back(candidate.setting);
-  awaited_ = task.settings.size();
-  return {task};
+  awaited_ = finalists_.size();
+  std::vector<Claim> claims;
+  for (const Contender& contender : contenders_)
+    if (std::ranges::binary_search(finalists_, contender.setting, {}, &Contender::setting))
+      claims.push_back(claim_for(contender));
+  return claims;
 }
 
-std::vector<Task> OpenCell::take(const Task& task, const process::Reply& reply) {
-  core::Cell& cell = result_.cell;
-  cell.seconds += reply.seconds;
-  const auto fail = [&](core::Status status, const std::string& reason) {
-    cell = {status, reason, {}, {}, cell.seconds};
-    awaited_ = 0;
-    return std::vector<Task>();
-  };
-  if (reply.status != core::Status::ok) return fail(reply.status, reply.reason());
-  TaskResult result;
-  try {
-    result = core::unpack<TaskResult>(reply.text);
-  } catch (const std::out_of_range&) {
-    return fail(core::Status::crash, "a method wrote over the worker's answer");
-  }
+void OpenCell::take(const Claim& claim, Ground ground, const Leaf& leaf, const TaskResult& result, std::size_t number) {
+  // The cell is charged what it would take alone: each fit, and once each step that leads to one.
+  const pipeline::Fitted& fit = result.fits.at(number);
+  double& seconds = result_.cell.seconds;
+  seconds += fit.account.cost.fit_seconds + fit.account.cost.score_seconds;
+  if (timed_.emplace(ground.inner, 0, 0).second) seconds += result.path_seconds.at(0);
+  for (std::size_t step = 0; step < leaf.path.size(); ++step)
+    if (timed_.emplace(ground.inner, ground.bag, leaf.path[step]).second) seconds += result.path_seconds.at(step + 1);
 
-  result_.preparation = std::move(result.preparation);
-  if (!task.bags.empty()) {
-    take_bags(task, std::move(result.fits));
-    return {};
+  std::optional<pipeline::Fitted> whole = claim.bags == 0 ? fit : add_bag(claim, ground, fit);
+  if (!whole) return;
+  --awaited_;
+  --fits_left_;
+  notices_.insert(whole->account.notices.begin(), whole->account.notices.end());
+  skips_.insert(whole->account.skips.begin(), whole->account.skips.end());
+  if (ground.inner) {
+    search_.add(claim.setting, *ground.inner, std::move(whole->scores), whole->own_threshold, result.labels);
+  } else {
+    result_.preparation = result.preparation;
+    add_trial(claim.setting, std::move(*whole));
   }
-  for (std::size_t i = 0; i < task.settings.size(); ++i) {
-    if (task.inner) {
-      notices_.insert(result.fits.at(i).account.notices.begin(), result.fits.at(i).account.notices.end());
-      search_.add(task.settings[i], *task.inner, std::move(result.validations.at(i)), result.labels);
-      --awaited_;
-      --fits_left_;
-    } else {
-      add_trial(task.settings[i], std::move(result.fits.at(i)));
-    }
-  }
-  return awaited_ == 0 && task.inner ? test_tasks() : std::vector<Task>();
 }
 
-// They are added in their own order, so the mean has the bits that one worker would give it.
-void OpenCell::take_bags(const Task& task, std::vector<pipeline::Fitted> fits) {
-  for (std::size_t i = 0; i < task.bags.size(); ++i) bags_[task.bags[i]] = std::move(fits.at(i));
-  const std::uint32_t all = plan_.pairing(id_.series).recipe(task.settings.front()).bags;
-  if (bags_.size() < all) return;
-  pipeline::Fitted mean;
-  for (auto& [number, bag] : std::exchange(bags_, {})) pipeline::add_bag(mean, std::move(bag), all);
-  add_trial(task.settings.front(), std::move(mean));
+// Gives the mean with the last bag.
+std::optional<pipeline::Fitted> OpenCell::add_bag(const Claim& claim, Ground ground, const pipeline::Fitted& bag) {
+  const std::pair key(ground.inner, claim.setting);
+  auto& [mean, early] = bags_[key];
+  early[ground.bag] = bag;
+  while (auto next = early.extract(mean.bags + 1)) mean.add_bag(std::move(next.mapped()), claim.bags);
+  if (mean.bags < claim.bags) return std::nullopt;
+  return std::move(bags_.extract(key).mapped().mean);
 }
 
 void OpenCell::add_trial(std::uint32_t setting, pipeline::Fitted fitted) {
-  notices_.insert(fitted.account.notices.begin(), fitted.account.notices.end());
   const Contender& finalist = *std::ranges::lower_bound(finalists_, setting, {}, &Contender::setting);
-  const bool own = plan_.pairing(id_.series).candidate(setting).leaves_it();
+  const bool own = pairing_.candidate(setting).leaves_it();
   result_.cell.trials.push_back({setting, core::choices(plan_.series(id_).parameters, setting),
                                  own ? fitted.own_threshold : finalist.threshold.value(), std::move(fitted.scores),
                                  std::move(fitted.account.facts), fitted.account.cost, finalist.calibrator});
   result_.states = std::move(fitted.states);
   result_.inner_counts = finalist.inner_counts;
-  --awaited_;
-  --fits_left_;
+}
+
+void OpenCell::fail(const process::Reply& reply) {
+  result_.cell = {reply.status, reply.reason(), {}, {}, seconds() + reply.seconds};
 }
 
 FinishedCell OpenCell::finish() {
   std::ranges::sort(result_.cell.trials, {}, &core::Trial::setting);
   result_.cell.notices.assign(notices_.begin(), notices_.end());
+  result_.cell.skips.assign(skips_.begin(), skips_.end());
   return std::move(result_);
 }
 

@@ -26,17 +26,13 @@ Progress::~Progress() {
 }
 
 void Progress::fits_done(study::CellId cell, std::size_t fits, double seconds) {
-  fits_skipped(cell, fits);
+  const double work = forecast_.cost(plan_, cell) * static_cast<double>(fits);
   Pace& pace = methods_[plan_.series(cell).method];
-  pace.done += forecast_.cost(plan_, cell) * static_cast<double>(fits);
-  pace.seconds += seconds;
+  pace = {pace.left - work, pace.done + work, pace.seconds + seconds};
 }
 
-void Progress::fits_skipped(study::CellId cell, std::size_t fits) {
-  methods_[plan_.series(cell).method].left -= forecast_.cost(plan_, cell) * static_cast<double>(fits);
-}
-
-void Progress::cell_done(bool ok) {
+void Progress::cell_done(study::CellId cell, std::size_t fits_skipped, bool ok) {
+  methods_[plan_.series(cell).method].left -= forecast_.cost(plan_, cell) * static_cast<double>(fits_skipped);
   ++done_;
   failed_ += ok ? 0 : 1;
 }
@@ -45,7 +41,7 @@ void Progress::cell_done(bool ok) {
 std::optional<double> Progress::seconds_left() const {
   Pace all;
   for (const Pace& pace : methods_) all = {0, all.done + pace.done, all.seconds + pace.seconds};
-  if (all.seconds <= 0) return std::nullopt;
+  if (all.done <= 0 || all.seconds <= 0) return std::nullopt;
   double work = 0;
   for (const Pace& pace : methods_)
     work += std::max(pace.left, 0.0) * (pace.done > 0 ? pace.seconds / pace.done : all.seconds / all.done);

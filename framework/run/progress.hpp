@@ -1,8 +1,8 @@
 // How far a run has come, on standard error: one live line on a terminal, and a line a minute in a log.
 #pragma once
 
+#include "process/supervisor.hpp"
 #include "run/forecast.hpp"
-#include "run/task.hpp"
 
 namespace skewbench::run {
 
@@ -14,8 +14,8 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
 
   void fits_done(study::CellId cell, std::size_t fits, double seconds);
-  void fits_skipped(study::CellId cell, std::size_t fits);
-  void cell_done(bool ok);
+  void cell_done(study::CellId cell, std::size_t fits_skipped, bool ok);
+  bool complete() const { return done_ == total_; }
   void show();
 
  private:

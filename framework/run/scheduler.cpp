@@ -3,11 +3,9 @@
 #include <poll.h>
 
 #include <csignal>
-#include <deque>
-#include <map>
 
-#include "core/bytes.hpp"
-#include "run/progress.hpp"
+#include "run/division.hpp"
+#include "run/worker.hpp"
 
 namespace skewbench::run {
 namespace {
@@ -31,61 +29,36 @@ class StopSignal {
   void (*old_)(int);
 };
 
-struct Worker {
-  process::Supervisor process;
-  std::optional<Task> task{};  // in hand
-
-  void assign(Task next) {
-    task = std::move(next);
-    process.ask(core::pack(*task));
-  }
-};
-
-// A cell is opened only when a worker has nothing else to do, so few are in flight and a kill loses little.
+// A split is opened only when a worker has nothing else to do, so few are in flight and a kill loses little.
 class Scheduler {
  public:
-  using Finished = std::function<void(study::CellId, FinishedCell)>;
-
-  Scheduler(const study::Plan& plan, std::vector<study::CellId> cells, const Forecast& forecast, unsigned jobs,
+  Scheduler(const study::Plan& plan, const Cells& cells, const Forecast& forecast, unsigned jobs,
             const Finished& finished)
-      : plan_(plan), finished_(finished), progress_(plan, cells, forecast), unopened_(std::move(cells)) {
-    const auto serve = [&plan](std::string_view request, process::Activity& activity) {
-      return core::pack(perform(plan, core::unpack<Task>(request), activity));
-    };
-    for (unsigned i = 0; i < jobs; ++i) workers_.push_back({{serve, plan.study.limits}});
-    // Taken from the back, the largest data first: small tasks then fill the gaps at the end. Within a data set the
-    // methods take turns, so that the estimate of the time left soon knows them all.
-    std::ranges::sort(unopened_, {}, [&](study::CellId cell) {
-      const std::uint32_t dataset = plan.series(cell).dataset;
-      return std::tuple(plan.datasets[dataset].values.size(), dataset, ~cell.split, ~cell.series);
-    });
-    // A long study may be stopped, and so finishes its cheap methods first.
-    if (forecast.fit_seconds.empty()) return;
-    std::ranges::stable_sort(unopened_, std::greater(), [&](study::CellId cell) {
-      return forecast.cost(plan, cell) * static_cast<double>(plan.count_fits({cell.series, 0}));
-    });
+      : plan_(plan),
+        finished_(finished),
+        progress_(plan, cells, forecast),
+        batches_(divide_into_batches(plan, cells, forecast)) {
+    for (unsigned i = 0; i < jobs; ++i) workers_.emplace_back(plan);
   }
 
-  bool busy() const { return !unopened_.empty() || !open_.empty(); }
+  bool busy() const { return !progress_.complete(); }
 
   // The cores of workers that stay idle go to the others, for methods that can use threads.
-  void assign_idle_workers() {
+  void employ_idle_workers() {
     std::vector<Worker*> starting;
-    for (Worker& worker : workers_) {
-      if (worker.task) continue;
-      worker.task = next_task();
-      if (worker.task) starting.push_back(&worker);
-    }
     for (Worker& worker : workers_)
-      worker.process.lend(workers_.size() / std::max<std::size_t>(workers_.size() - idle(), 1));
-    for (Worker* worker : starting) worker->assign(*worker->task);
+      if (!worker.busy() && find_task(worker)) starting.push_back(&worker);
+    for (Worker& worker : workers_)
+      if (!worker.busy() && take_over_task(worker)) starting.push_back(&worker);
+    const std::size_t working = std::ranges::count_if(workers_, &Worker::busy);
+    for (Worker& worker : workers_) worker.lend(workers_.size() / std::max<std::size_t>(working, 1));
+    for (Worker* worker : starting) worker->start_task();
   }
 
   void await_results() {
     std::vector<pollfd> channels;
     channels.reserve(workers_.size());
-    for (const Worker& worker : workers_)
-      channels.push_back({worker.task ? worker.process.descriptor() : -1, POLLIN, 0});
+    for (const Worker& worker : workers_) channels.push_back({worker.descriptor(), POLLIN, 0});
     if (poll(channels.data(), channels.size(), static_cast<int>(tick_length.count())) <= 0) return;
     for (std::size_t i = 0; i < workers_.size(); ++i)
       if (channels[i].revents != 0) check(workers_[i]);
@@ -93,105 +66,78 @@ class Scheduler {
 
   void supervise() {
     for (Worker& worker : workers_)
-      if (worker.task) check(worker);
+      if (worker.busy()) check(worker);
     progress_.show();
   }
 
  private:
-  std::size_t idle() const {
-    return std::ranges::count_if(workers_, [](const Worker& worker) { return !worker.task; });
+  // From here on a worker may run out of branches of its own.
+  bool near_end() const { return workers_.size() > 1 && batches_.size() - opened_ + ready_.size() < workers_.size(); }
+
+  void put_first(const std::vector<Branch>& branches) {
+    ready_.insert(ready_.begin(), branches.begin(), branches.end());
+  }
+
+  bool find_task(Worker& worker) {
+    while (!worker.choose_task(near_end())) {
+      if (ready_.empty() && opened_ == batches_.size()) return false;
+      if (ready_.empty())
+        put_first(std::make_shared<OpenSplit>(plan_, batches_[opened_++], progress_, finished_)->advance());
+      worker.walk(std::move(ready_.front()));
+      ready_.pop_front();
+    }
+    return true;
+  }
+
+  // Of the worker that has most to do and can spare some.
+  bool take_over_task(Worker& idle) {
+    std::vector<Worker*> others;
+    for (Worker& worker : workers_)
+      if (worker.leaves_left() > 1) others.push_back(&worker);
+    std::ranges::sort(others, std::greater(), &Worker::leaves_left);
+    for (Worker* other : others) {
+      while (std::optional<Branch> gift = other->give_away()) {
+        idle.walk(std::move(*gift));
+        if (idle.choose_task(true)) return true;
+      }
+    }
+    return false;
   }
 
   void check(Worker& worker) {
-    const std::optional<process::Reply> reply = stop_requested == 0 ? worker.process.check() : std::nullopt;
-    if (!reply) return;
-    const Task task = *std::exchange(worker.task, std::nullopt);
-    // Where there is work to give, the worker need not wait while its result is judged and stored.
-    if (reply->status == core::Status::ok && !unopened_.empty()) worker.assign(*next_task());
-    take(task, *reply);
-  }
-
-  static std::pair<std::uint32_t, std::uint32_t> key(study::CellId cell) { return {cell.series, cell.split}; }
-
-  void queue(std::vector<Task> tasks) { std::ranges::move(tasks, std::back_inserter(ready_)); }
-
-  std::optional<Task> next_task() {
-    if (ready_.empty() && !unopened_.empty()) {
-      const study::CellId cell = unopened_.back();
-      unopened_.pop_back();
-      queue(open_.try_emplace(key(cell), plan_, cell).first->second.first_tasks());
+    const std::optional<Worker::Answer> answer = stop_requested == 0 ? worker.check() : std::nullopt;
+    if (!answer || answer->leaves.empty()) return;
+    const auto& [branch, leaves, reply, result] = *answer;
+    if (reply.status == core::Status::ok) {
+      // Where there is work to give, the worker need not wait while its result is judged and stored.
+      if (!near_end() && find_task(worker)) worker.start_task();
+      branch.split->take(branch.ground, leaves, result);
+    } else if (std::vector<Branch> apart = branch.split->fail(branch, leaves, reply); !apart.empty()) {
+      apart.push_back(worker.leave_branch());  // whose next leaves may be the guilty cell's too
+      put_first(apart);
     }
-    if (ready_.empty()) return std::nullopt;
-    Task task = std::move(ready_.front());
-    ready_.pop_front();
-    while (worth_cutting(task)) {
-      const std::size_t half = task.settings.size() / 2;
-      ready_.push_front({task.cell, task.inner, {task.settings.begin() + half, task.settings.end()}});
-      task.settings.resize(half);
-    }
-    share_bags(task);
-    return task;
-  }
-
-  // The bags of a final fit go to workers that would idle. The host then holds each bag's scores, hence the limit.
-  void share_bags(Task& task) {
-    constexpr std::size_t most_scores = 1 << 24;
-    if (!unopened_.empty() || task.inner || !task.bags.empty() || task.settings.size() > 1 ||
-        plan_.study.tuning.on_test)
-      return;
-    const std::uint32_t bags = plan_.pairing(task.cell.series).recipe(task.settings.front()).bags;
-    const std::size_t shares = std::min<std::size_t>(bags, idle() - std::min(idle(), ready_.size()));
-    if (shares < 2 || bags * plan_.split(task.cell).labels.size() > most_scores) return;
-    std::vector<Task> parts(shares, task);
-    for (std::uint32_t bag = 1; bag <= bags; ++bag) parts[bag % shares].bags.push_back(bag);
-    ready_.insert(ready_.begin(), parts.begin() + 1, parts.end());
-    task = parts.front();
-  }
-
-  // Cutting loses shared work, so it is left to the end of a run: for workers that would idle, and once for the last
-  // whole tasks, which would otherwise end unevenly.
-  bool worth_cutting(const Task& task) const {
-    if (!unopened_.empty() || task.settings.size() < 2) return false;
-    const bool whole = task.settings.size() == plan_.pairing(task.cell.series).tried(plan_.study.tuning);
-    return ready_.size() + 1 < (whole ? workers_.size() : idle());
-  }
-
-  void take(const Task& task, const process::Reply& reply) {
-    const auto found = open_.find(key(task.cell));
-    if (found == open_.end()) return;  // the cell has failed in another task
-    OpenCell& work = found->second;
-    const std::size_t fits_before = work.fits_left();
-    queue(work.take(task, reply));
-    progress_.fits_done(task.cell, fits_before - work.fits_left(), reply.seconds);
-    if (!work.finished()) return;
-
-    FinishedCell outcome = work.finish();
-    progress_.fits_skipped(task.cell, work.fits_left());
-    progress_.cell_done(outcome.cell.status == core::Status::ok);
-    open_.erase(found);
-    std::erase_if(ready_, [&](const Task& other) { return key(other.cell) == key(task.cell); });
-    finished_(task.cell, std::move(outcome));
+    put_first(branch.split->advance());
   }
 
   const study::Plan& plan_;
   const Finished& finished_;
   Progress progress_;
-  std::vector<study::CellId> unopened_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, OpenCell> open_;
-  std::deque<Task> ready_;
-  std::vector<Worker> workers_;
+  std::vector<Cells> batches_;
+  std::size_t opened_ = 0;
+  std::deque<Branch> ready_;
+  std::deque<Worker> workers_;
 };
 
 }  // namespace
 
-bool compute(const study::Plan& plan, std::vector<study::CellId> cells, const Forecast& forecast, unsigned jobs,
-             const std::function<void(study::CellId, FinishedCell)>& finished, const std::function<void()>& tick) {
+bool compute(const study::Plan& plan, const Cells& cells, const Forecast& forecast, unsigned jobs,
+             const Finished& finished, const std::function<void()>& tick) {
   stop_requested = 0;
   const StopSignal interrupt(SIGINT);
   const StopSignal terminate(SIGTERM);
-  Scheduler scheduler(plan, std::move(cells), forecast, jobs, finished);
+  Scheduler scheduler(plan, cells, forecast, jobs, finished);
   for (Clock::time_point ticked = Clock::now(); scheduler.busy() && stop_requested == 0;) {
-    scheduler.assign_idle_workers();
+    scheduler.employ_idle_workers();
     if (Clock::now() - ticked >= tick_length) {
       scheduler.supervise();
       tick();

@@ -1,16 +1,13 @@
 // Spreading cells over worker processes.
 #pragma once
 
-#include <functional>
-
-#include "run/forecast.hpp"
-#include "run/open_cell.hpp"
+#include "run/open_split.hpp"
 
 namespace skewbench::run {
 
 // Computes the cells on up to `jobs` workers. `finished` gets each outcome, failures too; `tick` is called about ten
 // times a second. Returns false if SIGINT or SIGTERM stopped the work. No worker outlives the call.
-bool compute(const study::Plan& plan, std::vector<study::CellId> cells, const Forecast& forecast, unsigned jobs,
-             const std::function<void(study::CellId, FinishedCell)>& finished, const std::function<void()>& tick);
+bool compute(const study::Plan& plan, const std::vector<study::CellId>& cells, const Forecast& forecast, unsigned jobs,
+             const Finished& finished, const std::function<void()>& tick);
 
 }  // namespace skewbench::run

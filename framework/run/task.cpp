@@ -1,8 +1,27 @@
 #include "run/task.hpp"
 
+#include "core/bytes.hpp"
+
 namespace skewbench::run {
 
 using pipeline::Stage;
+
+namespace {
+
+// Rows that are handed over are copied several times on their way. Beyond this size the other worker draws them again.
+constexpr std::size_t most_values_handed_over = 1 << 24;
+
+std::string pack_samples(const pipeline::SamplerChain& chain, std::size_t steps) {
+  std::vector<pipeline::Resampled> results;
+  for (std::size_t step = 1, values = 0; step <= steps; ++step) {
+    values += chain.after(step).rows.x.values.size();
+    if (values > most_values_handed_over) return {};
+    results.push_back(chain.after(step));
+  }
+  return core::pack(results);
+}
+
+}  // namespace
 
 void announce(process::Activity& activity, std::optional<Stage> stage, std::string_view more) {
   using enum process::Activity::Phase;
@@ -12,40 +31,58 @@ void announce(process::Activity& activity, std::optional<Stage> stage, std::stri
   activity.beat(stage == Stage::start ? starting : calling, {" (in ", name(*stage), more, ")"});
 }
 
-TaskResult perform(const study::Plan& plan, const Task& task, process::Activity& activity) {
-  const core::Dataset& dataset = plan.dataset(task.cell);
-  const study::Pairing pairing = plan.pairing(task.cell.series);
-  const study::Seeds seeds = plan.seeds(task.cell);
-  std::vector<pipeline::Recipe> recipes;
-  std::vector<std::string> places;
-  for (const std::uint32_t setting : task.settings) {
-    recipes.push_back(pairing.recipe(setting));
-    const std::string tuned = core::describe_tuned(plan.series(task.cell).parameters, setting);
-    places.push_back(fmt::format("{}{}{}", task.inner ? " while tuning" : "", tuned.empty() ? "" : ", with ", tuned));
-  }
-  announce(activity, std::nullopt, places.front());
+void Walker::enter_split(study::CellId cell, std::optional<std::uint32_t> inner, process::Activity& activity) {
+  const std::tuple split(plan_.series(cell).dataset, cell.split, inner);
+  if (pipeline_ && split == split_) return;
+  pipeline_.reset();
+  split_ = split;
 
+  const auto began = process::Clock::now();
+  const core::Dataset& dataset = plan_.dataset(cell);
+  const study::Seeds seeds = plan_.seeds(cell);
+  study::Partition rows = plan_.partition(cell);
   // A draw's tuning fit trains on the same rows as its final fit, and with the same seed it is the same model.
-  study::Partition rows = plan.partition(task.cell);
-  const std::uint64_t seed = task.inner && rows.tune.empty() ? seeds.inner_fit(*task.inner) : seeds.outer_fit();
-  if (task.inner) rows = study::inner_split(dataset, rows, plan.count_inner(task.cell), *task.inner, seeds);
+  const std::uint64_t seed = inner && rows.tune.empty() ? seeds.inner_fit(*inner) : seeds.outer_fit();
+  if (inner) rows = study::inner_split(dataset, rows, plan_.count_inner(cell), *inner, seeds);
+  labels_ = study::labels_of(dataset, rows.test);
+  pipeline_.emplace(dataset, rows.train, rows.test, pipeline::Setup{plan_.study.scale, plan_.code, seed},
+                    [this, &activity](std::optional<Stage> stage) { announce(activity, stage, place_); });
+  preparing_seconds_ = process::Seconds(process::Clock::now() - began).count();
+}
 
-  const pipeline::Pipeline pipeline(dataset, rows.train, plan.study.scale, plan.code, seed);
-  core::Samples test = pipeline.preparation().encode(dataset, rows.test);
-  const bool keep = plan.purpose == study::Plan::Purpose::deploy && !task.inner;
-  const auto watch = [&](std::size_t recipe, std::optional<Stage> stage) { announce(activity, stage, places[recipe]); };
-  const Stage last = keep ? Stage::save : Stage::score;
-  TaskResult result{std::move(test.y), {}, {}, keep ? pipeline.preparation() : pipeline::Preparation()};
-  if (task.bags.empty()) result.fits = pipeline.run(recipes, test.x, last, watch);
-  for (const std::uint32_t bag : task.bags)
-    result.fits.push_back(
-        pipeline.run_bag(recipes.front(), bag, test.x, last, [&](std::optional<Stage> stage) { watch(0, stage); }));
-  for (std::size_t i = 0; task.inner && i < recipes.size(); ++i) {
-    tuning::Contender candidate = pairing.candidate(task.settings[i]);
-    if (candidate.leaves_it()) candidate.threshold = result.fits[i].own_threshold;
-    result.validations.push_back(
-        tuning::validate(plan.goal(task.cell), candidate, std::move(result.fits[i].scores), result.labels));
+TaskResult Walker::perform(const Task& task, process::Activity& activity) {
+  const auto [inner, bag] = task.ground;
+  const study::CellId cell{task.fits.front().series, task.split};
+  const study::Pairing pairing = plan_.pairing(cell.series);
+  const auto turn_to = [&](const Claim& fit) {
+    const std::string tuned = core::describe_tuned(plan_.series(cell).parameters, fit.setting);
+    place_ = fmt::format("{}{}{}", inner ? " while tuning" : "", tuned.empty() ? "" : ", with ", tuned);
+    announce(activity, std::nullopt, place_);
+    return pairing.recipe(fit.setting);
+  };
+
+  const std::vector<pipeline::SamplerStep> steps = turn_to(task.fits.front()).samplers;
+  enter_split(cell, inner, activity);
+  pipeline_->serve(cell.series);
+  if (!task.samples.empty()) {
+    auto results = core::unpack<std::vector<pipeline::Resampled>>(task.samples);
+    results.resize(task.sampled_steps);
+    pipeline_->adopt(steps, bag, std::move(results));
   }
+  const pipeline::SamplerChain& chain = pipeline_->resample(steps, bag);
+
+  TaskResult result;
+  if (task.hand_over) {
+    result.samples = pack_samples(chain, steps.size());
+    return result;
+  }
+  result.labels = labels_;
+  result.path_seconds.push_back(preparing_seconds_);
+  for (std::size_t step = 1; step <= steps.size(); ++step) result.path_seconds.push_back(chain.after(step).seconds);
+  const bool keep = plan_.purpose == study::Plan::Purpose::deploy && !inner;
+  if (keep) result.preparation = pipeline_->preparation();
+  for (const Claim& fit : task.fits)
+    result.fits.push_back(pipeline_->run_bag(turn_to(fit), bag, keep ? Stage::save : Stage::score));
   return result;
 }
 

@@ -1,33 +1,58 @@
-// The unit of work: some settings of one cell, fitted and scored on one inner or outer split.
+// What a worker is asked for at a time: the next few leaves of a split's tree.
 #pragma once
 
-#include <optional>
-
 #include "pipeline/pipeline.hpp"
-#include "study/plan.hpp"
+#include "run/tree.hpp"
 
 namespace skewbench::run {
 
-struct Task {
-  study::CellId cell;
+// The rows that a tree is walked on.
+struct Ground {
   std::optional<std::uint32_t> inner;  // none for the outer split
-  std::vector<std::uint32_t> settings;
-  std::vector<std::uint32_t> bags{};  // if given, only these of the one setting's, on the outer split
+  std::uint32_t bag = 0;               // from 1; 0 for the rows as given
 
-  void fields(auto& visit) { visit(cell, inner, settings, bags); }
+  void fields(auto& visit) { visit(inner, bag); }
+};
+
+struct Task {
+  std::uint32_t split = 0;
+  Ground ground;
+  std::vector<Claim> fits;  // of one method, after the same sampler steps
+  bool hand_over = false;   // stop after the samplers, and return their rows
+  std::string samples{};    // as another worker handed them over, if one did
+  std::size_t sampled_steps = 0;
+
+  void fields(auto& visit) { visit(split, ground, fits, hand_over, samples, sampled_steps); }
 };
 
 struct TaskResult {
-  core::Labels labels;                          // of the rows that were scored
-  std::vector<pipeline::Fitted> fits;           // one for each setting, or for each of the task's bags
-  std::vector<tuning::Validation> validations;  // on an inner split, in place of the fits' scores
-  pipeline::Preparation preparation;            // where the plan is to deploy the model
+  core::Labels labels;               // of the rows that were scored
+  std::vector<double> path_seconds;  // of the preparation and of each sampler step, whenever they were done
+  std::vector<pipeline::Fitted> fits;
+  pipeline::Preparation preparation;  // where the plan is to deploy the model
+  std::string samples;                // handed over; empty if they are too large for that
 
-  void fields(auto& visit) { visit(labels, fits, validations, preparation); }
+  void fields(auto& visit) { visit(labels, path_seconds, fits, preparation, samples); }
 };
 
-// Computes a task in this process, and throws what a method does.
-TaskResult perform(const study::Plan& plan, const Task& task, process::Activity& activity);
+// A worker's side. It keeps the pipeline of its last task, and so goes on along a tree where that task stopped.
+class Walker {
+ public:
+  explicit Walker(const study::Plan& plan) : plan_(plan) {}
+
+  // Throws what a method does.
+  TaskResult perform(const Task& task, process::Activity& activity);
+
+ private:
+  void enter_split(study::CellId cell, std::optional<std::uint32_t> inner, process::Activity& activity);
+
+  const study::Plan& plan_;
+  std::string place_;  // of the present fit: " while tuning, with C=10"
+  std::tuple<std::uint32_t, std::uint32_t, std::optional<std::uint32_t>> split_;  // data set, split and inner split
+  core::Labels labels_;
+  double preparing_seconds_ = 0;
+  std::optional<pipeline::Pipeline> pipeline_;
+};
 
 // Tells the supervisor of a call, or of its end. `more` goes on from "(in fit".
 void announce(process::Activity& activity, std::optional<pipeline::Stage> stage, std::string_view more = "");

@@ -28,12 +28,33 @@ void checksum(sqlite3_context* context, int count, sqlite3_value** arguments) {
 
 }  // namespace
 
+ScratchFile::ScratchFile() : path_(std::filesystem::temp_directory_path() / "skewbench-XXXXXX") {
+  if (!core::Descriptor(mkstemp(path_.data()))) throw std::system_error(errno, std::generic_category(), path_);
+}
+
+ScratchFile::~ScratchFile() { unlink(path_.c_str()); }
+
+Database::Database(std::filesystem::path file, bool create) : path(std::move(file)) {
+  connect(create ? SQLITE_OPEN_CREATE : 0);
+}
+
+void Database::switch_to_copy() {
+  change("VACUUM INTO ?", copy_.emplace().path());
+  connect(0);
+}
+
+void Database::switch_to_file() {
+  if (!copy_) return;
+  copy_.reset();
+  connect(0);
+}
+
 // Even a reader opens for writing where it may, since only so can it undo a transaction that a kill cut short. The path
 // is absolute so that SQLite never takes it for a file: URI.
-Database::Database(std::filesystem::path file, bool create) : path(std::move(file)) {
+void Database::connect(int flags) {
+  prepared_.clear();
   try {
-    connection_.emplace(std::filesystem::absolute(path).string(),
-                        SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0));
+    connection_.emplace(file_in_use(), SQLITE_OPEN_READWRITE | flags);
   } catch (const SQLite::Exception&) {
     throw core::Refusal("{}: cannot be opened: {}. Check the path and its permissions.", path.string(),
                         std::strerror(errno));

@@ -31,12 +31,31 @@ struct Row {
   }
 };
 
+// An empty file in the folder for temporary files, which only its owner can read. It is removed with this.
+class ScratchFile {
+ public:
+  ScratchFile();
+  ~ScratchFile();
+  ScratchFile(const ScratchFile&) = delete;
+  ScratchFile& operator=(const ScratchFile&) = delete;
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
 // SQL on this connection may call checksum(blob, ...), a 64-bit FNV-1a hash. A damaged file is refused, as is one with
 // a row for which `visit` throws std::invalid_argument. Any other failure, such as a full disk, is a
 // std::runtime_error. While another program holds the file, a statement says so on standard error and waits.
 class Database {
  public:
   Database(std::filesystem::path file, bool create);
+
+  // In between, statements go to a temporary copy and leave the file as it is.
+  void switch_to_copy();
+  void switch_to_file();
+  std::string file_in_use() const { return copy_ ? copy_->path() : std::filesystem::absolute(path).string(); }
 
   void execute(const std::string& statements) const;
 
@@ -64,6 +83,7 @@ class Database {
   const std::filesystem::path path;
 
  private:
+  void connect(int flags);
   static int on_busy(void* self, int count);
   void guarded(const std::function<void()>& work) const;
 
@@ -79,23 +99,9 @@ class Database {
 
   mutable bool patient_ = true;
   mutable bool held_ = false;  // by another program, when last tried
+  std::optional<ScratchFile> copy_;
   mutable std::optional<SQLite::Database> connection_;
   mutable std::map<const char*, SQLite::Statement> prepared_;
 };
-
-// The tables of a store. False for an empty file. Refuses one that is newer or another program's, without writing to
-// it.
-bool has_schema(const Database& database);
-
-void create_schema(const Database& database);
-
-// Each refuses damage: anywhere in the file, or in the cells of one key.
-void check_whole(const Database& database);
-void check_cells(const Database& database, const std::string& key);
-
-// A store gains each of these tables with its first row.
-bool has_table(const Database& database, const std::string& name);
-void create_calibrators(const Database& database);
-void create_simd_levels(const Database& database);
 
 }  // namespace skewbench::store

@@ -25,6 +25,7 @@ SKEWBENCH_RECORD(MethodInfo, name, sampler, classifier)
 SKEWBENCH_RECORD(Published, dataset, method, metric, mean, sd, best_at)
 SKEWBENCH_RECORD(Outline, title, text, seed, scale, tune_on_test, tune_folds, tune_metric, metrics, datasets, methods,
                  published, provenance, inputs, control, rope, tune_trials, request)
+SKEWBENCH_RECORD(Cell, skips)  // its extras: the members that have no column
 SKEWBENCH_RECORD(Fact, of_sampler, name, value)
 SKEWBENCH_RECORD(WrittenList, name, values)
 
@@ -43,19 +44,6 @@ T decode(std::string_view text) try {
   return nlohmann::json::parse(text).get<T>();
 } catch (const nlohmann::json::exception& error) {
   throw std::invalid_argument(error.what());
-}
-
-// Released stores hold a data set's findings as sentences.
-inline core::Outline decode_outline(std::string_view text) {
-  auto outline = decode<nlohmann::json>(text);
-  for (nlohmann::json& dataset : outline["datasets"]) {
-    const auto warnings = dataset.value("warnings", std::vector<std::string>());
-    for (const std::string& notice : dataset.value("notices", std::vector<std::string>())) {
-      const core::Level level = std::ranges::count(warnings, notice) > 0 ? core::Level::warning : core::Level::notice;
-      dataset["findings"].push_back(core::Finding{.code = "data", .text = notice, .level = level});
-    }
-  }
-  return decode<core::Outline>(outline.dump());
 }
 
 }  // namespace skewbench::store

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "store/folder.hpp"
 #include "store/json.hpp"
+#include "store/schema.hpp"
 
 namespace skewbench::store {
 namespace {
@@ -32,16 +33,24 @@ std::string simd_level_of(const core::Outline& outline) {
 
 }  // namespace
 
-Store::Store(const std::filesystem::path& file, bool create)
-    : database_(file, create), has_schema_(has_schema(database_)) {
-  if (has_schema_) read_study();
+Store::Store(const std::filesystem::path& file, bool create) : database_(file, create) {
+  const std::int64_t version = read_version(database_);
+  has_schema_ = version > 0;
+  if (!has_schema_) return;
+  if (version < newest_version) {
+    database_.switch_to_copy();
+    database_.begin(true);
+    upgrade(database_);
+    database_.commit();
+  }
+  read_study();
 }
 
 void Store::read_study() {
   database_.select("SELECT planned_at, shards, outline FROM study", [&](Row row) {
     planned_at_ = row.count(0);
     shards_ = row.count(1);
-    outline_ = decode_outline(row.text(2));
+    outline_ = decode<core::Outline>(row.text(2));
   });
   levels_noted_ = false;
 }
@@ -53,7 +62,7 @@ void Store::check(const std::string& key) const {
 
 const core::Outline& Store::outline() const {
   std::vector<core::Named>& provenance = outline_.value().provenance;
-  if (std::exchange(levels_noted_, true) || !has_table(database_, "simd_levels")) return *outline_;
+  if (std::exchange(levels_noted_, true)) return *outline_;
   std::vector<std::string> levels;
   database_.select("SELECT DISTINCT level FROM simd_levels WHERE key IN (SELECT key FROM series) ORDER BY 1",
                    [&](Row row) { levels.push_back(row.text(0)); });
@@ -106,10 +115,14 @@ std::vector<core::Cell> Store::cells(std::size_t dataset, std::size_t method) co
     return found != places.end() && *found == position(row) ? all[found - places.begin()] : unused = {};
   };
   const auto read_cell = [&](Row row) {
-    cell_at(row) = {
-        parse_status(row.text(2)), row.text(3), {}, decode<std::vector<std::string>>(row.text(4)), row.real(5)};
+    core::Cell& cell = cell_at(row) = decode<core::Cell>(row.text(6));
+    cell.status = parse_status(row.text(2));
+    cell.reason = row.text(3);
+    cell.notices = decode<std::vector<std::string>>(row.text(4));
+    cell.seconds = row.real(5);
   };
-  database_.select("SELECT repeat, fold, status, reason, notices, seconds FROM cells WHERE key = ?", read_cell, key);
+  database_.select("SELECT repeat, fold, status, reason, notices, seconds, extras FROM cells WHERE key = ?", read_cell,
+                   key);
   const auto read_trial = [&](Row row) {
     const core::FitCost cost{row.count(6), row.count(7), row.count(8), row.real(9), row.real(10), row.real(11)};
     cell_at(row).trials.push_back({static_cast<std::uint32_t>(row.count(2)), choices(parameters, row.count(2)),
@@ -124,8 +137,7 @@ std::vector<core::Cell> Store::cells(std::size_t dataset, std::size_t method) co
     for (core::Trial& trial : cell_at(row).trials)
       if (trial.setting == row.count(2)) trial.calibrator = decode<core::Calibrator>(row.text(3));
   };
-  if (has_table(database_, "calibrators"))
-    database_.select("SELECT repeat, fold, setting, map FROM calibrators WHERE key = ?", read_calibrator, key);
+  database_.select("SELECT repeat, fold, setting, map FROM calibrators WHERE key = ?", read_calibrator, key);
   return all;
 }
 
@@ -134,7 +146,7 @@ std::map<std::pair<std::string, std::string>, Ingredients> Store::ingredients() 
   if (!has_study()) return all;
   // Another process may have replaced the study since it was read. An open statement keeps it from doing so now.
   database_.select("SELECT outline FROM study", [&](Row study) {
-    const auto now = decode_outline(study.text(0));
+    const auto now = decode<core::Outline>(study.text(0));
     database_.select("SELECT dataset, method, data, protocol, settings, code FROM series", [&](Row row) {
       all[{now.datasets.at(row.count(0)).name, now.methods.at(row.count(1)).name}] = {row.text(2), row.text(3),
                                                                                       row.text(4), row.text(5)};
@@ -166,8 +178,11 @@ std::vector<std::string> Store::missing_shards() const {
 }
 
 void Store::begin() {
-  if (!database_.in_transaction()) database_.begin(!may_spare_);
-  if (!std::exchange(has_schema_, true)) create_schema(database_);
+  if (database_.in_transaction()) return;
+  database_.switch_to_file();
+  database_.begin(!may_spare_);
+  upgrade(database_);
+  has_schema_ = true;
 }
 
 void Store::write(std::function<void(Store&)> change) {
@@ -218,22 +233,19 @@ void Store::write_layout(const Layout& layout) {
 }
 
 void Store::write_cell(const std::string& key, Position position, const core::Cell& cell, const std::string& level) {
-  if (!level.empty() && cell.status == core::Status::ok) {
-    if (!has_table(database_, "simd_levels")) create_simd_levels(database_);
+  if (!level.empty() && cell.status == core::Status::ok)
     database_.change("INSERT OR IGNORE INTO simd_levels VALUES (?, ?)", key, level);
-  }
   const auto [repeat, fold] = position;
-  database_.change("REPLACE INTO cells VALUES (?, ?, ?, ?, ?, ?, ?)", key, repeat, fold, std::string(name(cell.status)),
-                   cell.reason, encode(cell.notices), cell.seconds);
+  database_.change("REPLACE INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?)", key, repeat, fold,
+                   std::string(name(cell.status)), cell.reason, encode(cell.notices), cell.seconds, encode(cell));
   for (const auto& [setting, chosen, threshold, scores, facts, cost, calibrator] : cell.trials) {
     database_.change("REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, checksum(?14), ?14)", key,
                      repeat, fold, setting, describe(chosen), threshold, encode(facts), cost.rows_asked,
                      cost.rows_added, cost.rows_removed, cost.resample_seconds, cost.fit_seconds, cost.score_seconds,
                      scores);
-    if (!calibrator) continue;
-    create_calibrators(database_);
-    database_.change("REPLACE INTO calibrators VALUES (?, ?, ?, ?, ?)", key, repeat, fold, setting,
-                     encode(*calibrator));
+    if (calibrator)
+      database_.change("REPLACE INTO calibrators VALUES (?, ?, ?, ?, ?)", key, repeat, fold, setting,
+                       encode(*calibrator));
   }
 }
 
@@ -241,23 +253,17 @@ void Store::absorb(const Store& other) {
   if (!other.has_schema_) return;
   check_whole(other.database_);
   if (has_schema_) database_.select("SELECT key FROM series", [&](Row row) { check(row.text(0)); });
-  if (!has_schema_) begin();
+  begin();
   commit();
-  database_.change("ATTACH ? AS other", std::filesystem::absolute(other.database_.path).string());
+  database_.change("ATTACH ? AS other", other.database_.file_in_use());
   database_.execute(R"(
       BEGIN;
       INSERT INTO main.trials SELECT * FROM other.trials AS new WHERE NOT EXISTS (
         SELECT 1 FROM main.cells WHERE (key, repeat, fold, status) = (new.key, new.repeat, new.fold, 'ok'));
       REPLACE INTO main.cells SELECT * FROM other.cells AS new WHERE NOT EXISTS (
-        SELECT 1 FROM main.cells WHERE (key, repeat, fold, status) = (new.key, new.repeat, new.fold, 'ok')))");
-  if (has_table(other.database_, "calibrators")) {
-    create_calibrators(database_);
-    database_.execute("INSERT OR IGNORE INTO main.calibrators SELECT * FROM other.calibrators");
-  }
-  if (has_table(other.database_, "simd_levels")) {
-    create_simd_levels(database_);
-    database_.execute("INSERT OR IGNORE INTO main.simd_levels SELECT * FROM other.simd_levels");
-  }
+        SELECT 1 FROM main.cells WHERE (key, repeat, fold, status) = (new.key, new.repeat, new.fold, 'ok'));
+      INSERT OR IGNORE INTO main.calibrators SELECT * FROM other.calibrators;
+      INSERT OR IGNORE INTO main.simd_levels SELECT * FROM other.simd_levels)");
   if (other.planned_at_ > planned_at_)
     for (const char* table : {"study", "splits", "series"})
       database_.execute(fmt::format("DELETE FROM main.{0}; INSERT INTO main.{0} SELECT * FROM other.{0}", table));

@@ -17,7 +17,8 @@ class Store : public Results {
   using Position = std::pair<std::uint32_t, std::uint32_t>;  // repeat, fold
 
   // Refuses a file that is newer or no store, and leaves it untouched. Opening costs the same at any size: damage is
-  // refused where it is read, and a key's cells are checked before they are first relied on.
+  // refused where it is read, and a key's cells are checked before they are first relied on. A store of an older
+  // version is read through an upgraded copy, and is itself upgraded only when it is written to.
   Store(const std::filesystem::path& file, bool create);
 
   // False until a layout has been stored. The rest of the reading side needs one.
@@ -57,7 +58,7 @@ class Store : public Results {
   std::vector<Position> positions(std::size_t dataset) const;
 
   Database database_;
-  bool has_schema_;
+  bool has_schema_ = false;
   mutable std::optional<core::Outline> outline_;
   mutable bool levels_noted_ = false;
   mutable std::set<std::string> checked_;

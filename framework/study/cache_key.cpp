@@ -6,8 +6,6 @@
 namespace skewbench::study {
 namespace {
 
-using namespace std::string_view_literals;
-
 // Raise this whenever the same study would give other scores: a change to splits, seeds, preparation or tuning.
 constexpr std::uint32_t pipeline_revision = 1;
 
@@ -15,27 +13,21 @@ constexpr std::uint32_t pipeline_revision = 1;
 std::string hash_protocol(const Study& study, core::Protocol protocol, const core::Dataset& dataset,
                           const Pairing& pairing) {
   protocol.repeats = 0;
+  const tuning::Goal& goal = study.tuning;
   core::Packer packer;
-  packer(pipeline_revision, study.seed, study.scale, protocol, study.tuning.on_test && pairing.settings() > 1);
-  if (pairing.tunes(study.tuning)) packer(study.tuning.folds, stats::name(study.tuning.metric));
-  if (pairing.tried(study.tuning) < pairing.settings()) packer("trials"sv, study.tuning.trials);
-  for (const core::Column& column : dataset.columns)
-    if (column.target_encoded()) packer("target encoding"sv, column.name);
+  packer(pipeline_revision, study.seed, study.scale, protocol);
+  packer(pairing.tried(goal), goal.on_test && pairing.settings() > 1);
+  if (pairing.tunes(goal)) packer(goal.folds, stats::name(goal.metric), goal.recall);
+  for (const core::Column& column : dataset.columns) packer(column.target_encoded());
   return core::sha256(packer.bytes);
 }
 
 std::string hash_settings(const Entry& entry) {
   core::Packer packer;
-  if (entry.method != nullptr) packer(entry.method->name);
   for (const pipeline::Recipe& recipe : entry.settings) {
-    const host::Use& first = recipe.samplers.empty() ? recipe.classifier : recipe.samplers.front().use;
-    packer(first.settings.values, recipe.weight, recipe.threshold);
-    for (const auto& [use, skip_on_error] : recipe.samplers) {
-      if (&use != &first) packer("then"sv, use.method->name, use.settings.values);
-      if (skip_on_error) packer("on_error"sv);
-    }
-    if (recipe.bags > 0) packer("bags"sv, recipe.bags);
-    if (recipe.calibration != stats::Calibration::none) packer("calibrate"sv, recipe.calibration);
+    packer(recipe.samplers.size(), recipe.weight, recipe.threshold, recipe.bags, recipe.calibration);
+    for (const host::Use* use : recipe.uses()) packer(use->method->name, use->settings.values);
+    for (const pipeline::SamplerStep& step : recipe.samplers) packer(step.skip_on_error);
   }
   return core::sha256(packer.bytes);
 }

@@ -1,5 +1,4 @@
-// All that the cells of one method on one data set depend on, and no name. An ingredient enters only where it is used,
-// so that a study which uses nothing new keeps the key that a released version gave it.
+// All that the cells of one method on one data set depend on, and no name.
 #pragma once
 
 #include "store/layout.hpp"

@@ -1,7 +1,6 @@
 #include "study/plan.hpp"
 
 #include <cmath>
-#include <queue>
 
 #include "core/hash.hpp"
 #include "study/cache_key.hpp"
@@ -186,25 +185,6 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
   }
   outline.request = write_record(plan.study.request, own_files);
   return plan;
-}
-
-void assign_shards(Plan& plan, std::uint32_t count) {
-  // The costliest cell first, each to the shard with least so far.
-  const auto cost = [&](CellId cell) { return plan.fit_cost(cell) * static_cast<double>(plan.count_fits(cell)); };
-  std::vector<CellId> cells = plan.cells();
-  std::ranges::stable_sort(cells, std::greater(), cost);
-
-  using Load = std::pair<double, std::uint32_t>;
-  std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
-  for (std::uint32_t shard = 1; shard <= count; ++shard) loads.emplace(0, shard);
-  for (store::Series& series : plan.layout.series) series.shards.resize(plan.layout.splits[series.dataset].size());
-  for (const CellId cell : cells) {
-    const auto [load, shard] = loads.top();
-    loads.pop();
-    loads.emplace(load + cost(cell), shard);
-    plan.layout.series[cell.series].shards[cell.split] = shard;
-  }
-  plan.layout.shards = count;
 }
 
 }  // namespace skewbench::study

@@ -57,7 +57,4 @@ struct Plan {
 // Reads the data, and tells what it finds. Refuses whatever would keep a cell from running.
 Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell);
 
-// Gives each cell to one of `count` shards, so that their costs are about equal.
-void assign_shards(Plan& plan, std::uint32_t count);
-
 }  // namespace skewbench::study

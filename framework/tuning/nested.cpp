@@ -6,15 +6,6 @@
 
 namespace skewbench::tuning {
 
-Validation validate(const Goal& goal, const Contender& candidate, std::vector<double> scores,
-                    const core::Labels& labels) {
-  if (candidate.learns()) return {std::move(scores)};
-  const stats::Confusion counts = stats::confusion(scores, labels, *candidate.threshold);
-  if (input(goal.metric) == stats::Input::probabilities)
-    scores = candidate.calibrator.value_or(core::Calibrator()).probabilities(scores);
-  return {{}, stats::measure(goal.metric, scores, labels, *candidate.threshold), counts};
-}
-
 Search::Search(const Goal& goal, std::vector<Contender> candidates, std::uint32_t inner_splits)
     : goal_(goal),
       candidates_(std::move(candidates)),
@@ -23,10 +14,21 @@ Search::Search(const Goal& goal, std::vector<Contender> candidates, std::uint32_
   std::ranges::sort(candidates_, {}, &Contender::setting);
 }
 
-void Search::add(std::uint32_t setting, std::uint32_t inner, Validation validation, const core::Labels& labels) {
+Search::Validation Search::validate(const Contender& candidate, std::vector<double> scores, std::size_t inner) const {
+  if (candidate.learns()) return {std::move(scores)};
+  const stats::Confusion counts = stats::confusion(scores, labels_[inner], *candidate.threshold);
+  if (input(goal_.metric) == stats::Input::probabilities)
+    scores = candidate.calibrator.value_or(core::Calibrator()).probabilities(scores);
+  return {{}, stats::measure(goal_.metric, scores, labels_[inner], *candidate.threshold), counts};
+}
+
+void Search::add(std::uint32_t setting, std::uint32_t inner, std::vector<double> scores, double own_threshold,
+                 const core::Labels& labels) {
   if (labels_[inner].empty()) labels_[inner] = labels;
-  const auto candidate = std::ranges::lower_bound(candidates_, setting, {}, &Contender::setting);
-  validations_[candidate - candidates_.begin()][inner] = std::move(validation);
+  const auto index = std::ranges::lower_bound(candidates_, setting, {}, &Contender::setting) - candidates_.begin();
+  Contender candidate = candidates_[index];
+  if (candidate.leaves_it()) candidate.threshold = own_threshold;
+  validations_[index][inner] = validate(candidate, std::move(scores), inner);
 }
 
 Search::Pooled Search::pool(const std::vector<Validation>& validations, std::optional<std::size_t> left_out) const {
@@ -59,7 +61,7 @@ void Search::learn_rules(Contender& candidate, std::vector<Validation>& validati
   Contender tried = candidate;
   for (std::size_t inner = 0; inner < validations.size(); ++inner) {
     if (judges_map) tried.calibrator = calibrate(pool(validations, inner));
-    judged.push_back(validate(goal_, tried, validations[inner].scores, labels_[inner]));
+    judged.push_back(validate(tried, validations[inner].scores, inner));
   }
   validations = std::move(judged);
 }

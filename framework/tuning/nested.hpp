@@ -32,35 +32,32 @@ struct Contender {
   bool leaves_it() const { return threshold == 0; }
 };
 
-// One candidate on one inner split. While it has a rule to learn this is its scores, and after that their merit.
-struct Validation {
-  std::vector<double> scores;
-  double quality = 0;
-  stats::Confusion counts{};
-
-  void fields(auto& visit) { visit(scores, quality, counts); }
-};
-
-Validation validate(const Goal& goal, const Contender& candidate, std::vector<double> scores,
-                    const core::Labels& labels);
-
 // The outcome does not depend on the order in which validations arrive.
 class Search {
  public:
   // With no inner splits there must be nothing to choose, unless that is left to the test rows.
   Search(const Goal& goal, std::vector<Contender> candidates, std::uint32_t inner_splits);
 
-  void add(std::uint32_t setting, std::uint32_t inner, Validation validation, const core::Labels& labels);
+  void add(std::uint32_t setting, std::uint32_t inner, std::vector<double> scores, double own_threshold,
+           const core::Labels& labels);
 
   // Once all are in: the candidates for the test rows, with their rules.
   std::vector<Contender> finalists();
 
  private:
+  // One candidate on one inner split. While it has a rule to learn this is its scores, and after that their merit.
+  struct Validation {
+    std::vector<double> scores;
+    double quality = 0;
+    stats::Confusion counts{};
+  };
+
   struct Pooled {
     std::vector<double> scores;
     core::Labels labels;
   };
 
+  Validation validate(const Contender& candidate, std::vector<double> scores, std::size_t inner) const;
   Pooled pool(const std::vector<Validation>& validations, std::optional<std::size_t> left_out) const;
   void learn_rules(Contender& candidate, std::vector<Validation>& validations) const;
 

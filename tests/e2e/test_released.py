@@ -1,6 +1,8 @@
-"""What was released still works: stores open whole and are reused, and plugins load."""
+"""What was released still works: stores open whole, and plugins load."""
+import json
 import platform
 import shutil
+import sqlite3
 from pathlib import Path
 
 import pytest
@@ -15,12 +17,18 @@ def value(text):
         return text
 
 
+def query(store, statement):
+    with sqlite3.connect(store) as connection:
+        return connection.execute(statement).fetchall()
+
+
 @pytest.mark.parametrize("name, status", [("1-nested", 1), ("1-on-test", 0), ("1-calibrated", 0)])
 def test_an_old_store_gives_its_tables(name, status):
     kept = SOURCE / "tests/compat/stores" / name
     Path("out").mkdir()
     shutil.copy(kept / "results.db", "out")
     skewbench("report", "out", "--scores", "out/scores.csv", status=status)
+    assert Path("out/results.db").read_bytes() == (kept / "results.db").read_bytes()
     for table in ("summary.csv", "folds.csv", "tests.csv", "scores.csv"):
         expected, found = read_csv(kept / table), read_csv(Path("out", table))
         assert len(found) == len(expected) > 0
@@ -29,15 +37,30 @@ def test_an_old_store_gives_its_tables(name, status):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the frozen plugin is built for x86-64")
-def test_an_old_store_is_reused_whole_and_its_cells_are_those_of_today(monkeypatch):
+def test_a_run_upgrades_an_old_store_and_its_cells_are_those_of_today(monkeypatch):
     kept = shutil.copytree(SOURCE / "tests/compat/stores/1-abi-1", Path("kept"))
     monkeypatch.setenv("SKEWBENCH_PLUGINS", str(kept))
-    Path("old").mkdir()
-    shutil.copy(kept / "results.db", "old")
-    assert "24 cells: 24 reused, 0 to compute" in skewbench("run", kept / "study.toml", "-o", "old").stderr
-    assert "24 cells: 0 reused" in skewbench("run", kept / "study.toml", "-o", "new").stderr
-    for folder in "old", "new":
-        assert Path(folder, "summary.csv").read_bytes() == (kept / "summary.csv").read_bytes()
+    Path("out").mkdir()
+    shutil.copy(kept / "results.db", "out")
+    skewbench("run", kept / "study.toml", "-o", "out")
+    assert Path("out/summary.csv").read_bytes() == (kept / "summary.csv").read_bytes()
+    assert query("out/results.db", "SELECT count(*) FROM cells") == [(48,)]
+    assert query("out/results.db", "PRAGMA user_version") == [(2,)]
+
+
+def test_an_old_shard_is_folded_in_with_its_skips_and_warnings():
+    Path("out").mkdir()
+    shard = shutil.copy(SOURCE / "tests/compat/stores/1-calibrated/results.db", "out/shard-1-of-1.db")
+    skip = "smote: skipped, since it raised: too few rows"
+    query(shard, f"UPDATE cells SET notices = json_array('hm', '{skip}')")
+    query(shard, "UPDATE study SET outline = json_set(outline, '$.datasets[0].notices', json_array('mild', 'grave'),"
+                 "'$.datasets[0].warnings', json_array('grave'))")
+    skewbench("report", "out")
+    cells = query("out/results.db", "SELECT DISTINCT notices, extras ->> 'skips' FROM cells")
+    assert cells == [('["hm"]', f'["{skip}"]')]
+    findings = json.loads(query("out/results.db", "SELECT outline FROM study")[0][0])["datasets"][0]["findings"]
+    assert [(one["text"], one["level"]) for one in findings] == [("mild", "notice"), ("grave", "warning")]
+    assert "skipped in" in Path("out/tables.md").read_text()
 
 
 def test_a_plugin_built_on_the_version_1_sdk_still_works_and_can_be_chained_and_bagged(monkeypatch):

@@ -154,7 +154,7 @@ def altered(store):
 
 
 def newer(store):
-    sqlite3.connect(store).execute("PRAGMA user_version = 2")
+    sqlite3.connect(store).execute("PRAGMA user_version = 99")
 
 
 def foreign(store):

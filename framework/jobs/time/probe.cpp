@@ -28,16 +28,17 @@ Probed probe(const study::Plan& plan, const core::Dataset& dataset, const study:
   const auto serve = [&](std::string_view last, process::Activity& activity) {
     Pass pass;
     std::optional<std::pair<Stage, process::Meter>> call;
-    const auto watch = [&](std::size_t /*recipe*/, std::optional<Stage> stage) {
+    const auto watch = [&](std::optional<Stage> stage) {
       if (call) add(pass.stages[static_cast<std::size_t>(call->first)], call->second.read());
       call.reset();
       run::announce(activity, stage);
       if (stage && stage <= Stage::score) call.emplace(*stage, process::Meter());
     };
-    const pipeline::Pipeline pipeline(dataset, rows.train, plan.study.scale, plan.code,
-                                      study::Seeds{plan.study.seed}.outer_fit());
-    const core::Matrix test = pipeline.preparation().encode(dataset, rows.test).x;
-    pass.notices = pipeline.run({&recipe, 1}, test, core::unpack<Stage>(last), watch).front().account.notices;
+    pipeline::Pipeline pipeline(dataset, rows.train, rows.test,
+                                {plan.study.scale, plan.code, study::Seeds{plan.study.seed}.outer_fit()}, watch);
+    const pipeline::Account account = pipeline.run(recipe, core::unpack<Stage>(last)).account;
+    pass.notices = account.notices;
+    std::ranges::copy(account.skips, std::back_inserter(pass.notices));
     return core::pack(pass);
   };
 

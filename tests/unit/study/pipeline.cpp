@@ -46,8 +46,8 @@ TEST_CASE("over-sampling never yields a fractional category") {
     const study::Entry sampler = entry(host::Kind::sampler, name);
     const pipeline::Recipe& recipe = sampler.settings[0];
     const host::Code code({{recipe.uses().front(), "here"}}, process::Limits().starting());
-    const pipeline::Pipeline pipeline(dataset, dataset.all_rows(), core::Scale::standard, code, 1);
-    const core::Matrix added = pipeline.resample(recipe.samplers, [](auto) {}).rows.x;
+    pipeline::Pipeline pipeline(dataset, dataset.all_rows(), {}, {core::Scale::standard, code, 1}, [](auto) {});
+    const core::Matrix& added = pipeline.resample(recipe.samplers).after(1).rows.x;
     REQUIRE(added.rows == 140);
     for (std::size_t row = 80; row < added.rows; ++row) {
       CHECK(std::ranges::count(added.row(row).first(3), 1) == 1);

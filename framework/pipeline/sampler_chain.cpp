@@ -1,0 +1,137 @@
+#include "pipeline/sampler_chain.hpp"
+
+#include <fmt/core.h>
+
+#include "core/random.hpp"
+#include "core/text.hpp"
+
+namespace skewbench::pipeline {
+namespace {
+
+core::Rows first_rows(std::size_t count) {
+  core::Rows rows(count);
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
+}
+
+// The kept rows go before the added ones, in the memory of those, where the host has left room.
+core::Samples gather(const core::Samples& train, const core::Rows& kept, core::Samples rows) {
+  rows.x.values.insert(rows.x.values.begin(), kept.size() * train.x.columns, 0);
+  rows.y.insert(rows.y.begin(), kept.size(), 0);
+  rows.x.rows = rows.y.size();
+  rows.x.columns = train.x.columns;
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    std::ranges::copy(train.x.row(kept[i]), rows.x.row(i).begin());
+    rows.y[i] = train.y[kept[i]];
+  }
+  return rows;
+}
+
+// A sampler may keep a row several times, and each time after the first adds a row.
+std::size_t count_distinct(const core::Rows& rows, std::size_t end) {
+  std::vector<bool> kept(end);
+  for (const std::uint32_t row : rows)
+    if (row < end) kept[row] = true;
+  return std::count(kept.begin(), kept.end(), true);
+}
+
+std::string describe_skip(const std::string& sampler, std::string_view error) {
+  std::string_view cause = core::trim(error);
+  if (cause.starts_with(sampler + ": ")) cause.remove_prefix(sampler.size() + 2);
+  return fmt::format("{}: skipped, since it raised: {}", sampler, cause.substr(0, cause.find('\n')));
+}
+
+}  // namespace
+
+SamplerChain::SamplerChain(core::Samples given, const Preparation& preparation, const Caller& caller,
+                           std::uint64_t seed)
+    : given_{std::move(given), {}}, preparation_(preparation), caller_(caller), seed_(seed) {
+  given_.sources = first_rows(given_.rows.y.size());
+}
+
+// From the end, so that each session closes while its rows are still there.
+void SamplerChain::shorten(std::size_t length) {
+  while (links_.size() > length) links_.pop_back();
+}
+
+bool SamplerChain::holds(std::span<const SamplerStep> steps) const {
+  return std::ranges::equal(links_, steps, {}, &Link::step);
+}
+
+const Resampled& SamplerChain::resample(std::span<const SamplerStep> steps, std::uint32_t client) {
+  shorten(steps.size());
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    const Link* old = index < links_.size() ? &links_[index] : nullptr;
+    if (old != nullptr && old->step == steps[index]) continue;
+    const bool keep_session =
+        old != nullptr && old->client == client && old->step.use.method == steps[index].use.method;
+    shorten(keep_session ? index + 1 : index);
+    links_.resize(index + 1);
+    links_.back().step = steps[index];
+    links_.back().client = client;
+    try {
+      compute_last_link();
+    } catch (...) {
+      shorten(index);
+      throw;
+    }
+  }
+  return after(steps.size());
+}
+
+void SamplerChain::adopt(std::span<const SamplerStep> steps, std::vector<Resampled> results) {
+  shorten(0);
+  for (std::size_t index = 0; index < results.size(); ++index)
+    links_.push_back({steps[index], std::move(results[index])});
+}
+
+void SamplerChain::compute_last_link() {
+  const host::Method sampler = caller_.start(links_.back().step.use);
+  const auto began = process::Clock::now();
+  const Resampled& before = after(links_.size() - 1);
+  Resampled& result = links_.back().result = {{}, {}, before.account};
+  host::SamplerOutput drawn = call_last_sampler(sampler, result.account);
+  for (std::size_t i = 0; i < drawn.added.x.rows; ++i) preparation_.snap(drawn.added.x.row(i));
+  result.rows = gather(before.rows, drawn.kept, std::move(drawn.added));
+
+  result.sources = std::move(drawn.kept);
+  for (std::uint32_t& row : result.sources) row = before.sources[row];
+  result.sources.resize(result.rows.y.size(), Resampled::new_row);
+  const std::size_t distinct = count_distinct(result.sources, given_.sources.size());
+  result.account.cost.rows_removed = given_.sources.size() - distinct;
+  result.account.cost.rows_added = result.sources.size() - distinct;
+  result.seconds = process::Seconds(process::Clock::now() - began).count();
+}
+
+host::SamplerOutput SamplerChain::call_last_sampler(const host::Method& sampler, Account& account) {
+  Link& link = links_.back();
+  const std::size_t index = links_.size() - 1;
+  const core::Samples& rows = after(index).rows;
+  const auto stage = static_cast<std::uint64_t>(Stage::resample);
+  const std::uint64_t seed = index == 0 ? core::derive_seed(seed_, {stage}) : core::derive_seed(seed_, {stage, index});
+  host::SamplerOutput output;
+  host::Remarks remarks;
+  account.cost.resample_seconds += caller_.time(Stage::resample, [&] {
+    try {
+      if (!link.session) link.session = sampler.open(rows, preparation_.categories());
+      output = link.session->resample(link.step.use.settings, seed, remarks);
+    } catch (const host::MethodError& error) {
+      if (!link.step.skip_on_error) throw;
+      link.session.reset();
+      output.kept = first_rows(rows.y.size());
+      remarks = {};
+      account.skips.push_back(describe_skip(sampler.name(), error.what()));
+    }
+  });
+
+  // Unless the sampler says otherwise, it was asked for the rows that it added.
+  const std::size_t added = output.added.y.size() + output.kept.size() - count_distinct(output.kept, rows.y.size());
+  const double asked = remarks.take("rows_asked").value_or(static_cast<double>(added));
+  account.cost.rows_asked += static_cast<std::uint64_t>(std::clamp(asked, 0.0, 1e18));
+  for (auto& [name, value] : remarks.facts)
+    for (std::size_t depth = 0; depth < index; ++depth) name.insert(0, "then.");
+  account.record(sampler.name(), remarks, true);
+  return output;
+}
+
+}  // namespace skewbench::pipeline

@@ -1,0 +1,64 @@
+// Samplers, each on the rows of the one before.
+#pragma once
+
+#include <deque>
+
+#include "pipeline/preparation.hpp"
+#include "pipeline/recipe.hpp"
+#include "pipeline/stage.hpp"
+
+namespace skewbench::pipeline {
+
+// The rows after some samplers.
+struct Resampled {
+  static constexpr std::uint32_t new_row = UINT32_MAX;
+
+  core::Samples rows;
+  core::Rows sources;  // for each row, the one that it is among those given to the chain, or new_row
+  Account account{};
+  double seconds = 0;  // of the last step alone
+
+  void fields(auto& visit) { visit(rows, sources, account, seconds); }
+};
+
+// It keeps the result of each step, so that the next recipe redoes only the steps in which it differs.
+class SamplerChain {
+ public:
+  // The preparation and the caller must outlive the chain.
+  SamplerChain(core::Samples given, const Preparation& preparation, const Caller& caller, std::uint64_t seed);
+  ~SamplerChain() { shorten(0); }
+  SamplerChain(const SamplerChain&) = delete;
+  SamplerChain& operator=(const SamplerChain&) = delete;
+
+  bool holds(std::span<const SamplerStep> steps) const;
+
+  // The rows last until a call with other steps. A sampler's session lasts while the same `client` asks.
+  const Resampled& resample(std::span<const SamplerStep> steps, std::uint32_t client);
+
+  // Takes the results of the first steps from a chain in another process.
+  void adopt(std::span<const SamplerStep> steps, std::vector<Resampled> results);
+
+  // The rows after this many of the steps.
+  const Resampled& after(std::size_t steps) const { return steps == 0 ? given_ : links_[steps - 1].result; }
+
+ private:
+  // A step, whose session is on the rows of the link before.
+  struct Link {
+    SamplerStep step;
+    Resampled result{};
+    std::uint32_t client = 0;
+    std::optional<host::Session> session{};
+  };
+
+  void shorten(std::size_t length);
+  void compute_last_link();
+  host::SamplerOutput call_last_sampler(const host::Method& sampler, Account& account);
+
+  Resampled given_;
+  const Preparation& preparation_;
+  const Caller& caller_;
+  std::uint64_t seed_;
+  std::deque<Link> links_;
+};
+
+}  // namespace skewbench::pipeline
