@@ -76,7 +76,9 @@ typedef struct sb_host {
   void* context;
   void (*error)(void* context, const char* message);
   void (*notice)(void* context, const char* message);
-  /* A number about this call, for the tables. A sampler's "rows_asked" is how many rows it was asked to add. */
+  /* A number about this call, for the tables. A sampler's "rows_asked" is how many rows it was asked to add.
+   * In score, "own_threshold" is the score above which the method itself calls these rows positive, if that is not 0.
+   * A study uses it unless it sets or tunes the threshold. */
   void (*fact)(void* context, const char* name, double value);
   /* The result of resample: the indices of the training rows to keep, and the rows to add. */
   void (*sample)(void* context, const size_t* kept, size_t kept_count, const sb_data* added);
