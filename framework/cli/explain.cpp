@@ -20,7 +20,7 @@ int explain_model(const Arguments& arguments) {
   TableAndPlot outputs(arguments.text("output").value_or("-"), arguments.text("plot"), inputs);
 
   host::allow_threads(core::usable_cores());
-  data::SchemaReader reader(inputs[1], live.saved.schema, options);
+  data::SpecReader reader(inputs[1], live.saved.spec, options);
   const jobs::Explanation explanation = jobs::explain(live, reader, shuffles, seed);
   outputs.table.write("feature,importance,sd\n");
   for (const auto& [feature, mean, sd] : explanation.importances)

@@ -32,7 +32,7 @@ int fit(const Arguments& arguments) {
   const std::string summary =
       fmt::format("Wrote {}: {}{}{}, trained on {}. A score above {} means \"{}\".", path,
                   plan.study.methods.front().name, model->parameters.empty() ? "" : " with ", model->parameters,
-                  core::counted(model->rows, "row"), model->threshold, model->schema.positive);
+                  core::counted(model->rows, "row"), model->threshold, model->spec.label.positive);
   if (path == "-")
     tell(summary);
   else

@@ -2,14 +2,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
 #include "cli/data_flags.hpp"
 #include "cli/inspect_model.hpp"
 #include "core/text.hpp"
-#include "formats/field.hpp"
+#include "data/columns/summary.hpp"
+#include "data/findings.hpp"
 #include "pipeline/model_file.hpp"
 
 namespace skewbench::cli {
@@ -18,26 +18,6 @@ namespace {
 // The defaults of `run` and of the samplers that use neighbours.
 constexpr std::size_t default_folds = 5;
 constexpr std::size_t default_neighbours = 5;
-
-struct Range {
-  std::size_t missing = 0;
-  double lowest = HUGE_VAL;
-  double highest = -HUGE_VAL;
-};
-
-std::vector<Range> ranges_of(const core::Dataset& dataset) {
-  std::vector<Range> ranges(dataset.columns.size());
-  for (std::size_t row = 0; row < dataset.rows(); ++row) {
-    Range* range = ranges.data();
-    for (const double value : dataset.row(row)) {
-      range->missing += std::isnan(value) ? 1 : 0;
-      range->lowest = std::min(range->lowest, value);  // a NaN as the second argument is passed over
-      range->highest = std::max(range->highest, value);
-      ++range;
-    }
-  }
-  return ranges;
-}
 
 std::size_t count_numbered(const std::vector<std::uint32_t>& numbers) {
   return numbers.empty() ? 0 : std::ranges::max(numbers) + 1;
@@ -57,28 +37,24 @@ void add_fold_notices(core::Dataset& dataset) {
   const std::vector<std::size_t> in_groups = positives_in(dataset.groups, dataset.labels);
   const std::size_t units = in_groups.empty() ? positives : in_groups.size() - std::ranges::count(in_groups, 0);
   if (const auto empty = std::ranges::count(in_folds, 0); empty > 0)
-    dataset.findings.push_back({"folds", fmt::format("No positive row is in {} of the given folds.", empty)});
+    data::note(dataset.findings, "folds", {}, "No positive row is in {} of the given folds.", empty);
   if (in_folds.empty() && units < default_folds)
-    dataset.findings.push_back(
-        {"folds",
-         fmt::format("Too few positives for the default {} folds: there {} {}. {}", default_folds,
-                     units == 1 ? "is" : "are",
-                     in_groups.empty() ? std::to_string(units) : core::counted(units, "group") + " with positives",
-                     units > 1 ? fmt::format("Give --folds {}.", units) : "Training and testing need one each.")});
+    data::note(dataset.findings, "folds", {}, "Too few positives for the default {} folds: there {} {}. {}",
+               default_folds, units == 1 ? "is" : "are",
+               in_groups.empty() ? std::to_string(units) : core::counted(units, "group") + " with positives",
+               units > 1 ? fmt::format("Give --folds {}.", units) : "Training and testing need one each.");
 
   const std::size_t tested =
       in_folds.empty() ? (positives + default_folds - 1) / default_folds : std::ranges::max(in_folds);
   if (positives > 1 && positives - tested <= default_neighbours)
-    dataset.findings.push_back(
-        {"folds",
-         fmt::format(
-             "Too few positives for k={} neighbours: a training fold has {}. Samplers such as smote will lower k.",
-             default_neighbours, positives - tested)});
+    data::note(dataset.findings, "folds", {},
+               "Too few positives for k={} neighbours: a training fold has {}. Samplers such as smote will lower k.",
+               default_neighbours, positives - tested);
 }
 
 std::string as_json(const data::Loaded& loaded) {
   const core::Dataset& dataset = loaded.dataset;
-  const std::vector<Range> ranges = ranges_of(dataset);
+  const std::vector<data::Range> ranges = data::ranges_of(dataset);
   auto columns = nlohmann::ordered_json::array();
   for (std::size_t j = 0; j < ranges.size(); ++j) {
     const core::Column& column = dataset.columns[j];
@@ -110,12 +86,16 @@ std::string as_json(const data::Loaded& loaded) {
   json["warnings"] = core::texts(dataset.findings, core::Level::warning);
   if (!loaded.time.empty()) json["time"] = loaded.time;
   if (!loaded.holdout.empty()) json["held_out"] = std::ranges::count(dataset.held_out, 1);
+  json["findings"] = nlohmann::ordered_json::array();
+  for (const core::Finding& one : dataset.findings)
+    json["findings"].push_back(
+        {{"code", one.code}, {"level", name(one.level)}, {"columns", one.columns}, {"text", one.text}});
   return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 
 std::string column_lines(const core::Dataset& dataset) {
   constexpr std::size_t most = 60;
-  const std::vector<Range> ranges = ranges_of(dataset);
+  const std::vector<data::Range> ranges = data::ranges_of(dataset);
   const auto shown = std::span(dataset.columns).first(std::min(most, ranges.size()));
   std::size_t width = 0;
   for (const core::Column& column : shown) width = std::max(width, std::min<std::size_t>(column.name.size(), 40));

@@ -15,26 +15,26 @@ std::string calibration_of(const pipeline::SavedModel& model) {
 }
 
 std::string feature_kind(const pipeline::SavedModel& model, std::size_t k) {
-  return model.preparation.target_encoded(k)      ? "target-encoded category"
-         : model.schema.features[k].categorical() ? "category"
-                                                  : "number";
+  return model.preparation.target_encoded(k)    ? "target-encoded category"
+         : model.spec.features[k].categorical() ? "category"
+                                                : "number";
 }
 
 std::string model_as_json(const pipeline::SavedModel& model) {
   nlohmann::ordered_json features = nlohmann::ordered_json::array();
-  for (std::size_t k = 0; k < model.schema.features.size(); ++k)
-    features.push_back({{"name", model.schema.features[k].name},
+  for (std::size_t k = 0; k < model.spec.features.size(); ++k)
+    features.push_back({{"name", model.spec.features[k].name},
                         {"type", feature_kind(model, k)},
-                        {"levels", model.schema.features[k].levels}});
+                        {"levels", model.spec.features[k].levels}});
   const nlohmann::ordered_json all{{"written_by", model.written_by},
                                    {"classifier", model.classifier},
                                    {"sampler", model.sampler},
                                    {"parameters", model.parameters},
                                    {"rows", model.rows},
                                    {"positives", model.positives},
-                                   {"target", model.schema.target},
-                                   {"positive", model.schema.positive},
-                                   {"negative", model.schema.negative},
+                                   {"target", model.spec.label.name},
+                                   {"positive", model.spec.label.positive},
+                                   {"negative", model.spec.label.negative},
                                    {"threshold", model.threshold},
                                    {"calibration", calibration_of(model)},
                                    {"features", features}};
@@ -46,7 +46,7 @@ std::string model_as_json(const pipeline::SavedModel& model) {
 std::string inspect_model(const std::filesystem::path& path, bool as_json) {
   const pipeline::SavedModel model = pipeline::read_model(path);
   if (as_json) return model_as_json(model);
-  const data::Schema& schema = model.schema;
+  const data::TableSpec& spec = model.spec;
   std::string text = fmt::format("{}: a model of {}{}{}, written by Skewbench {}\n", path.string(), model.sampler,
                                  model.sampler.empty() ? "" : "+", model.classifier, model.written_by);
   const auto line = [&](std::string_view name, const std::string& value) {
@@ -55,15 +55,16 @@ std::string inspect_model(const std::filesystem::path& path, bool as_json) {
   line("parameters", model.parameters.empty() ? "the defaults" : model.parameters);
   line("trained on",
        fmt::format("{}, with {}", core::counted(model.rows, "row"), core::counted(model.positives, "positive")));
-  line("label", fmt::format(R"(column "{}": "{}" against "{}")", schema.target, schema.positive, schema.negative));
+  line("label",
+       fmt::format(R"(column "{}": "{}" against "{}")", spec.label.name, spec.label.positive, spec.label.negative));
   line("threshold", fmt::format("a score above {}{}", model.threshold,
                                 model.calibrator ? fmt::format(", which is a probability of {:.3g}",
                                                                model.calibrator->probability(model.threshold))
                                                  : ""));
   line("calibration", calibration_of(model));
-  line("features", std::to_string(schema.features.size()));
-  for (std::size_t k = 0; k < schema.features.size(); ++k) {
-    const core::Column& column = schema.features[k];
+  line("features", std::to_string(spec.features.size()));
+  for (std::size_t k = 0; k < spec.features.size(); ++k) {
+    const core::Column& column = spec.features[k];
     const pipeline::Feature& feature = model.preparation.features[k];
     text += fmt::format("    {}: {} {}\n", column.name, feature_kind(model, k),
                         column.categorical() ? "of " + core::counted(column.levels.size(), "level")

@@ -21,14 +21,14 @@ int predict(const Arguments& arguments) {
   if (const auto notice = formats::misleading_name(path)) tell(*notice);
 
   host::allow_threads(core::usable_cores());
-  data::SchemaReader reader(inputs[1], live.saved.schema, options);
+  data::SpecReader reader(inputs[1], live.saved.spec, options);
   const jobs::Applied applied = jobs::predict(
       live, reader, arguments.texts("keep"), [&](std::string_view text) { output.write(text); }, arguments.has("raw"));
   output.commit();
   tell_findings(reader.name(), applied.findings);
   if (path != "-" || applied.rows == 0)
     tell(fmt::format("Scored {}, and predicted \"{}\" for {}.", core::counted(applied.rows, "row"),
-                     live.saved.schema.positive, applied.positives));
+                     live.saved.spec.label.positive, applied.positives));
   return done;
 }
 

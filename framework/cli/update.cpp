@@ -21,14 +21,14 @@ int update(const Arguments& arguments) {
   const std::filesystem::path batch = data::locate(arguments.operands[1], tell);
   core::refuse_overwriting(path, {&batch, 1});
   core::AtomicFile output(path);
-  data::SchemaReader reader(batch, live.saved.schema, options);
+  data::SpecReader reader(batch, live.saved.spec, options);
   const jobs::Applied applied = jobs::update(live, reader);
   output.write(pipeline::model_bytes(live.saved));
   output.commit();
   tell_findings(reader.name(), applied.findings);
   print(core::printable(fmt::format("Wrote {}: learnt from {}, {} of them \"{}\"; {} in all.\n", path,
                                     core::counted(applied.rows, "more row"), applied.positives,
-                                    live.saved.schema.positive, live.saved.rows)));
+                                    live.saved.spec.label.positive, live.saved.rows)));
   return done;
 }
 

@@ -26,7 +26,7 @@ Grid::Grid(const TableSource& table, const Options& options)
 
   for (std::size_t j = 0; j < width(); ++j) {
     const ColumnType type = header.columns[j].type;
-    const bool declared = !header.columns[j].levels.empty() || type == ColumnType::text || type == ColumnType::category;
+    const bool declared = type == ColumnType::category || type == ColumnType::text;
     parsers[j].unlimited = j == group || j == holdout;
     parsers[j].verbatim = parsers[j].unlimited || roles[j] == Role::categorical || roles[j] == Role::one_hot ||
                           (declared && roles[j] != Role::numeric);
@@ -55,7 +55,8 @@ void Grid::refuse_size() const {
 }
 
 // Counting first gives a refusal before any memory is taken, and otherwise a single allocation.
-void Grid::reserve(const TableSource& table) {
+void Grid::start_file(const TableSource& table) {
+  files.push_back(table.name);
   const std::size_t most = std::min(limits::rows, limits::cells / width());
   const std::size_t count = rows() + table.count_rows(most);
   if (count > most) refuse_size();
@@ -68,21 +69,28 @@ void Grid::reserve(const TableSource& table) {
   }
 }
 
+std::span<double> Grid::add_row(std::size_t line) {
+  if (cells.size() > limits::cells) refuse_size();
+  ++rows_read;
+  origins.push_back({static_cast<std::uint32_t>(files.size() - 1), static_cast<std::uint32_t>(line)});
+  cells.resize(cells.size() + width(), gap);
+  return std::span(cells).last(width());
+}
+
 void Grid::append(TableSource& table) {
-  reserve(table);
-  files.push_back(table.name);
+  start_file(table);
   for (std::size_t j = 0; j < width(); ++j) {
     parsers[j].declared = table.header.columns[j].levels;  // each file may declare only the values that it has
     parsers[j].style.notation = table.header.notation;
   }
   for (Row row; table.next(row);) {
-    if (cells.size() > limits::cells) refuse_size();
-    origins.push_back({static_cast<std::uint32_t>(files.size() - 1), static_cast<std::uint32_t>(row.line)});
+    const std::span<double> added = add_row(row.line);
+    std::size_t j = 0;
     try {
-      for (std::size_t j = 0; j < row.fields.size(); ++j)
-        cells.push_back(roles[j] == Role::dropped ? gap : parsers[j].parse(row[j]));
+      for (; j < added.size(); ++j)
+        if (roles[j] != Role::dropped) added[j] = parsers[j].parse(row[j]);
     } catch (const core::Refusal& refusal) {
-      throw core::Refusal("{}: {}", place(rows() - 1, cells.size() % width()), refusal.what());
+      throw core::Refusal("{}: {}", place(rows() - 1, j), refusal.what());
     }
   }
 }
@@ -155,10 +163,10 @@ std::string Grid::place(std::size_t row, std::size_t column) const {
   return fmt::format("{}:{}: column {}", files[origins[row].file], origins[row].line, shown(name(column)));
 }
 
-std::string Grid::listed(const std::vector<std::size_t>& columns) const {
-  std::vector<std::string> names(columns.size());
-  std::ranges::transform(columns, names.begin(), [&](std::size_t j) { return name(j); });
-  return formats::listed(names);
+Names Grid::names(const std::vector<std::size_t>& columns) const {
+  Names all(columns.size());
+  std::ranges::transform(columns, all.begin(), [&](std::size_t j) { return name(j); });
+  return all;
 }
 
 std::string Grid::argument(std::size_t column) const {

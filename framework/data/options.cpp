@@ -1,4 +1,4 @@
-#include "data/source.hpp"
+#include "data/options.hpp"
 
 #include <algorithm>
 #include <array>

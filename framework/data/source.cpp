@@ -10,7 +10,7 @@
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "data/catalogue/catalogue.hpp"
-#include "data/partitions.hpp"
+#include "data/splits/partitions.hpp"
 #include "formats/containers.hpp"
 
 namespace skewbench::data {
@@ -119,10 +119,8 @@ std::variant<Loaded, Absent> load(const Source& source, const std::function<void
   if (entry->is_public() && given_options(source.options).empty())
     for (core::Finding& finding : loaded.dataset.findings) finding.level = core::Level::notice;
   if (entry->is_public() && core::sha256(core::read_file(file)) != entry->sha256)
-    loaded.dataset.findings.push_back(
-        {"catalogue",
-         fmt::format("{} is not the catalogue's file (its SHA-256 differs), so results may not match others'.",
-                     file.string())});
+    note(loaded.dataset.findings, "catalogue", {},
+         "{} is not the catalogue's file (its SHA-256 differs), so results may not match others'.", file.string());
   else if (!entry->fault.empty())
     loaded.dataset.findings.push_back({"catalogue", entry->fault});
   return loaded;

@@ -1,4 +1,4 @@
-// A last row that adds up the others, whatever it is called.
+// Last rows that sum up the others.
 #pragma once
 
 #include <algorithm>
@@ -6,8 +6,18 @@
 #include <span>
 #include <vector>
 
+#include "core/finding.hpp"
+
 namespace skewbench::data {
 
+class Grid;
+
+// Takes them out of the grid. Their label is a sum too, which must not pass for a class or a count.
+void drop_totals(Grid& grid, std::size_t target, core::Findings& findings);
+
+void note_totals(core::Findings& findings, std::size_t rows, std::size_t first_line);
+
+// Tells such a row by its numbers, whatever it is called.
 class ColumnSums {
  public:
   explicit ColumnSums(std::size_t width) : sums_(width), largest_(width) {}

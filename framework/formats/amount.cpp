@@ -6,8 +6,6 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
-
 namespace skewbench::formats {
 namespace {
 
@@ -76,37 +74,6 @@ std::optional<Amount> read_amount(std::string_view text, Notation notation) {
 }
 
 bool is_any_amount(std::string_view text) { return read_amount(text, {'.', true}) || read_amount(text, {',', true}); }
-
-char mark_shown(std::string_view text) {
-  if (text.find_first_of(".,") == npos) return 0;
-  const bool point = read_amount(text, {'.', true}).has_value();
-  if (point == read_amount(text, {',', true}).has_value()) return 0;
-  return point ? '.' : ',';
-}
-
-bool is_doubtful(std::string_view text) {
-  const std::optional<Amount> point = read_amount(text, {'.', true});
-  const std::optional<Amount> comma = read_amount(text, {',', true});
-  return point && comma && point->value != comma->value;
-}
-
-void MarkEvidence::add(std::string_view text) {
-  if (mark_shown(text) != 0)
-    shown_ = true;
-  else if (is_doubtful(text))
-    doubtful_.try_emplace(text[text.find_first_of(".,", text.find_first_of(digits))], text);
-  else
-    whole_ = whole_ || is_any_amount(text);
-}
-
-char MarkEvidence::mark_of_money(std::string_view place) const {
-  if (shown_ || doubtful_.empty()) return 0;
-  if (doubtful_.size() > 1)
-    throw core::Refusal("{}: {} and {} are written in two ways. Write all of them alike.", place,
-                        shown(doubtful_.at(',')), shown(doubtful_.at('.')));
-  if (!whole_) return 0;
-  return doubtful_.contains('.') ? ',' : '.';
-}
 
 std::string NumberStyle::why_not(std::string_view text) const {
   const std::optional<Amount> amount = read_amount(text, notation);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cmath>
-#include <map>
 
 #include "formats/field.hpp"
 
@@ -21,30 +20,6 @@ bool is_any_amount(std::string_view text);
 
 // A sign such as $ or R$, or a code of ISO 4217.
 bool is_currency(std::string_view unit);
-
-// The only decimal mark under which `text` is an amount, or else 0.
-char mark_shown(std::string_view text);
-
-// Whether it is an amount under both decimal marks, with two values.
-bool is_doubtful(std::string_view text);
-
-// What a column's amounts say of its decimal mark, where a single one such as $1.204 cannot.
-class MarkEvidence {
- public:
-  void add(std::string_view text);
-
-  // The first amount whose value depends on the mark.
-  std::string doubtful() const { return doubtful_.empty() ? "" : doubtful_.begin()->second; }
-
-  // Sums of money that are whole, or else have three digits after one separator, have thousands and no decimals. Gives
-  // the decimal mark that reads them so, or 0. Refuses such sums with both separators, naming `place`.
-  char mark_of_money(std::string_view place) const;
-
- private:
-  std::map<char, std::string> doubtful_;  // by its separator
-  bool whole_ = false;
-  bool shown_ = false;
-};
 
 // How one column writes its numbers.
 struct NumberStyle {

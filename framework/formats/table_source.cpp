@@ -5,7 +5,6 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/containers.hpp"
-#include "formats/decimal_mark.hpp"
 
 namespace skewbench::formats {
 namespace {
@@ -59,14 +58,11 @@ std::size_t Header::column(std::string_view reference, std::string_view file, st
 TableOpener open_table(const std::filesystem::path& path, const ReadOptions& options, const Precedent& precedent) {
   core::Findings findings;
   const TableOpener open = open_content(path, options, precedent, findings);
-  return [open, findings, decimal = options.decimal, has_precedent = !precedent.widths.empty()] {
+  return [open, findings, decimal = options.decimal] {
     auto table = open();
     table->findings.insert(table->findings.begin(), findings.begin(), findings.end());
     name_columns(*table);
-    if (!decimal.empty())
-      table->header.notation = {decimal == "comma" ? ',' : '.', true};
-    else if (!has_precedent && (table->header.separator != 0 || table->header.typed))
-      settle_decimal_mark(*table, *open());
+    if (!decimal.empty()) table->header.notation = {decimal == "comma" ? ',' : '.', true};
     return table;
   };
 }

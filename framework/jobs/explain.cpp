@@ -29,7 +29,7 @@ void add_warnings(const pipeline::SavedModel& saved, Explanation& result) {
 
 }  // namespace
 
-Explanation explain(const pipeline::LiveModel& live, data::SchemaReader& reader, int shuffles, std::uint64_t seed) {
+Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, int shuffles, std::uint64_t seed) {
   Explanation result;
   core::Samples rows = read_labelled(live.saved, reader, result.applied, [](std::span<const double>) {});
   if (result.applied.positives == 0 || result.applied.positives == result.applied.rows)
@@ -38,7 +38,7 @@ Explanation explain(const pipeline::LiveModel& live, data::SchemaReader& reader,
   result.auc = auc();
 
   std::size_t first = 0;  // a category's indicators move together
-  for (std::size_t k = 0; k < live.saved.schema.features.size(); ++k) {
+  for (std::size_t k = 0; k < live.saved.spec.features.size(); ++k) {
     const std::size_t width = live.saved.preparation.features[k].width();
     core::Matrix original(rows.x.rows, width);
     for (std::size_t i = 0; i < original.rows; ++i)
@@ -58,7 +58,7 @@ Explanation explain(const pipeline::LiveModel& live, data::SchemaReader& reader,
     std::iota(order.begin(), order.end(), 0);
     arrange(order);
     result.importances.push_back(
-        {live.saved.schema.features[k].name, stats::mean(falls), stats::standard_deviation(falls)});
+        {live.saved.spec.features[k].name, stats::mean(falls), stats::standard_deviation(falls)});
     first += width;
   }
   std::ranges::stable_sort(result.importances, std::greater(), &Importance::mean);

@@ -18,7 +18,7 @@ struct Explanation {
 };
 
 // Refuses rows that lack a class.
-Explanation explain(const pipeline::LiveModel& live, data::SchemaReader& reader, int shuffles, std::uint64_t seed);
+Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, int shuffles, std::uint64_t seed);
 
 // An SVG of the leading features.
 std::string plot(const Explanation& explanation);

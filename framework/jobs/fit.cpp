@@ -82,7 +82,7 @@ std::optional<pipeline::SavedModel> fit(const study::Plan& plan, unsigned worker
                               .parameters = core::describe(trial.choices),
                               .rows = train.size(),
                               .positives = core::count_positives(study::labels_of(dataset, train)),
-                              .schema = data::schema_of(dataset, plan.origins.front()),
+                              .spec = plan.origins.front().spec,
                               .preparation = std::move(outcome.preparation),
                               .threshold = trial.threshold,
                               .calibrator = trial.calibrator,

@@ -1,7 +1,7 @@
 // New rows on their way into a saved model.
 #pragma once
 
-#include "data/schema_reader.hpp"
+#include "data/apply/reader.hpp"
 #include "pipeline/model_file.hpp"
 
 namespace skewbench::jobs {
@@ -16,8 +16,8 @@ struct Applied {
 // the levels that only a holdout had.
 class Intake {
  public:
-  Intake(const pipeline::SavedModel& saved, const data::SchemaReader& reader)
-      : saved_(saved), reader_(reader), far_(saved.schema), untrained_(saved.schema) {
+  Intake(const pipeline::SavedModel& saved, const data::SpecReader& reader)
+      : saved_(saved), reader_(reader), far_(saved.spec), untrained_(saved.spec) {
     rows.columns = saved.preparation.width();
   }
 
@@ -27,9 +27,9 @@ class Intake {
       const pipeline::Feature& feature = saved_.preparation.features[k];
       const double range = feature.highest - feature.lowest;
       if (feature.levels.empty() && (values[k] < feature.lowest - range || values[k] > feature.highest + range))
-        far_.add(k, reader_.row().line, reader_.text(k));
+        far_.add(k, reader_.row().line, reader_.field(k).text);
       if (!feature.levels.empty() && values[k] >= 0 && !std::ranges::binary_search(feature.levels, values[k]))
-        untrained_.add(k, reader_.row().line, reader_.text(k));
+        untrained_.add(k, reader_.row().line, reader_.field(k).text);
     }
     rows.values.resize(++rows.rows * rows.columns);
     saved_.preparation.encode(values, rows.row(rows.rows - 1));
@@ -42,8 +42,8 @@ class Intake {
 
   core::Findings findings() const {
     core::Findings all = reader_.findings();
-    untrained_.report("a new category", "it counts as none of the known ones", all);
-    far_.report("a value far outside the training range", "check its units", all);
+    untrained_.report("unknown", "a new category", "it counts as none of the known ones", all);
+    far_.report("range", "a value far outside the training range", "check its units", all);
     return all;
   }
 
@@ -51,13 +51,13 @@ class Intake {
 
  private:
   const pipeline::SavedModel& saved_;
-  const data::SchemaReader& reader_;
+  const data::SpecReader& reader_;
   data::OddCells far_;
   data::OddCells untrained_;
 };
 
 // All the reader's rows that have a label, each of which `see` is shown as it was read. Refuses a file with none.
-core::Samples read_labelled(const pipeline::SavedModel& saved, data::SchemaReader& reader, Applied& applied,
+core::Samples read_labelled(const pipeline::SavedModel& saved, data::SpecReader& reader, Applied& applied,
                             const std::function<void(std::span<const double>)>& see);
 
 }  // namespace skewbench::jobs

@@ -28,8 +28,8 @@ std::size_t add_lines(const pipeline::LiveModel& live, const core::Matrix& rows,
                       formats::CsvWriter& csv, std::string& text) {
   const std::vector<double> scores = live.score(rows);
   const core::Matrix outputs = live.outputs(rows);
-  const std::string positive = csv.field(live.saved.schema.positive);
-  const std::string negative = csv.field(live.saved.schema.negative);
+  const std::string positive = csv.field(live.saved.spec.label.positive);
+  const std::string negative = csv.field(live.saved.spec.label.negative);
   std::size_t positives = 0;
   for (std::size_t i = 0; i < rows.rows; ++i) {
     const bool above = scores[i] > live.saved.threshold;
@@ -45,20 +45,20 @@ std::size_t add_lines(const pipeline::LiveModel& live, const core::Matrix& rows,
 
 }  // namespace
 
-Applied predict(const pipeline::LiveModel& live, data::SchemaReader& reader, std::span<const std::string> keep,
+Applied predict(const pipeline::LiveModel& live, data::SpecReader& reader, std::span<const std::string> keep,
                 const std::function<void(std::string_view)>& write, bool raw) {
   constexpr std::size_t block_rows = 4096;
   constexpr std::size_t block_bytes = std::size_t{8} << 20;
   std::vector<std::size_t> kept;
   for (const std::string& reference : keep) {
-    const std::size_t column = reader.header().column(reference, reader.name(), "keep");
+    const std::size_t column = reader.table().header.column(reference, reader.name(), "keep");
     if (std::ranges::count(kept, column) == 0) kept.push_back(column);
   }
 
   Applied applied;
   Intake intake(live.saved, reader);
   formats::CsvWriter csv(raw);
-  std::string text(csv.line(heading(live, reader.header(), kept)));
+  std::string text(csv.line(heading(live, reader.table().header, kept)));
   for (bool more = true; more; text.clear(), intake.clear()) {
     std::vector<std::string> starts;
     for (std::size_t bytes = 0; starts.size() < block_rows && bytes < block_bytes;) {

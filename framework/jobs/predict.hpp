@@ -7,7 +7,7 @@ namespace skewbench::jobs {
 
 // Writes CSV, a block of rows at a time: the columns in `keep`, score, predicted, and the classifier's own outputs.
 // With `raw`, no cell gets the apostrophe that keeps a spreadsheet from running it.
-Applied predict(const pipeline::LiveModel& live, data::SchemaReader& reader, std::span<const std::string> keep,
+Applied predict(const pipeline::LiveModel& live, data::SpecReader& reader, std::span<const std::string> keep,
                 const std::function<void(std::string_view)>& write, bool raw = false);
 
 }  // namespace skewbench::jobs

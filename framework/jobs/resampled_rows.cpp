@@ -124,10 +124,10 @@ void write_kept(const core::Dataset& dataset, const data::Origin& origin, const 
     fields.texts = row.fields;
     for (std::size_t k = 0; k < dataset.columns.size(); ++k) {
       const double value = dataset.row(index)[k];
-      const std::string_view text = row.fields[origin.features[k]];
+      const std::string_view text = row.fields[origin.spec.features[k].position];
       // In a category NA may be a name, such as North America's.
       if (dataset.columns[k].categorical() ? text != "NA" : core::parse_number(text) != value)
-        fields.set(origin.features[k], dataset.columns[k], value);
+        fields.set(origin.spec.features[k].position, dataset.columns[k], value);
     }
     const std::string_view line = csv.line(fields.texts);
     write(line);
@@ -151,13 +151,14 @@ core::Findings write_added(const core::Dataset& dataset, const data::Origin& ori
                                               : dataset.row(lenders[k][i])[k];
       if (extents[k].leaves_range(value)) outside.add(i, k, value);
       if (extents[k].leaves_kind(value)) broken.add(i, k, value);
-      fields.set(origin.features[k], dataset.columns[k], value);
+      fields.set(origin.spec.features[k].position, dataset.columns[k], value);
     }
-    fields.texts[origin.target] = origin.labels[added.y[i]];
+    fields.texts[origin.spec.label.position] = origin.labels[added.y[i]];
     write(csv.line(fields.texts));
   }
   core::Findings findings;
-  if (!origin.rule.empty() && core::count_positives(added.y) > 0)
+  const data::LabelSpec& label = origin.spec.label;
+  if (label.classes.size() + label.comparisons.size() > 0 && core::count_positives(added.y) > 0)
     findings.push_back(
         {"resample", fmt::format("All new positives have the label {}, the commonest of those that count as positive.",
                                  formats::shown(origin.labels[1]))});

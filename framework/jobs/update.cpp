@@ -29,7 +29,7 @@ void require_updates(const pipeline::LiveModel& live, const host::Registry& regi
                       live.method.name, able.empty() ? "" : ", or use " + core::join(able, " or "));
 }
 
-Applied update(pipeline::LiveModel& live, data::SchemaReader& reader) {
+Applied update(pipeline::LiveModel& live, data::SpecReader& reader) {
   pipeline::SavedModel& saved = live.saved;
   pipeline::Preparation widened = saved.preparation;
   Applied applied;

@@ -9,6 +9,6 @@ namespace skewbench::jobs {
 void require_updates(const pipeline::LiveModel& live, const host::Registry& registry);
 
 // Learns from all of the reader's rows as one batch. The preparation and the threshold stay as they are.
-Applied update(pipeline::LiveModel& live, data::SchemaReader& reader);
+Applied update(pipeline::LiveModel& live, data::SpecReader& reader);
 
 }  // namespace skewbench::jobs

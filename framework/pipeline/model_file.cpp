@@ -68,21 +68,20 @@ void add_share(Values& mean, const Values& values, std::size_t count) {
 }
 
 bool is_consistent(const SavedModel& model) {
-  const data::Schema& schema = model.schema;
-  const std::size_t count = schema.features.size();
-  if (!schema.readings.empty() && schema.readings.size() != count) return false;
-  if (count == 0 || schema.positions.size() != count || model.preparation.features.size() != count) return false;
+  const data::TableSpec& spec = model.spec;
+  const std::size_t count = spec.features.size();
+  if (count == 0 || model.preparation.features.size() != count) return false;
   if (!model.preparation.encodings.empty() && model.preparation.encodings.size() != count) return false;
   if (model.calibrator && model.calibrator->knot_scores.size() != model.calibrator->knot_probabilities.size())
     return false;
   for (std::size_t k = 0; k < count; ++k) {
     const Feature& feature = model.preparation.features[k];
-    if (schema.positions[k] >= schema.width || schema.positions[k] == schema.target_position ||
-        schema.features[k].categorical() == (feature.levels.empty() && !model.preparation.target_encoded(k)) ||
+    if (spec.features[k].position >= spec.layout.width || spec.features[k].position == spec.label.position ||
+        spec.features[k].categorical() == (feature.levels.empty() && !model.preparation.target_encoded(k)) ||
         !std::isfinite(feature.fill) || !std::isfinite(feature.offset) || !std::isfinite(feature.spread))
       return false;
   }
-  return schema.target_position < schema.width && !std::isnan(model.threshold) && !model.states.empty();
+  return spec.label.position < spec.layout.width && !std::isnan(model.threshold) && !model.states.empty();
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 
 #include "core/calibrator.hpp"
 #include "core/files.hpp"
-#include "data/schema.hpp"
+#include "data/spec.hpp"
 #include "host/method.hpp"
 #include "host/registry.hpp"
 #include "pipeline/preparation.hpp"
@@ -20,7 +20,7 @@ struct SavedModel {
   std::string parameters;  // those that were given or tuned, for people
   std::uint64_t rows = 0;  // learnt from, in the fit and every update
   std::uint64_t positives = 0;
-  data::Schema schema;
+  data::TableSpec spec;
   Preparation preparation;
   double threshold = 0;
   std::optional<core::Calibrator> calibrator{};  // where the model gives probabilities

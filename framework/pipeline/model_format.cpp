@@ -4,20 +4,16 @@
 #include "core/bytes.hpp"
 #include "core/json.hpp"
 
-namespace skewbench::core {
-SKEWBENCH_RECORD(Column, name, levels)
-}
-
 namespace skewbench::formats {
 SKEWBENCH_RECORD(Notation, decimal, grouped)
 SKEWBENCH_RECORD(NumberStyle, notation, amounts, unit)
 }  // namespace skewbench::formats
 
 namespace skewbench::data {
-SKEWBENCH_RECORD(Reading, style, gap_level)
-SKEWBENCH_RECORD(PositiveRule, classes, comparisons)
-SKEWBENCH_RECORD(Schema, features, target, positive, negative, against_rest, named, sparse, width, target_position,
-                 positions, separator, notation, encoding, missing, readings, rule)
+SKEWBENCH_RECORD(FeatureSpec, name, levels, position, style, gap_level)
+SKEWBENCH_RECORD(LabelSpec, name, position, positive, negative, against_rest, classes, comparisons)
+SKEWBENCH_RECORD(Layout, named, sparse, width, separator, notation, encoding)
+SKEWBENCH_RECORD(TableSpec, features, label, layout, missing)
 }  // namespace skewbench::data
 
 namespace skewbench::pipeline {
@@ -25,8 +21,8 @@ namespace skewbench::pipeline {
 SKEWBENCH_RECORD(Feature, fill, offset, spread, lowest, highest, levels)
 SKEWBENCH_RECORD(TargetEncoding, codes)
 SKEWBENCH_RECORD(Preparation, features, encodings)
-SKEWBENCH_RECORD(SavedModel, written_by, classifier, sampler, parameters, rows, positives, schema, preparation,
-                 threshold, calibrator, shifted)
+SKEWBENCH_RECORD(SavedModel, written_by, classifier, sampler, parameters, rows, positives, spec, preparation, threshold,
+                 calibrator, shifted)
 
 std::string encode_model(const SavedModel& model) {
   return core::pack(nlohmann::json::to_cbor(nlohmann::json(model)), model.states);

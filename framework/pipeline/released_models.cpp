@@ -35,6 +35,12 @@ class ReleasedBody {
     return objects;
   }
 
+  // A list of further members for each of `objects`.
+  void extend(json& objects, const std::function<void(json&)>& read_one) {
+    if (next<std::uint64_t>() != objects.size()) throw std::out_of_range("two lists differ in length");
+    for (json& object : objects) read_one(object);
+  }
+
   bool finished() const { return unpacker_.finished(); }
 
  private:
@@ -46,33 +52,35 @@ void read_notation(ReleasedBody& body, json& notation) {
   body.read<bool>(notation, {"grouped"});
 }
 
-void read_schema(ReleasedBody& body, json& schema) {
-  schema["features"] = body.list([&](json& feature) {
+void read_spec(ReleasedBody& body, json& spec) {
+  spec["features"] = body.list([&](json& feature) {
     body.read<std::string>(feature, {"name"});
     body.read<Texts>(feature, {"levels"});
   });
-  body.read<std::string>(schema, {"target", "positive", "negative"});
-  body.read<bool>(schema, {"against_rest", "named", "sparse"});
-  body.read<std::uint64_t>(schema, {"width", "target_position"});
-  body.read<std::vector<std::uint64_t>>(schema, {"positions"});
-  body.read<char>(schema, {"separator"});
-  read_notation(body, schema["notation"]);
-  body.read<std::string>(schema, {"encoding"});
-  body.read<Texts>(schema, {"missing"});
+  body.read<std::string>(spec["label"], {"name", "positive", "negative"});
+  body.read<bool>(spec["label"], {"against_rest"});
+  body.read<bool>(spec["layout"], {"named", "sparse"});
+  body.read<std::uint64_t>(spec["layout"], {"width"});
+  body.read<std::uint64_t>(spec["label"], {"position"});
+  body.extend(spec["features"], [&](json& feature) { body.read<std::uint64_t>(feature, {"position"}); });
+  body.read<char>(spec["layout"], {"separator"});
+  read_notation(body, spec["layout"]["notation"]);
+  body.read<std::string>(spec["layout"], {"encoding"});
+  body.read<Texts>(spec, {"missing"});
 }
 
 void read_part(const std::string& name, ReleasedBody& part, json& model, Texts& states) {
   if (name == "bags") {
     std::ranges::copy(part.next<Texts>(), std::back_inserter(states));
   } else if (name == "readings") {
-    model["schema"]["readings"] = part.list([&](json& reading) {
+    part.extend(model["spec"]["features"], [&](json& reading) {
       read_notation(part, reading["style"]["notation"]);
       part.read<bool>(reading["style"], {"amounts"});
       part.read<std::string>(reading["style"], {"unit"});
       if (part.next<bool>()) part.read<std::uint32_t>(reading, {"gap_level"});
     });
   } else if (name == "positive") {
-    part.read<Texts>(model["schema"]["rule"], {"classes", "comparisons"});
+    part.read<Texts>(model["spec"]["label"], {"classes", "comparisons"});
   } else if (name == "calibrator" && part.next<bool>()) {
     part.read<double>(model["calibrator"], {"intercept", "slope"});
     part.read<std::vector<double>>(model["calibrator"], {"knot_scores", "knot_probabilities"});
@@ -97,7 +105,7 @@ json migrate_model(std::string_view bytes, Texts& states) {
   json model;
   body.read<std::string>(model, {"written_by", "classifier", "sampler", "parameters"});
   body.read<std::uint64_t>(model, {"rows", "positives"});
-  read_schema(body, model["schema"]);
+  read_spec(body, model["spec"]);
   model["preparation"]["features"] = body.list([&](json& feature) {
     body.read<double>(feature, {"fill", "offset", "spread", "lowest", "highest"});
     body.read<std::vector<std::uint32_t>>(feature, {"levels"});

@@ -94,12 +94,12 @@ void define_models(py::module_& module) {
       }))
       .def("labels",
            [](const LiveModel& live) {
-             return std::vector{live.saved.schema.negative, live.saved.schema.positive};
+             return std::vector{live.saved.spec.label.negative, live.saved.spec.label.positive};
            })
       .def("features",
            [](const LiveModel& live) {
              py::list names;
-             for (const core::Column& feature : live.saved.schema.features) names.append(feature.name);
+             for (const core::Column& feature : live.saved.spec.features) names.append(feature.name);
              return names;
            })
       .def("threshold", [](const LiveModel& live) { return live.saved.threshold; })

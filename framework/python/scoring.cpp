@@ -13,7 +13,7 @@ Scored score_frame(const pipeline::LiveModel& live, std::string_view frame, bool
     table->header.named = named;
     return table;
   };
-  data::SchemaReader reader(open, live.saved.schema, {});
+  data::SpecReader reader(open, live.saved.spec, {});
   jobs::Intake intake(live.saved, reader);
   core::Matrix all(0, outputs ? live.method.outputs.size() : 1);
   const auto append = [&](const auto& values) { all.values.insert(all.values.end(), values.begin(), values.end()); };

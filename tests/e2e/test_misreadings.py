@@ -30,7 +30,7 @@ def test_whole_sums_of_money_have_thousands_in_either_spelling():
     assert inspect("points.csv")["columns"] == inspect("commas.csv")["columns"]
     skewbench("fit", "commas.csv", "--classifier", "logistic", "-o", "m")
     assert scores("m", "points.csv") == scores("m", "commas.csv")
-    assert "two ways" in skewbench("inspect", "commas.csv", "--holdout", "points.csv", status=2).stderr
+    assert inspect("commas.csv", "--holdout", "points.csv")["columns"] == inspect("commas.csv")["columns"]
     assert "--decimal" in skewbench("predict", "m", table("one.csv", 1, "\t", paid=lambda i: "€2.202"), status=2).stderr
 
 

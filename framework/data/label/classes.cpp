@@ -1,6 +1,4 @@
-#include "data/classes.hpp"
-
-#include <fmt/core.h>
+#include "data/label/classes.hpp"
 
 #include "core/text.hpp"
 
@@ -59,12 +57,17 @@ std::optional<bool> satisfies(double number, std::string_view text) {
   return number == *bound ? or_equal : (number > *bound) == (text[0] == '>');
 }
 
-std::optional<bool> is_positive(const PositiveRule& rule, std::string_view label, std::optional<double> number) {
+std::optional<bool> is_positive(const LabelSpec& rule, std::string_view label, std::optional<double> number) {
   if (std::ranges::count(rule.classes, label) > 0) return true;
   if (rule.comparisons.empty()) return false;
   if (!number) return std::nullopt;
   return std::ranges::any_of(rule.comparisons,
                              [&](const std::string& text) { return satisfies(*number, text) == true; });
+}
+
+void note_unlabelled(core::Findings& findings, const LabelSpec& label, std::size_t rows, std::size_t first_line) {
+  note(findings, "unlabelled", {label.name}, "Left out {} with a missing label, the first on line {}.",
+       core::counted(rows, "row"), first_line);
 }
 
 }  // namespace skewbench::data

@@ -1,23 +1,24 @@
-// Columns of numbers that the file's notation does not read: amounts, thousands, or a decimal mark of their own.
+#include "data/columns/numbers.hpp"
+
 #include <map>
 
-#include "core/error.hpp"
-#include "core/text.hpp"
-#include "data/grid.hpp"
+#include "data/marks.hpp"
 
 namespace skewbench::data {
 namespace {
 
 using namespace formats;
 
+// With no more values than this, a column may mix numbers and words, as in 2, 3, 4, "5more".
+constexpr std::size_t few_levels = 12;
+
 // What the words of one column show, in cells.
 struct AmountSigns {
   std::map<std::string, std::size_t> units;
-  std::map<char, std::size_t> marks;
   std::size_t others = 0;  // no amounts at all
   bool fractions = false;
   bool exact = false;  // not all are bounds
-  MarkEvidence separators;
+  MarkEvidence marks;
 };
 
 AmountSigns gather(const std::vector<std::string>& words, const Profile& profile) {
@@ -30,10 +31,9 @@ AmountSigns gather(const std::vector<std::string>& words, const Profile& profile
     const std::optional<Amount>& either = point ? point : comma;
     (either ? found.units[either->unit] : found.others) += count;
     if (!either) continue;
-    found.marks[mark_shown(words[code])] += count;
     found.fractions = found.fractions || either->value != std::trunc(either->value);
     found.exact = found.exact || !either->bound;
-    found.separators.add(words[code]);
+    found.marks.add(words[code], count);
   }
   return found;
 }
@@ -46,41 +46,29 @@ std::optional<NumberStyle> find_style(const Grid& grid, std::size_t column, cons
   const std::size_t bare_words = found.units[""];
   found.units[""] += profile.numbers;
   const auto [unit, count] = *std::ranges::max_element(found.units, {}, [](const auto& one) { return one.second; });
-  const bool money = is_currency(unit);
   // A few whole values, as in "36 months", are as well a category; and bands, as in "<5%" and ">5%", are one.
-  const bool plainly = found.others == 0 && (found.exact || profile.numbers > 0) &&
-                       found.units.size() <= (unit.empty() ? 1U : 2U) && (money || unit == "%" || found.fractions);
+  const bool one_unit = found.others == 0 && found.units.size() <= (unit.empty() ? 1U : 2U);
+  const bool bands = !found.exact && profile.numbers == 0;
+  const bool plainly = one_unit && !bands && (is_currency(unit) || unit == "%" || found.fractions);
   if ((!plainly && !holds_numbers(grid, column, profile)) || count < found.others) return std::nullopt;
 
-  NumberStyle style{grid.header.notation, true, unit};
-  if (style.notation.grouped) return style;  // --decimal has settled it
-  const char own = style.notation.decimal;
-  const char other = own == '.' ? ',' : '.';
-  if (found.marks[other] >= std::max<std::size_t>(found.marks[own] + profile.fractions, 1))
-    style.notation.decimal = other;
+  found.marks.add_shown(grid.header.notation.decimal, profile.fractions);
   const std::string place = fmt::format("{}: column {}", grid.source, shown(grid.name(column)));
-  if (const char mark = money && profile.fractions == 0 ? found.separators.mark_of_money(place) : '\0')
-    return NumberStyle{{mark, true}, true, unit};
-  const std::string doubtful = found.separators.doubtful();
-  const bool shown_here = found.marks[style.notation.decimal] + profile.fractions > 0;
-  if (!shown_here && !mark_is_known && !doubtful.empty() && grid.header.separator == ';')
-    throw core::Refusal(
-        "{}: {} may have a decimal mark or a thousands separator, and no other number settles it. Name the "
-        "file's decimal mark with --decimal point or --decimal comma.",
-        place, shown(doubtful));
+  Notation notation = column_notation(grid.header, found.marks, is_currency(unit), mark_is_known, place);
   // One separator of thousands in a whole column is more likely a slip.
-  style.notation.grouped = money || ((shown_here || doubtful.empty()) && (!unit.empty() || bare_words > 1));
-  return style;
+  if (unit.empty() && bare_words <= 1) notation.grouped = grid.header.notation.grouped;
+  return NumberStyle{notation, true, unit};
 }
 
-// `"<0.5" as 0.5`, for the first word of each sort: plain, negative, a bound, and one like 1,204. Empty if the style
-// reads none.
+// `"<0.5" as 0.5`, for the first word of each sort: a bound or not, negative or not, with thousands or not. Empty if
+// the style reads none.
 std::string examples(const std::vector<std::string>& words, const NumberStyle& style) {
-  std::map<int, std::string> firsts;
+  std::map<std::array<bool, 3>, std::string> firsts;
   for (const std::string& word : words) {
     const std::optional<Amount> amount = read_amount(word, style.notation);
     if (!amount || amount->unit != style.unit) continue;
-    const int sort = amount->bound ? 2 : amount->value < 0 ? 1 : is_doubtful(word) ? 3 : 0;
+    const std::array sort{amount->bound, amount->value < 0,
+                          word.find(style.notation.decimal == '.' ? ',' : '.') != npos};
     if (!firsts.contains(sort)) firsts[sort] = fmt::format("{} as {}", shown(word), amount->value);
   }
   std::string text;
@@ -89,6 +77,18 @@ std::string examples(const std::vector<std::string>& words, const NumberStyle& s
 }
 
 }  // namespace
+
+bool holds_numbers(const Grid& grid, std::size_t column, const Profile& profile) {
+  if (grid.roles[column] == Role::numeric || grid.header.columns[column].type == ColumnType::number) return true;
+  const std::size_t blanks = grid.count_words(column, profile, is_missing_number);
+  if (blanks == profile.words || grid.parsers[column].style.amounts) return profile.numbers > 0;
+  const auto is_numeric = [](std::string_view word) { return is_decorated_number(word) || is_any_amount(word); };
+  const std::size_t numeric = profile.numbers + grid.count_words(column, profile, is_numeric);
+  if (2 * numeric < profile.values() - blanks) return profile.fractions > 0 && 10 * profile.numbers > profile.words;
+  if (profile.fractions > 0 || grid.count_distinct(column) > few_levels) return true;
+  const auto stray = [&](std::size_t count) { return count > 0 && (count < 3 || 10 * count < profile.values()); };
+  return profile.numbers > profile.words && std::ranges::any_of(profile.word_counts, stray);
+}
 
 bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, Loaded& loaded) {
   constexpr std::size_t most = 8;
@@ -104,8 +104,8 @@ bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, Loaded& load
     if (!style || read_so.empty()) continue;
     columns.push_back(j);
     if (columns.size() <= most)
-      loaded.dataset.findings.push_back(
-          {"amounts", fmt::format("Column {} is read as numbers: {}.", shown(grid.name(j)), read_so)});
+      note(loaded.dataset.findings, "amounts", {grid.name(j)}, "Column {} is read as numbers: {}.", shown(grid.name(j)),
+           read_so);
     else
       untold.push_back(grid.name(j));
     parser = {};
@@ -113,8 +113,7 @@ bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, Loaded& load
     parser.add_missing(loaded.origin.options.missing, style->notation);
   }
   if (columns.empty()) return false;
-  if (!untold.empty())
-    loaded.dataset.findings.push_back({"amounts", fmt::format("Also read as numbers: {}.", listed(untold))});
+  if (!untold.empty()) note(loaded.dataset.findings, "amounts", untold, "Also read as numbers: {}.", listed(untold));
 
   // The grid keeps only so many of a column's words, and has read 1,204 by the file's mark.
   read_again(loaded.dataset, loaded.origin, [&](std::size_t index, const Row& row) {

@@ -1,11 +1,9 @@
-// Columns that seem to name rows, entities or folds instead of describing them.
-#include <fmt/core.h>
+#include "data/columns/ids.hpp"
 
 #include <algorithm>
 #include <cctype>
 
 #include "core/text.hpp"
-#include "data/grid.hpp"
 
 namespace skewbench::data {
 namespace {

@@ -1,19 +1,13 @@
-// The column that puts the rows in order of time, and advice where there seems to be one.
+#include "data/splits/times.hpp"
+
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "data/grid.hpp"
 #include "formats/date.hpp"
 
 namespace skewbench::data {
 namespace {
 
 using namespace formats;
-
-// As 202401. Such numbers are in order as they are, and some would pass for a day in another order.
-bool is_year_and_month(double number) {
-  const double month = std::fmod(number, 100);
-  return number > 195000 && number < 205000 && month == std::trunc(month) && month >= 1 && month <= 12;
-}
 
 // A column's values in each order of year, month and day, and then as numbers. Only those that read every row are left.
 class TimeReadings {
@@ -24,14 +18,15 @@ class TimeReadings {
     if (order.empty()) left_.push_back(as_number);
   }
 
-  void add(std::size_t row, std::string_view text) {
+  void add(std::size_t row, Field field) {
+    const std::string_view text = field.text;
     if (is_gap(grid_.at(row, *grid_.time)) || is_missing(text))
       throw core::Refusal("{}: the time is missing. Fill it in, or remove the row.", grid_.place(row, *grid_.time));
     const Moments moments = mostly_dates() ? read_date(text) : Moments();
     if (std::ranges::none_of(moments, &std::optional<double>::has_value) && no_dates_++ == 0)
       first_no_date_ = fmt::format("{}: {}", grid_.place(row, *grid_.time), shown(text));
     std::erase_if(left_, [&](std::size_t k) {
-      const std::optional<double> value = k == as_number ? read_number(text, grid_.header.notation) : moments[k];
+      const std::optional<double> value = k == as_number ? read_number(field, grid_.header.notation) : moments[k];
       if (value) values_[k].push_back(*value);
       return !value;
     });
@@ -91,58 +86,31 @@ void turn_to_ranks(std::vector<double>& times) {
   for (double& time : times) time = static_cast<double>(std::ranges::lower_bound(distinct, time) - distinct.begin());
 }
 
-bool seems_to_date_rows(const Grid& grid, std::size_t column, const Profile& profile) {
-  const std::vector<std::string> name = words_of(grid.name(column));
-  const auto has = [&](std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(name, [&](const std::string& word) { return among(word, words); });
-  };
-  if (has({"birth", "birthdate", "birthday", "born", "dob"})) return false;
-  if (profile.words > profile.numbers)
-    return profile.words - grid.count_words(column, profile, is_date) <= profile.words / 10;
-  if (profile.lowest >= profile.highest) return false;
-  const auto dates = [](double number) {
-    return is_year_and_month(number) || (number > 19e6 && number < 21e6 && is_date(fmt::format("{}", number)));
-  };
-  if (dates(profile.lowest) && dates(profile.highest)) return true;
-  if (has({"date", "datetime", "timestamp"})) return profile.lowest > 1000;  // and so no count of days to one
-  if (name.size() != 1 || !has({"time", "step", "year", "month", "week", "day"})) return false;
-  for (std::size_t row = 1; row < grid.rows(); ++row)
-    if (grid.at(row, column) < grid.at(row - 1, column)) return false;
-  return true;
-}
-
 }  // namespace
 
-void take_times(const Grid& grid, Loaded& loaded) {
+bool is_year_and_month(double number) {
+  const double month = std::fmod(number, 100);
+  return number > 195000 && number < 205000 && month == std::trunc(month) && month >= 1 && month <= 12;
+}
+
+void take_times(const Grid& grid, const Names& held_out, Loaded& loaded) {
   // The grid keeps only so many of a column's words.
   const std::string& given = loaded.origin.options.dates;
   TimeReadings readings(grid, given.empty() ? grid.header.columns[*grid.time].date_order : given);
   read_again(loaded.dataset, loaded.origin,
-             [&](std::size_t index, const Row& row) { readings.add(index, row.fields[*grid.time]); });
+             [&](std::size_t index, const Row& row) { readings.add(index, row[*grid.time]); });
+  for (std::size_t i = 0; i < held_out.size(); ++i) readings.add(loaded.origin.rows + i, {held_out[i]});
   loaded.dataset.times = readings.settle();
   const auto [first, last] = std::ranges::minmax_element(loaded.dataset.times);
   const auto told = [&](auto time) {
     return fmt::format("{} on line {}", readings.are_numbers() ? core::format_number(*time) : day_text(*time),
                        grid.origins[time - loaded.dataset.times.begin()].line);
   };
-  loaded.dataset.findings.push_back(
-      {"time",
-       fmt::format("Column {} is read as {}; the earliest is {}, and the latest {}.", shown(grid.name(*grid.time)),
-                   readings.are_numbers() ? "numbers, not dates" : "dates", told(first), told(last))});
-  turn_to_ranks(loaded.dataset.times);
   loaded.time = grid.name(*grid.time);
-}
-
-void advise_time(const Grid& grid, const std::vector<Profile>& profiles, Loaded& loaded) {
-  std::vector<std::size_t> columns;
-  for (std::size_t j = 0; j < grid.width(); ++j)
-    if (grid.roles[j] == Role::free && seems_to_date_rows(grid, j, profiles[j])) columns.push_back(j);
-  if (columns.empty()) return;
-  loaded.warn(
-      "dependent",
-      fmt::format("{} {} seems to date the rows, and shuffled folds train on the future. If the model is meant for "
-                  "later rows, give --time {}.",
-                  columns.size() == 1 ? "Column" : "Each of", grid.listed(columns), grid.argument(columns[0])));
+  note(loaded.dataset.findings, "time", {loaded.time},
+       "Column {} is read as {}; the earliest is {}, and the latest {}.", shown(loaded.time),
+       readings.are_numbers() ? "numbers, not dates" : "dates", told(first), told(last));
+  turn_to_ranks(loaded.dataset.times);
 }
 
 }  // namespace skewbench::data

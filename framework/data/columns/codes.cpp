@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "core/text.hpp"
+#include "data/columns/summary.hpp"
 #include "data/grid.hpp"
 
 namespace skewbench::data {
@@ -64,12 +65,12 @@ class End {
 
 }  // namespace
 
-void note_codes(core::Dataset& dataset, const std::vector<std::array<double, 2>>& ranges) {
+void note_codes(core::Dataset& dataset, const std::vector<Range>& ranges) {
   std::vector<End> ends;
   for (std::size_t j = 0; j < ranges.size(); ++j) {
-    const auto [lowest, highest] = ranges[j];
+    const auto [missing, lowest, highest] = ranges[j];
     if (dataset.columns[j].categorical() || lowest >= highest) continue;
-    for (const double value : ranges[j])
+    for (const double value : {lowest, highest})
       if (value == std::trunc(value) || looks_made_up(value)) ends.emplace_back(j, value, value == lowest ? 1 : -1);
   }
   for (std::size_t row = 0; row < dataset.rows(); ++row)

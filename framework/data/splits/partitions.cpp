@@ -1,9 +1,10 @@
-#include "data/partitions.hpp"
+#include "data/splits/partitions.hpp"
 
 #include <algorithm>
 
 #include "core/error.hpp"
 #include "core/hash.hpp"
+#include "core/text.hpp"
 
 namespace skewbench::data {
 namespace {
@@ -14,18 +15,18 @@ using namespace formats;
 std::optional<Partitions> parse_name(const fs::path& file) {
   const std::string whole = file.filename().string();
   if (!whole.ends_with("tra.dat") && !whole.ends_with("tst.dat")) return std::nullopt;
-  const std::string stem = whole.substr(0, whole.size() - 7);
-  const std::size_t last = stem.rfind('-');
-  if (last == std::string::npos || last == 0) return std::nullopt;
-  const std::size_t first = stem.rfind('-', last - 1);
-  if (first == std::string::npos || first == 0) return std::nullopt;
-  const auto folds = read_count(stem.substr(first + 1, std::min(last, stem.find("dobscv", first)) - first - 1));
-  const auto fold = read_count(stem.substr(last + 1));
-  if (!folds || !fold || *folds < 2 || *folds > 100 || *fold < 1 || *fold > *folds) return std::nullopt;
-  Partitions partitions{stem.substr(0, first), {}};
-  for (std::size_t i = 0; i < 2 * *folds; ++i)
-    partitions.files.push_back(file.parent_path() / fmt::format("{}-{}{}.dat", stem.substr(0, last), i % *folds + 1,
-                                                                i < *folds ? "tst" : "tra"));
+  Names parts = core::split(whole.substr(0, whole.size() - 7), '-');  // the name, the folds and this file's fold
+  if (parts.size() < 3 || parts[0].empty()) return std::nullopt;
+  const std::size_t fold = read_count(parts.back()).value_or(0);
+  parts.pop_back();
+  const std::string stem = core::join(parts, "-");
+  const std::size_t folds = read_count(parts.back().substr(0, parts.back().find("dobscv"))).value_or(0);
+  parts.pop_back();
+  if (folds < 2 || folds > 100 || fold < 1 || fold > folds) return std::nullopt;
+  Partitions partitions{core::join(parts, "-"), {}};
+  for (const char* part : {"tst", "tra"})
+    for (std::size_t i = 1; i <= folds; ++i)
+      partitions.files.push_back(file.parent_path() / fmt::format("{}-{}{}.dat", stem, i, part));
   return partitions;
 }
 
@@ -58,10 +59,8 @@ std::optional<Partitions> find_partitions(const fs::path& path, const Options& o
 Grid read_partitions(const Partitions& partitions, Loaded& loaded) {
   loaded.files = partitions.files;
   const std::size_t folds = partitions.files.size() / 2;
-  loaded.dataset.findings = {
-      {"layout",
-       fmt::format("Read the rows of all {} folds of KEEL's partition files. --partitions no reads one file alone.",
-                   folds)}};
+  note(loaded.dataset.findings, "layout", {},
+       "Read the rows of all {} folds of KEEL's partition files. --partitions no reads one file alone.", folds);
   std::optional<Grid> grid;
   std::vector<std::uint64_t> prints;  // of each file: the same for the same rows in any order, and additive
   std::uint64_t whole = 0;
@@ -79,8 +78,7 @@ Grid read_partitions(const Partitions& partitions, Loaded& loaded) {
     grid->append(*table);
     if (grid->rows() == before) throw core::Refusal("{}: there are no rows. Download the file again.", table->name);
     prints.push_back(0);
-    for (std::size_t row = before; row < grid->rows(); ++row)
-      prints.back() += core::hash_cells({&grid->at(row, 0), grid->width()});
+    for (std::size_t row = before; row < grid->rows(); ++row) prints.back() += core::hash_cells(grid->row(row));
     if (prints.size() <= folds) {
       loaded.origin.tables.push_back(opener);
       whole += prints.back();

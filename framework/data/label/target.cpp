@@ -1,7 +1,8 @@
-// Which column is the label, and which others might be.
+#include "data/label/target.hpp"
+
 #include "core/error.hpp"
-#include "core/text.hpp"
-#include "data/classes.hpp"
+#include "data/columns/ids.hpp"
+#include "data/label/classes.hpp"
 #include "formats/limits.hpp"
 
 namespace skewbench::data {
@@ -31,7 +32,7 @@ bool suggests_outcome(std::string_view name) {
 
 class Choice {
  public:
-  Choice(const Grid& grid, const std::vector<std::string>& positive) : grid_(grid), positive_(positive) {
+  Choice(const Grid& grid, const Names& positive) : grid_(grid), positive_(positive) {
     for (std::size_t j = 0; j < grid.width(); ++j) {
       const bool holds_values = !grid.parsers[j].words.empty() || !grid.parsers[j].first_numbers.empty();
       const bool free = grid.roles[j] == Role::free || grid.roles[j] == Role::categorical;
@@ -61,20 +62,19 @@ class Choice {
 
  private:
   bool has_two_values(std::size_t j) const {
-    const std::size_t most = grid_.parsers[j].words.empty() ? 2 : 16;
-    const Classes classes = classes_of(grid_, j, most);
-    return classes.size() == 2 || (classes.size() <= most && by_meaning(classes).size() == 2);
+    const std::size_t most_spellings = grid_.parsers[j].words.empty() ? 2 : 16;
+    const Classes classes = classes_of(grid_, j, most_spellings);
+    return classes.size() == 2 || (classes.size() <= most_spellings && by_meaning(classes).size() == 2);
   }
 
   // Two values, but for a few stray codes; or one and blanks, under a telling name or last.
   bool has_about_two_values(std::size_t j) const {
-    if ((j == last_ || suggests_outcome(grid_.name(j))) && is_ticked(grid_, j)) return true;
+    if (has_two_values(j) || (standing(j) > 0 && is_ticked(grid_, j))) return true;
     const Classes classes = classes_of(grid_, j, 6);
-    if (classes.size() < 3 || classes.size() > 6) return has_two_values(j);
+    if (classes.size() < 3 || classes.size() > 6) return false;
     std::size_t strays = 0;
     for (const Class& one : std::span(classes).subspan(2)) strays += one.count;
-    return (strays <= std::max<std::size_t>(grid_.rows() / 200, 1) && 4 * strays <= classes[1].count) ||
-           has_two_values(j);
+    return strays <= std::max<std::size_t>(grid_.rows() / 200, 1) && 4 * strays <= classes[1].count;
   }
 
   bool is_balanced(std::size_t j) const {
@@ -85,12 +85,8 @@ class Choice {
   bool has_classes(std::size_t j) const {
     const Classes classes = classes_of(grid_, j, limits::words);
     const bool repeat = 2 * classes.size() <= grid_.rows() || !grid_.parsers[j].words.empty();
-    return classes.size() > 1 && repeat &&
-           (classes.size() <= few_classes || (are_counts(classes) && 2 * classes[0].count > grid_.rows()));
-  }
-
-  bool compares() const {
-    return std::ranges::any_of(positive_, [](const std::string& value) { return satisfies(0, value).has_value(); });
+    const bool mostly_zero = are_counts(classes) && 2 * classes[0].count > grid_.rows();
+    return classes.size() > 1 && repeat && (classes.size() <= few_classes || mostly_zero);
   }
 
   bool holds_positive(std::size_t j) const {
@@ -111,24 +107,24 @@ class Choice {
     const bool arff = grid_.header.format == "ARFF" && grid_.header.columns[last_].type == ColumnType::category;
     if ((positive_.empty() && !arff) || !holds_positive(last_)) return false;
     const bool two = has_two_values(last_);
-    return (two || compares() || has_classes(last_)) && std::ranges::none_of(named, [&](std::size_t j) {
-             return j != last_ && holds_positive(j) &&
-                    (!two || (has_two_values(j) && !among(grid_.name(j), {"class"})));
-           });
+    if (!two && !std::ranges::any_of(positive_, is_comparison) && !has_classes(last_)) return false;
+    return std::ranges::none_of(named, [&](std::size_t j) {
+      const bool yields = two && (!has_two_values(j) || among(grid_.name(j), {"class"}));
+      return j != last_ && holds_positive(j) && !yields;
+    });
   }
 
   Target by_values() const {
     const Columns two_valued = where(columns_, [&](std::size_t j) { return has_two_values(j); });
     const Columns fitting = where(two_valued, [&](std::size_t j) { return holds_positive(j); });
-    if (!fitting.empty() && fitting.back() == last_) return with_rivals(last_, "the last column", two_valued);
+    const bool last_fits = fitting.empty() ? !positive_.empty() && holds_positive(last_) : fitting.back() == last_;
+    if (last_fits) return with_rivals(last_, "the last column");
     if (fitting.size() == 1) {
       const Columns nearly =
           where(columns_, [&](std::size_t j) { return has_about_two_values(j) && holds_positive(j); });
       if (nearly.size() > 1) refuse_among(nearly);
-      return with_rivals(fitting[0], "the only column with two values", two_valued);
+      return with_rivals(fitting[0], "the only column with two values");
     }
-    if (fitting.empty() && !positive_.empty() && holds_positive(last_))
-      return with_rivals(last_, "the last column", two_valued);
     if (two_valued.size() > 1) refuse_among(two_valued);
     // No column will do. Where one looks like classes, saying what is wrong with them helps most.
     if (two_valued.size() == 1) return with_rivals(two_valued[0], "");
@@ -136,63 +132,68 @@ class Choice {
     throw core::Refusal(
         "{}: no column has a label's usual name or two values. Name the label's column with --target, and one of its "
         "classes with --positive.{}",
-        grid_.source, with_rivals(grid_.width(), "").rivals);
+        grid_.source, offer_rivals(grid_, plausible(1)));
   }
 
-  // A rival has a telling name or is last; or, as one of `others`, just has two values. People bring rare classes, so
-  // beside a balanced column any rarer one is a rival too.
-  Target with_rivals(std::size_t chosen, std::string reason, const Columns& others = {}) const {
-    const bool has_name = chosen < grid_.width() && is_label_name(grid_.name(chosen));
-    const bool beyond_doubt = has_name && chosen == last_;
-    const bool balanced = chosen < grid_.width() && !beyond_doubt && is_balanced(chosen);
-    Columns rivals = where(columns_, [&](std::size_t j) {
-      if (j == chosen) return false;
-      const bool telling = suggests_outcome(grid_.name(j));
-      if (balanced && (has_two_values(j) ? !is_balanced(j) : telling && has_classes(j))) return true;
-      if (!telling && j != last_ && (j != columns_.front() || has_name)) return false;
-      return has_about_two_values(j) ||
-             (!beyond_doubt && (j == last_ ? telling || !has_name : is_label_name(grid_.name(j))) && has_classes(j));
-    });
-    const auto weight = [&](std::size_t j) { return (suggests_outcome(grid_.name(j)) ? 2 : 0) + (j == last_ ? 1 : 0); };
-    std::ranges::stable_sort(rivals, std::greater(), weight);
-    const bool doubtful = !rivals.empty() && chosen < grid_.width() && weight(rivals[0]) > weight(chosen);
-    // Such as "bugs" or "loan_status". Features have these names too often for a warning.
-    Columns weaker;
-    if (chosen < grid_.width() && weight(chosen) < 2 && has_two_values(chosen))
-      weaker = where(columns_, [&](std::size_t j) { return suggests_outcome(grid_.name(j)) && has_classes(j); });
-    weaker.insert(weaker.end(), others.begin(), others.end());
-    for (const std::size_t j : weaker)
-      if (j != chosen && rivals.size() < 3 && std::ranges::count(rivals, j) == 0) rivals.push_back(j);
-    if (rivals.empty()) return {chosen, has_name || chosen == last_ ? "" : std::move(reason)};
-    return {chosen, std::move(reason),
-            fmt::format(" {} could also be the label: if so, give --target {}.",
-                        rivals.size() == 1 ? grid_.listed(rivals) : "Any of " + grid_.listed(rivals),
-                        grid_.argument(rivals[0])),
-            doubtful};
+  // How much a column's name and place speak for it.
+  int standing(std::size_t j) const {
+    const std::string& name = grid_.name(j);
+    const int place = j == last_ ? 1 : 0;
+    if (is_label_name(name) && !among(name, {"class"})) return 4 + place;
+    return suggests_outcome(name) ? 2 + place : place;
+  }
+
+  // The columns of at least this standing that could hold a label, the likeliest first.
+  Columns plausible(int lowest) const {
+    Columns found = where(
+        columns_, [&](std::size_t j) { return standing(j) >= lowest && (has_about_two_values(j) || has_classes(j)); });
+    std::ranges::stable_sort(found, std::greater(), [&](std::size_t j) { return standing(j); });
+    return found;
+  }
+
+  Target with_rivals(std::size_t chosen, std::string reason) const {
+    // People bring rare classes, so a balanced column counts for its name alone.
+    const bool weak = standing(chosen) < 2 && is_balanced(chosen);
+    const bool usable = has_two_values(chosen) || !positive_.empty();
+    Columns rivals = plausible(usable ? std::max(standing(chosen), 1) : 1);
+    std::erase(rivals, chosen);
+    const std::size_t first = columns_.front();
+    if (weak && standing(first) == 0 && has_two_values(first) && !is_balanced(first)) rivals.push_back(first);
+    if (rivals.empty()) return {chosen, standing(chosen) > 0 ? "" : std::move(reason)};
+    const bool doubtful = weak || standing(chosen) == 0 ||
+                          std::ranges::any_of(rivals, [&](std::size_t j) { return has_about_two_values(j); });
+    return {chosen, std::move(reason), std::move(rivals), doubtful};
   }
 
   [[noreturn]] void refuse_among(const Columns& columns) const {
-    Columns ordered = columns;
-    std::ranges::stable_partition(ordered, [&](std::size_t j) { return suggests_outcome(grid_.name(j)); });
-    throw core::Refusal("{}: the label could be any of {}. Name it with --target.", grid_.source,
-                        grid_.listed(ordered));
+    Columns ordered = plausible(1);
+    for (const std::size_t j : columns)
+      if (std::ranges::count(ordered, j) == 0) ordered.push_back(j);
+    throw core::Refusal("{}: the label could be any of {}. Name it, as with --target {}.", grid_.source,
+                        listed(grid_.names(ordered)), grid_.argument(ordered[0]));
   }
 
   const Grid& grid_;
-  const std::vector<std::string>& positive_;
+  const Names& positive_;
   Columns columns_;  // that hold anything and have no other use
   std::size_t last_ = 0;
 };
 
 }  // namespace
 
-Target find_target(const Grid& grid, const std::vector<std::string>& positive) {
+Target find_target(const Grid& grid, const Names& positive) {
   if (grid.target) return {*grid.target};
   const Columns outputs = where(grid.header.outputs, [&](std::size_t j) { return grid.roles[j] == Role::free; });
   if (outputs.size() > 1)
     throw core::Refusal("{}: several outputs are declared: {}. Choose the label with --target.", grid.source,
-                        grid.listed(outputs));
+                        listed(grid.names(outputs)));
   return outputs.empty() ? Choice(grid, positive).choose() : Target{outputs[0]};
+}
+
+std::string offer_rivals(const Grid& grid, const Columns& rivals) {
+  if (rivals.empty()) return "";
+  return fmt::format(" {}{} could also be the label: if so, give --target {}.", rivals.size() > 1 ? "Any of " : "",
+                     listed(grid.names(rivals)), grid.argument(rivals[0]));
 }
 
 }  // namespace skewbench::data

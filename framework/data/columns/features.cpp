@@ -1,10 +1,13 @@
-// Which columns are features, and whether each is a number or a category.
+#include "data/columns/features.hpp"
+
 #include <algorithm>
 #include <map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "data/holdout.hpp"
+#include "data/columns/ids.hpp"
+#include "data/columns/numbers.hpp"
+#include "data/splits/advice.hpp"
 #include "formats/date.hpp"
 #include "formats/limits.hpp"
 
@@ -12,9 +15,6 @@ namespace skewbench::data {
 namespace {
 
 using namespace formats;
-
-// With no more values than this, a column may mix numbers and words, as in 2, 3, 4, "5more".
-constexpr std::size_t few_levels = 12;
 
 // A month or a quarter may be a category.
 bool is_day_or_time(std::string_view word) {
@@ -27,7 +27,7 @@ class Typing {
       : grid_(grid), column_(column), profile_(profile), loaded_(loaded), role_(grid.roles[column]) {}
 
   // Leaves numbers or level indices in the column's cells. Otherwise gives the reason to leave it out.
-  using Settled = std::variant<core::Column, std::string>;
+  using Settled = std::variant<FeatureSpec, std::string>;
   Settled settle() {
     const ColumnType type = grid_.header.columns[column_].type;
     if (profile_.values() == 0) return "it has no values.";
@@ -39,8 +39,9 @@ class Typing {
     if (const auto id = has_unit ? std::nullopt : find_id_like(grid_, column_, profile_)) {
       // Published results on a KEEL set use all the inputs that it declares.
       if (!id->repeats || grid_.header.format != "KEEL") return id->usable ? as_ids(*id) : left_out(*id);
-      loaded_.warn("dependent",
-                   fmt::format("Column {} is used as declared, but {}", shown(grid_.name(column_)), id->reason));
+      note(loaded_.dataset.findings, "dependent", {name()}, "Column {} is used as declared, but {}", shown(name()),
+           id->reason)
+          .level = core::Level::warning;
     }
     if (profile_.words == 0 || type == ColumnType::number) return as_number();
     if (type != ColumnType::category) {
@@ -56,7 +57,6 @@ class Typing {
     return left_out(repeating_id(grid_, column_, distinct));
   }
 
-  Reading reading;
   bool splits_entities = false;  // it is left out, but the folds should have followed it
 
  private:
@@ -67,8 +67,8 @@ class Typing {
 
   Settled as_ids(const IdLike& id) {
     if (!grid_.group)
-      loaded_.dataset.findings.push_back(
-          {"columns", fmt::format("Column {} is used as a category, but {}", shown(grid_.name(column_)), id.reason)});
+      note(loaded_.dataset.findings, "categories", {name()}, "Column {} is used as a category, but {}", shown(name()),
+           id.reason);
     grid_.parsers[column_].verbatim = true;
     return as_category();
   }
@@ -81,21 +81,21 @@ class Typing {
       throw core::Refusal(
           "{0}: column {1} has {2} values, and so passes the limit of {3} categories. Leave it out with --drop {4}, or "
           "give --group {4} if it names entities.",
-          grid_.source, shown(grid_.name(column_)), count, limits::levels, grid_.argument(column_));
+          grid_.source, shown(name()), count, limits::levels, grid_.argument(column_));
     parser.unlimited = true;
     parser.declared.clear();
-    read_again(loaded_.dataset, loaded_.origin, [&](std::size_t index, const Row& row) {
-      grid_.at(index, column_) = parser.parse(row.fields[column_]);
-    });
+    read_again(loaded_.dataset, loaded_.origin,
+               [&](std::size_t index, const Row& row) { grid_.at(index, column_) = parser.parse(row[column_]); });
   }
 
   std::string how_to_keep() const {
     return fmt::format(" --{} {} keeps it.", profile_.words > 0 ? "categorical" : "numeric", grid_.argument(column_));
   }
 
+  const std::string& name() const { return grid_.name(column_); }
   const std::vector<std::string>& words() const { return grid_.parsers[column_].words; }
 
-  core::Column as_number() {
+  FeatureSpec as_number() {
     for (std::size_t row = 0; profile_.words > 0 && row < grid_.rows(); ++row) {
       double& cell = grid_.at(row, column_);
       if (!is_word(cell)) continue;
@@ -105,8 +105,7 @@ class Typing {
     // With one value, all that a column says is whether it is filled in.
     if (role_ == Role::free && profile_.lowest == profile_.highest && profile_.numbers < grid_.rows())
       return as_category();
-    reading.style = grid_.parsers[column_].style;
-    return {grid_.name(column_), {}};
+    return {{name(), {}}, column_, grid_.parsers[column_].style};
   }
 
   [[noreturn]] void refuse_word(std::size_t row) const {
@@ -140,14 +139,13 @@ class Typing {
   }
 
   // Levels are numbered as they first appear, so that neither their spelling nor a declaration affects a result.
-  core::Column as_category() {
-    core::Column category{grid_.name(column_), {}, role_ == Role::one_hot};
+  FeatureSpec as_category() {
+    FeatureSpec category{{name(), {}, role_ == Role::one_hot}, column_};
     recall_words();
-    match_held_out_levels(grid_, column_, loaded_);
     const std::optional<double> missing = name_gaps();
     core::Rows indices;
     for (const auto& [cell, count, first_row] : grid_.values(column_, grid_.rows(), &indices)) {
-      if (missing && bits_of(cell) == bits_of(*missing)) reading.gap_level = category.levels.size();
+      if (missing && bits_of(cell) == bits_of(*missing)) category.gap_level = category.levels.size();
       category.levels.push_back(grid_.text(column_, cell));
     }
     for (std::size_t row = 0; row < grid_.rows(); ++row) grid_.at(row, column_) = indices[row];
@@ -174,57 +172,50 @@ void check_encoded_size(const Grid& grid, const core::Dataset& dataset) {
 
 }  // namespace
 
-bool holds_numbers(const Grid& grid, std::size_t column, const Profile& profile) {
-  if (grid.roles[column] == Role::numeric || grid.header.columns[column].type == ColumnType::number) return true;
-  const CellParser& parser = grid.parsers[column];
-  const std::size_t blanks = grid.count_words(column, profile, is_missing_number);
-  if (blanks == profile.words || parser.style.amounts) return profile.numbers > 0;
-  const auto is_numeric = [](std::string_view word) { return is_decorated_number(word) || is_any_amount(word); };
-  const std::size_t numeric = profile.numbers + grid.count_words(column, profile, is_numeric);
-  if (2 * numeric < profile.values() - blanks) return profile.fractions > 0 && 10 * profile.numbers > profile.words;
-  if (profile.fractions > 0 || grid.count_distinct(column) > few_levels) return true;
-  const auto stray = [&](std::size_t count) { return count > 0 && (count < 3 || 10 * count < profile.values()); };
-  return profile.numbers > profile.words && std::ranges::any_of(profile.word_counts, stray);
-}
-
-void take_features(Grid& grid, Loaded& loaded) {
+void infer_features(Grid& grid, Loaded& loaded) {
   core::Dataset& dataset = loaded.dataset;
   std::vector<Profile> profiles = grid.profile();
-  if (dataset.times.empty() && dataset.held_out.empty() && dataset.folds.empty()) advise_time(grid, profiles, loaded);
+  advise_time(grid, profiles, loaded);
   if (read_amounts(grid, profiles, loaded)) profiles = grid.profile();
-  std::vector<std::size_t>& features = loaded.origin.features;
   const std::size_t told = dataset.findings.size();
-  std::map<std::string, std::vector<std::string>> left_out;  // the names, by reason
+  std::map<std::string, Names> left_out;  // by reason
   for (std::size_t j = 0; j < grid.width(); ++j) {
     const Role role = grid.roles[j];
     if (role == Role::target || role == Role::splits || role == Role::dropped) continue;
     Typing typing(grid, j, profiles[j], loaded);
-    auto settled = typing.settle();
-    if (auto* column = std::get_if<core::Column>(&settled)) {
-      dataset.columns.push_back(std::move(*column));
-      features.push_back(j);
-      loaded.origin.readings.push_back(std::move(typing.reading));
-    } else if (typing.splits_entities) {
-      loaded.warn("dependent",
-                  fmt::format("Left out column {}: {}", shown(grid.name(j)), std::get<std::string>(settled)));
-    } else {
-      left_out[std::get<std::string>(settled)].push_back(grid.name(j));
+    Typing::Settled settled = typing.settle();
+    if (auto* feature = std::get_if<FeatureSpec>(&settled)) {
+      dataset.columns.push_back({feature->name, feature->levels, feature->one_hot});
+      loaded.origin.spec.features.push_back(std::move(*feature));
+      continue;
     }
+    grid.roles[j] = Role::left_out;
+    const std::string& reason = std::get<std::string>(settled);
+    if (typing.splits_entities)
+      note(dataset.findings, "dependent", {grid.name(j)}, "Left out column {}: {}", shown(grid.name(j)), reason).level =
+          core::Level::warning;
+    else
+      left_out[reason].push_back(grid.name(j));
   }
   for (const auto& [reason, names] : left_out)
-    dataset.findings.push_back({"columns", fmt::format("Left out {} {}: {}", names.size() == 1 ? "column" : "each of",
-                                                       listed(names), reason)});
-  if (features.empty())
+    note(dataset.findings, "unused", names, "Left out {} {}: {}", names.size() == 1 ? "column" : "each of",
+         listed(names), reason);
+  if (dataset.columns.empty())
     throw core::Refusal("{}: there is no feature column beside the label. {}", grid.source,
                         dataset.findings.size() == told ? "Drop fewer columns." : dataset.findings.back().text);
-  check_encoded_size(grid, dataset);
+}
 
+void move_features(Grid& grid, Loaded& loaded) {
+  check_encoded_size(grid, loaded.dataset);
   std::size_t size = 0;
-  for (std::size_t row = 0; row < grid.rows(); ++row)
-    for (const std::size_t column : features)
-      grid.cells[size++] = is_number(grid.at(row, column)) ? grid.at(row, column) : gap;
+  for (std::size_t row = 0; row < grid.rows(); ++row) {
+    for (const FeatureSpec& feature : loaded.origin.spec.features) {
+      const double cell = grid.at(row, feature.position);
+      grid.cells[size++] = is_number(cell) ? cell : gap;
+    }
+  }
   grid.cells.resize(size);
-  dataset.values = std::move(grid.cells);
+  loaded.dataset.values = std::move(grid.cells);
 }
 
 }  // namespace skewbench::data

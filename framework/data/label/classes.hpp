@@ -34,17 +34,11 @@ bool are_counts(const Classes& classes);
 
 // Whether `number` satisfies a comparison such as ">0" or "<=2.5". None if `text` is no comparison.
 std::optional<bool> satisfies(double number, std::string_view text);
+inline bool is_comparison(std::string_view text) { return satisfies(0, text).has_value(); }
 
 // None for a label that must be compared, and is no number.
-std::optional<bool> is_positive(const PositiveRule& rule, std::string_view label, std::optional<double> number);
+std::optional<bool> is_positive(const LabelSpec& rule, std::string_view label, std::optional<double> number);
 
-// target.cpp: the label's column. Refuses a table in which none stands out.
-struct Target {
-  std::size_t column = 0;
-  std::string reason{};   // why it was chosen, where that is a guess
-  std::string rivals{};   // a sentence that names the other plausible columns, if there are any
-  bool doubtful = false;  // one of those is as likely
-};
-Target find_target(const Grid& grid, const std::vector<std::string>& positive);
+void note_unlabelled(core::Findings& findings, const LabelSpec& label, std::size_t rows, std::size_t first_line);
 
 }  // namespace skewbench::data

@@ -1,0 +1,200 @@
+#include "data/apply/reader.hpp"
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "data/label/classes.hpp"
+#include "data/marks.hpp"
+
+namespace skewbench::data {
+namespace {
+
+using namespace formats;
+
+// Its first text, if that is a word such as "Total".
+std::string_view word_for_totals(const auto& fields) {
+  const auto first = std::ranges::find_if_not(fields, [](const auto& field) { return field.empty(); });
+  return first != fields.end() && is_summary_word(*first) ? std::string_view(*first) : std::string_view();
+}
+
+}  // namespace
+
+void OddCells::add(std::size_t feature, std::size_t line, std::string_view text) {
+  if (counts_[feature]++ == 0)
+    firsts_[feature] = fmt::format("{}on line {}", text.empty() ? "" : shown(text) + ' ', line);
+}
+
+void OddCells::report(const std::string& code, std::string_view what, std::string_view consequence,
+                      core::Findings& findings) const {
+  constexpr std::size_t most = 8;
+  Names others;
+  for (std::size_t k = 0, told = 0; k < counts_.size(); ++k) {
+    if (counts_[k] == 0) continue;
+    const std::string& name = spec_.features[k].name;
+    if (told++ < most)
+      note(findings, code, {name}, "Column {} has {} in {}, first {}; {}.", shown(name), what,
+           core::counted(counts_[k], "row"), firsts_[k], consequence);
+    else
+      others.push_back(name);
+  }
+  if (!others.empty()) note(findings, code, others, "There is also {} in {}.", what, listed(others));
+}
+
+SpecReader::SpecReader(const std::filesystem::path& path, const TableSpec& spec, const Options& options)
+    : SpecReader(open_like(path, spec, options), spec, options) {
+  is_file_ = true;
+}
+
+SpecReader::SpecReader(const TableOpener& open, const TableSpec& spec, const Options& options)
+    : spec_(spec),
+      table_(open()),
+      match_(match_columns(*table_, spec)),
+      values_(spec.features.size()),
+      gaps_(spec),
+      new_levels_(spec),
+      amounts_(spec),
+      sums_(spec.features.size()) {
+  if (!options.target.empty()) match_.label = table_->header.column(options.target, table_->name, "target");
+  const auto parser_for = [&](const NumberStyle& style) {
+    CellParser parser;
+    parser.style = style;
+    parser.add_missing(spec.missing, spec.layout.notation);
+    parser.add_missing(options.missing, style.notation);
+    return parser;
+  };
+  const std::vector<NumberStyle> styles = settle_styles(*table_, open, spec, match_.features);
+  for (std::size_t k = 0; k < styles.size(); ++k) {
+    if (spec.features[k].categorical())
+      columns_.emplace_back(Levels(spec.features[k].levels, spec.layout.notation, parser_for(styles[k])));
+    else
+      columns_.emplace_back(parser_for(styles[k]));
+  }
+  Names classes{spec.label.negative, spec.label.positive};
+  classes.insert(classes.end(), spec.label.classes.begin(), spec.label.classes.end());
+  classes_ = Levels(classes, spec.layout.notation, parser_for({table_->header.notation}));
+}
+
+double SpecReader::read_level(std::size_t k) {
+  const double level = std::get<Levels>(columns_[k]).find(field(k));
+  const std::optional<std::uint32_t>& gap_level = spec_.features[k].gap_level;
+  return is_gap(level) && gap_level ? *gap_level : level;
+}
+
+double SpecReader::read_number(std::size_t k) {
+  auto& parser = std::get<CellParser>(columns_[k]);
+  const double cell = parser.parse(field(k));
+  if (!is_word(cell)) return cell;
+  const std::string_view text = field(k).text;
+  if (is_missing_number(text)) return gap;
+  // A bound, a bracket or a number without the column's unit is new to the model, but has one reading.
+  const std::optional<Amount> amount = read_amount(text, parser.style.notation);
+  if (!amount || !amount->unit.empty())
+    throw core::Refusal("{}:{}: column {}: {} {} Correct it, or count it as missing with --missing.", table_->name,
+                        row_.line, shown(spec_.features[k].name), shown(text), parser.style.why_not(text));
+  amounts_.add(k, row_.line, text);
+  return amount->value;
+}
+
+bool SpecReader::pull() {
+  if (ahead_.empty()) return table_->next(row_);
+  held_ = std::move(ahead_.front());
+  ahead_.pop_front();
+  row_ = held_.view();
+  return true;
+}
+
+// In training such a row was left out for its label, which the rows to be scored need not have.
+bool SpecReader::holds_units() {
+  if (!table_->header.named) return false;
+  if (match_.label && !is_missing(row_.fields[*match_.label]) && classes_.find(row_[*match_.label]) >= 0) return false;
+  std::size_t words = 0;
+  std::size_t amounts = 0;  // or what may be one, as ($1000) may
+  for (std::size_t k = 0; k < columns_.size(); ++k) {
+    const std::string_view text = field(k).text;
+    if (is_missing_number(text)) continue;
+    if (auto* levels = std::get_if<Levels>(&columns_[k])) {
+      if (levels->find(field(k)) >= 0) return false;
+      continue;
+    }
+    const double cell = std::get<CellParser>(columns_[k]).parse(field(k));
+    if (is_number(cell)) return false;
+    if (is_word(cell)) ++(is_any_amount(text) || is_decorated_number(text) ? amounts : words);
+  }
+  return words > amounts;
+}
+
+bool SpecReader::starts_totals() {
+  const std::string_view word = word_for_totals(row_.fields);
+  if (word.empty() || !data_words_.emplace(word).second || rows_ == 0) return false;
+  if (match_.label && row_.fields[*match_.label] == word) return false;
+  for (std::size_t k = 0; k < columns_.size(); ++k)
+    if (spec_.features[k].categorical() && !is_missing(field(k).text) && read_level(k) != new_level) return false;
+  return true;
+}
+
+// Does so only if this row is the last, or all after it have other words for totals.
+bool SpecReader::skip_last_totals() {
+  held_ = row_.copy();
+  row_ = held_.view();
+  auto words = data_words_;
+  for (std::size_t i = 0;; ++i) {
+    if (Row later; i == ahead_.size() && table_->next(later)) ahead_.push_back(later.copy());
+    if (i == ahead_.size()) break;
+    const std::string_view word = word_for_totals(ahead_[i].fields);
+    if (word.empty() || !words.emplace(word).second) return false;
+  }
+  note_totals(table_->findings, ahead_.size() + 1, row_.line);
+  return true;
+}
+
+bool SpecReader::next() {
+  if (!pull()) return false;
+  if (is_file_ && rows_ == 0 && holds_units()) {
+    note(table_->findings, "layout", {}, "Line {} holds no numbers, and is skipped as a row of units.", row_.line);
+    if (!pull()) return false;
+  }
+  if (is_file_ && starts_totals() && skip_last_totals()) return false;
+  for (std::size_t k = 0; k < values_.size(); ++k)
+    values_[k] = spec_.features[k].categorical() ? read_level(k) : read_number(k);
+  if (is_file_ && sums_.are_in(values_) && skip_last_totals()) return false;
+  sums_.add(values_);
+  ++rows_;
+  for (std::size_t k = 0; k < values_.size(); ++k) {
+    if (values_[k] == new_level && spec_.features[k].categorical()) new_levels_.add(k, row_.line, field(k).text);
+    if (!is_number(values_[k])) gaps_.add(k, row_.line, "");
+  }
+  return true;
+}
+
+std::optional<std::uint8_t> SpecReader::next_label() {
+  const LabelSpec& label = spec_.label;
+  if (!match_.label)
+    throw core::Refusal("{}: the label's column {} is not there. Add it, or name another with --target.", table_->name,
+                        shown(label.name));
+  while (next()) {
+    const Field text = row_[*match_.label];
+    const double level = classes_.find(text);
+    if (is_gap(level)) {
+      if (unlabelled_++ == 0) first_unlabelled_ = row_.line;
+      continue;
+    }
+    if (level != new_level) return level > 0;
+    const std::optional<bool> positive =
+        is_positive(label, text.text, formats::read_number(text, table_->header.notation));
+    if (positive && (label.against_rest || !label.comparisons.empty())) return *positive;
+    throw core::Refusal(
+        "{}:{}: the label {} is neither of the classes in training, {} and {}. Correct it, or remove the row.",
+        table_->name, row_.line, shown(text.text), shown(label.positive), shown(label.negative));
+  }
+  return std::nullopt;
+}
+
+core::Findings SpecReader::findings() const {
+  core::Findings all = table_->findings;
+  amounts_.report("amounts", "a number written otherwise than in training", "it is taken to be in the same unit", all);
+  new_levels_.report("unknown", "a new category", "it counts as none of the known ones", all);
+  gaps_.report("missing", "a missing value", "it is filled in as in training", all);
+  if (unlabelled_ > 0) note_unlabelled(all, spec_.label, unlabelled_, first_unlabelled_);
+  return all;
+}
+
+}  // namespace skewbench::data

@@ -1,0 +1,93 @@
+// A spec applied to a later table: its rows as training would have read them, one at a time and in bounded memory.
+#pragma once
+
+#include <deque>
+#include <set>
+#include <variant>
+
+#include "data/apply/levels.hpp"
+#include "data/apply/matching.hpp"
+#include "data/options.hpp"
+#include "data/totals.hpp"
+
+namespace skewbench::data {
+
+// Counts the cells that are odd in one way, and remembers the first in each feature.
+class OddCells {
+ public:
+  explicit OddCells(const TableSpec& spec) : spec_(spec), counts_(spec.features.size()), firsts_(counts_.size()) {}
+
+  void add(std::size_t feature, std::size_t line, std::string_view text);
+
+  // `Column "c" has {what} in 3 rows, first "x" on line 7; {consequence}.`, for the first few columns.
+  void report(const std::string& code, std::string_view what, std::string_view consequence,
+              core::Findings& findings) const;
+
+ private:
+  const TableSpec& spec_;
+  std::vector<std::size_t> counts_;
+  std::vector<std::string> firsts_;
+};
+
+class SpecReader {
+ public:
+  // The spec must outlive the reader. `options` come before its own. Refuses a file that lacks a feature.
+  SpecReader(const std::filesystem::path& path, const TableSpec& spec, const Options& options);
+
+  // For a table that is no file, and of which every row counts.
+  SpecReader(const formats::TableOpener& open, const TableSpec& spec, const Options& options);
+
+  // False at the end. Passes over a file's first row of units and last rows of totals. Refuses a row that cannot be
+  // read.
+  bool next();
+
+  // As `next`, but passes over the rows without a label. Refuses a table without labels, and a label of neither class.
+  std::optional<std::uint8_t> next_label();
+
+  // The row's features as a Dataset holds them, or `new_level`.
+  std::span<const double> values() const { return values_; }
+  const formats::Row& row() const { return row_; }
+  std::size_t row_number() const { return rows_; }  // from 1
+  formats::Field field(std::size_t k) const {
+    return match_.features[k] ? row_[*match_.features[k]] : formats::Field{"0"};
+  }
+
+  const formats::TableSource& table() const { return *table_; }
+  const std::string& name() const { return table_->name; }
+  bool by_position() const { return match_.by_position; }
+
+  // What did not fit the spec. Complete after the last row.
+  core::Findings findings() const;
+
+ private:
+  bool pull();
+  bool holds_units();
+  bool starts_totals();
+  bool skip_last_totals();
+  double read_level(std::size_t k);
+  double read_number(std::size_t k);
+
+  const TableSpec& spec_;
+  std::unique_ptr<formats::TableSource> table_;
+  Match match_;
+  std::vector<std::variant<formats::CellParser, Levels>> columns_;
+  Levels classes_;  // the negative one first
+  bool is_file_ = false;
+
+  formats::Row row_;
+  std::vector<double> values_;
+  std::size_t rows_ = 0;
+  OddCells gaps_;
+  OddCells new_levels_;
+  OddCells amounts_;
+  std::size_t unlabelled_ = 0;
+  std::size_t first_unlabelled_ = 0;  // its line
+
+  // Only the last rows are totals, so one that looks like them makes the reader look ahead.
+  formats::Record held_;  // the text of row_, where later rows have been read
+  std::deque<formats::Record> ahead_;
+  std::set<std::string, std::less<>> data_words_;  // for totals, which rows of data have started with
+  ColumnSums sums_;
+};
+
+}  // namespace skewbench::data

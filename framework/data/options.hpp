@@ -1,0 +1,47 @@
+// What a user can say about a table: the flags of every command that reads one, and the keys of a study's data entry.
+#pragma once
+
+#include <span>
+
+#include "formats/table_source.hpp"
+
+namespace skewbench::data {
+
+// How to read a file. An empty member is worked out from the content. A column is a name or a number from 1.
+struct Options : formats::ReadOptions {
+  std::string target;
+  std::vector<std::string> positive;  // classes, or comparisons such as ">0"
+  std::string group;
+  std::string fold;
+  std::string time;
+  std::string dates;    // their order: "dmy", "mdy" or "ymd"
+  std::string holdout;  // COLUMN=VALUE, or a file
+  std::vector<std::string> drop;
+  std::vector<std::string> categorical;  // columns to keep as categories, whatever they look like
+  std::vector<std::string> one_hot;      // and those that keep their indicators, however many
+  std::vector<std::string> numeric;      // columns to keep as numbers, whatever they look like
+  std::vector<std::string> missing;      // further spellings of a missing value
+  std::string partitions;                // "no" reads one of KEEL's partition files alone
+};
+
+// Whether a value of --holdout is a file's path, starting at `folder`. One that exists may have = in it.
+bool is_holdout_file(const std::string& holdout, const std::filesystem::path& folder = {});
+
+// Each option is both a flag (--target) and a key of a study's data entry.
+struct OptionKey {
+  std::string_view name;
+  std::string_view value;  // its placeholder in help, such as COLUMN
+  std::string_view help;
+  std::string Options::*one = nullptr;  // the member that holds it
+  std::vector<std::string> Options::*many = nullptr;
+  bool repeatable = many != nullptr;
+};
+std::span<const OptionKey> option_keys();
+
+// Refuses a bad value; the caller adds the place.
+void set_option(Options& options, std::string_view key, const std::string& value);
+
+// The keys and values that give these options again.
+std::vector<std::pair<std::string, std::string>> given_options(const Options& options);
+
+}  // namespace skewbench::data

@@ -1,0 +1,118 @@
+#include "data/splits/holdout.hpp"
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "data/apply/reader.hpp"
+#include "data/label/classes.hpp"
+
+namespace skewbench::data {
+namespace {
+
+using namespace formats;
+
+// Where the holdout has each of the grid's columns. Refuses one without those that split the rows.
+Places align(const Grid& grid, const SpecReader& reader, core::Findings& findings) {
+  Names own = reader.table().header.names();
+  const Places places = match_names(reader.by_position() ? own : grid.header.names(), own);
+  for (const std::optional<std::size_t>& needed : {grid.group, grid.time})
+    if (needed && (*needed >= places.size() || !places[*needed]))
+      throw core::Refusal("{}: the holdout lacks {}, by which the rows are split. Add that column.",
+                          reader.table().name, shown(grid.name(*needed)));
+  for (const std::optional<std::size_t>& place : places)
+    if (place) own[*place].clear();
+  std::erase(own, "");
+  if (!own.empty() && !reader.table().header.open_ended)
+    note(findings, "matching", own, "Ignored {}, which the training rows lack.", listed(own));
+  return places;
+}
+
+// A data set has a level for every cell, so all the categories that training lacks share a last one.
+double level_for_new(core::Column& column, const FeatureSpec& trained) {
+  if (column.levels.size() == trained.levels.size()) {
+    column.one_hot = !trained.target_encoded();
+    column.levels.emplace_back("(not in training)");
+  }
+  return static_cast<double>(trained.levels.size());
+}
+
+}  // namespace
+
+void mark_holdout(const Grid& grid, Loaded& loaded) {
+  const std::size_t column = grid.holdout.value();
+  const std::string& holdout = loaded.origin.options.holdout;
+  const std::string value(strip(std::string_view(holdout).substr(holdout.find('=') + 1)));
+  const std::string wanted = folded(value);
+  const Classes classes = classes_of(grid, column, grid.rows());
+  std::unordered_set<std::uint64_t> cells;
+  for (const Class& one : classes)
+    if (folded(one.name) == wanted) cells.insert(bits_of(one.cell));
+  if (cells.empty() && is_missing(value)) cells = {bits_of(gap), bits_of(na_gap)};
+  std::vector<std::uint8_t>& held_out = loaded.dataset.held_out;
+  for (std::size_t row = 0; row < grid.rows(); ++row) held_out.push_back(cells.count(bits_of(grid.at(row, column))));
+  if (std::ranges::count(held_out, 1) == 0)
+    throw core::Refusal("{}: --holdout: no labelled row has {} in column {}. Choose from: {}.", grid.source,
+                        shown(value), shown(grid.name(column)), describe(classes));
+  loaded.holdout = fmt::format("{}={}", grid.name(column), core::printable(value));
+}
+
+Names append_holdout(Grid& grid, Loaded& loaded) {
+  core::Dataset& dataset = loaded.dataset;
+  Options options = loaded.origin.options;
+  const std::filesystem::path file = options.holdout;
+  std::error_code absent;
+  if (!std::filesystem::exists(file, absent))
+    throw core::Refusal("{}: --holdout: there is no file {}. Give a file of test rows, or COLUMN=VALUE.", grid.source,
+                        shown(file.string()));
+  if (std::filesystem::equivalent(file, loaded.files[0], absent))
+    throw core::Refusal("{}: --holdout: this is the data itself. Give another file, or COLUMN=VALUE.", grid.source);
+  loaded.files.push_back(file);
+  loaded.holdout = core::printable(file.filename().string());
+
+  TableSpec spec = loaded.origin.spec;
+  spec.label.against_rest = spec.label.against_rest || !options.positive.empty();
+  options.target.clear();  // which may be a number, and the columns in another order
+  SpecReader reader(file, spec, options);
+  core::Findings findings;
+  const Places places = align(grid, reader, findings);
+  std::vector<std::size_t> others;  // the columns that only split the rows, or were left out
+  for (std::size_t j = 0; j < std::min(grid.width(), places.size()); ++j)
+    if (places[j] && (grid.roles[j] == Role::splits || grid.roles[j] == Role::left_out)) others.push_back(j);
+
+  for (const std::size_t j : others) grid.parsers[j].declared.clear();
+
+  const std::size_t rows_before = grid.rows_read;
+  dataset.held_out.assign(grid.rows(), 0);
+  grid.start_file(reader.table());
+  Names times;
+  while (const std::optional<std::uint8_t> label = reader.next_label()) {
+    const std::span<double> cells = grid.add_row(reader.row().line);
+    for (const std::size_t j : others) cells[j] = grid.parsers[j].parse(reader.row()[*places[j]]);
+    for (std::size_t k = 0; k < spec.features.size(); ++k) {
+      const FeatureSpec& feature = spec.features[k];
+      const bool is_new = feature.categorical() && reader.values()[k] == new_level;
+      cells[feature.position] = is_new ? level_for_new(dataset.columns[k], feature) : reader.values()[k];
+    }
+    if (grid.time) times.emplace_back(reader.row().fields[*places[*grid.time]]);
+    dataset.labels.push_back(*label);
+    dataset.row_numbers.push_back(static_cast<std::uint32_t>(rows_before + reader.row_number()));
+    dataset.held_out.push_back(1);
+  }
+  if (dataset.held_out.back() == 0)
+    throw core::Refusal("{}: there is no labelled row to test. Add the labels, or score it with skewbench predict.",
+                        file.string());
+  core::append(findings, reader.findings());
+  for (core::Finding& finding : findings) finding.text = fmt::format("{}: {}", loaded.holdout, finding.text);
+  core::append(dataset.findings, findings);
+  return times;
+}
+
+void check_holdout(const Grid& grid, const core::Dataset& dataset) {
+  std::array<bool, 2> trained{};
+  for (std::size_t row = 0; row < dataset.rows(); ++row)
+    if (dataset.held_out[row] == 0) trained[dataset.labels[row]] = true;
+  if (!trained[0] || !trained[1])
+    throw core::Refusal("{}: --holdout leaves no row of the class {} to train on. Hold out fewer rows.", grid.source,
+                        shown(trained[1] ? dataset.negative : dataset.positive));
+}
+
+}  // namespace skewbench::data
