@@ -40,7 +40,7 @@ Ranking rank(const Measurements& study, std::size_t metric, const Indices& candi
   });
   ranking.order = mapped(places, [&](std::size_t i) { return methods[i]; });
   ranking.mean_ranks = mapped(places, [&](std::size_t i) { return mean_ranks[i]; });
-  ranking.means = mapped(ranking.order, [&](std::size_t method) { return study.mean_over(datasets, method, metric); });
+  ranking.means = mapped(ranking.order, [&](std::size_t method) { return judge.mean(method); });
   if (datasets.size() < 2 || methods.size() < 2) return ranking;
 
   ranking.pairs = judge.test(all_pairs(methods));
@@ -51,7 +51,7 @@ Ranking rank(const Measurements& study, std::size_t metric, const Indices& candi
   return ranking;
 }
 
-Contest contest(const Measurements& study, std::size_t metric, std::size_t dataset) {
+WithinDataset compare_within(const Measurements& study, std::size_t metric, std::size_t dataset) {
   const Indices methods = study.complete_on(dataset);
   if (methods.size() < 2) return {};
   const Judge judge{study, metric, {dataset}};
@@ -68,31 +68,22 @@ Contest contest(const Measurements& study, std::size_t metric, std::size_t datas
 std::optional<Gains> gains(const Judge& judge, const Pool& pool, Family family) {
   const auto left_out = [&](std::size_t method) { return !contains(pool.methods, method); };
   std::erase_if(family.sampled, left_out);
-  std::erase_if(family.corrected, left_out);
-  if (family.unaided && left_out(*family.unaided)) family.unaided.reset();
-  Indices baselines = family.corrected;
-  if (family.unaided) baselines.insert(baselines.begin(), *family.unaided);
-  if (baselines.empty() || family.sampled.empty()) return std::nullopt;
-
+  std::erase_if(family.baselines, left_out);
+  if (family.baselines.empty() || family.sampled.empty()) return std::nullopt;
   const auto against = [&](std::size_t baseline) {
-    return Gains::Baseline{baseline, judge.test(mapped(family.sampled, [&](auto one) { return Pair{one, baseline}; }))};
+    return judge.test(mapped(family.sampled, [&](std::size_t one) { return Pair{one, baseline}; }));
   };
-  return Gains{family, mapped(baselines, against), judge.can_tell(baselines[0], family.sampled.size())};
+  return Gains{family, mapped(family.baselines, against), judge.can_tell(family.baselines[0], family.sampled.size())};
 }
 
 using Posterior = std::optional<stats::SignedRankPosterior>;  // made when first needed
 
-std::optional<Challenge> challenge(const Judge& judge, const Pool& pool, const Control::Entrant& entrant,
-                                   Posterior& posterior) {
+std::optional<ControlTests> test_control(const Judge& judge, const Pool& pool, const Control::Entrant& entrant,
+                                         Posterior& posterior) {
   const Indices rivals = where(entrant.rivals, [&](std::size_t rival) { return contains(pool.methods, rival); });
   if (rivals.empty() || !contains(pool.methods, entrant.method)) return std::nullopt;
-  Challenge result{entrant.method,
-                   judge.test(mapped(rivals,
-                                     [&](auto rival) {
-                                       return Pair{entrant.method, rival};
-                                     })),
-                   {},
-                   judge.can_tell(entrant.method, rivals.size())};
+  const std::vector<Pair> pairs = mapped(rivals, [&](std::size_t rival) { return Pair{entrant.method, rival}; });
+  ControlTests result{entrant.method, judge.test(pairs), {}, judge.can_tell(entrant.method, rivals.size())};
   if (!judge.can_test(entrant.method)) return result;
   const Measurements& study = judge.study;
   constexpr std::uint64_t stream = 0xba7e5;
@@ -109,14 +100,15 @@ std::optional<Challenge> challenge(const Judge& judge, const Pool& pool, const C
   return result;
 }
 
-Comparison compare_by(const Measurements& study, std::size_t metric, Posterior& posterior) {
-  const auto contests = mapped(study.datasets(), [&](std::size_t dataset) { return contest(study, metric, dataset); });
-  Comparison result{metric, rank(study, metric, study.methods()), {}, contests, {}, {}};
+MetricComparison compare_by(const Measurements& study, std::size_t metric, Posterior& posterior) {
+  const auto within =
+      mapped(study.datasets(), [&](std::size_t dataset) { return compare_within(study, metric, dataset); });
+  MetricComparison result{metric, rank(study, metric, study.methods()), {}, within, {}, {}};
   const Pool& pool = result.overall.pool;
   if (pool.datasets.empty()) return result;
   const Judge judge{study, metric, pool.datasets};
   for (const Control::Entrant& entrant : find_control(study.outline).entrants)
-    if (auto found = challenge(judge, pool, entrant, posterior)) result.challenges.push_back(std::move(*found));
+    if (auto found = test_control(judge, pool, entrant, posterior)) result.controls.push_back(std::move(*found));
   const std::vector<Family> all = families(study.outline);
   for (const Family& family : all) {
     if (std::optional<Gains> found = gains(judge, pool, family)) result.gains.push_back(std::move(*found));
@@ -140,13 +132,18 @@ std::optional<Pair> find_pair(const std::vector<Pair>& pairs, std::size_t a, std
   return std::nullopt;
 }
 
-bool Contest::behind(std::size_t method) const {
+void Standing::add(const Pair& pair) {
+  Indices& told_apart = pair.favours_a ? ahead_of : behind;
+  (pair.significant() ? told_apart : level_with).push_back(pair.b);
+}
+
+bool WithinDataset::behind(std::size_t method) const {
   if (best.empty() || contains(best, method)) return false;
   const std::optional<Pair> pair = find_pair(pairs, best[0], method);
   return pair && pair->significant();
 }
 
-std::vector<Comparison> compare(const Measurements& study) {
+std::vector<MetricComparison> compare(const Measurements& study) {
   Posterior posterior;
   return mapped(up_to(study.metrics.size()), [&](std::size_t metric) { return compare_by(study, metric, posterior); });
 }

@@ -29,6 +29,15 @@ struct Pair {
 // The pair of these two methods, turned so that `a` comes first.
 std::optional<Pair> find_pair(const std::vector<Pair>& pairs, std::size_t a, std::size_t b);
 
+// A method's rivals, by what the tests say of it against them.
+struct Standing {
+  Indices ahead_of;
+  Indices level_with;
+  Indices behind;
+
+  void add(const Pair& pair);
+};
+
 // Methods, and the data sets on which all of them are complete. A method that is incomplete on most data sets is left
 // out, so that it does not take those away from the others. Where that leaves no data set, as it may in an interrupted
 // study, the pool is the largest complete block that one data set's methods give.
@@ -55,10 +64,13 @@ struct Ranking {
   std::size_t datasets_needed = 0;
 
   bool too_few() const { return pool.datasets.size() < datasets_needed; }
+
+  // 1 for the best; methods that tie share a place.
+  std::size_t place(std::size_t method) const { return 1 + place_of(mean_ranks, mean_ranks[place_of(order, method)]); }
 };
 
 // The methods of one data set.
-struct Contest {
+struct WithinDataset {
   Indices best;             // those that tie for the best mean
   std::vector<Pair> pairs;  // all of them up to ten methods; beyond that, the best against each other
 
@@ -69,17 +81,14 @@ struct Contest {
 struct Family {
   std::string name;
   Indices members;
-  std::optional<std::size_t> unaided;  // with none of the three
-  Indices corrected;                   // with a weight or a threshold, and no sampler
-  Indices sampled;                     // with a sampler, whatever their weight and threshold
+  Indices baselines;  // without a sampler: plain first, and then with a weight or a threshold
+  Indices sampled;    // with a sampler, whatever their weight and threshold
 };
 
 std::vector<Family> families(const core::Outline& outline);
 
-// With a sampler, or inside its classifier.
-inline bool resamples(const core::MethodInfo& method) {
-  return !method.sampler.plugin.empty() || method.classifier.resamples;
-}
+inline bool has_sampler(const core::MethodInfo& method) { return !method.sampler.plugin.empty(); }
+inline bool resamples(const core::MethodInfo& method) { return has_sampler(method) || method.classifier.resamples; }
 
 // What a classifier does about the imbalance, without a sampler.
 struct Correction {
@@ -94,14 +103,9 @@ Correction correction(const core::Part& classifier);
 
 // What the samplers of a family add. They meet each baseline apart: the better of two on the test rows is flattered.
 struct Gains {
-  struct Baseline {
-    std::size_t method = 0;
-    std::vector<Pair> pairs;  // each sampled method against it, in the family's order
-  };
-
-  Family family;                    // without the methods that the overall pool leaves out
-  std::vector<Baseline> baselines;  // the unaided method, and then the corrected ones
-  bool testable = false;            // whether there are enough data sets or folds for a test to succeed
+  Family family;                         // without the methods that the overall pool leaves out
+  std::vector<std::vector<Pair>> pairs;  // by baseline, then sampled method
+  bool testable = false;                 // whether there are enough data sets or folds for a test to succeed
 };
 
 // What a report is about: a method, or all those with one sampler or classifier, each with the methods that it meets.
@@ -122,23 +126,38 @@ Control find_control(const core::Outline& outline);
 void require_control(const core::Outline& outline);
 
 // One of the control's methods against each of its rivals, with Holm's correction over these pairs alone.
-struct Challenge {
+struct ControlTests {
   std::size_t method = 0;
   std::vector<Pair> pairs;
   std::vector<stats::Chances> chances;  // one for each pair; none where there is a single figure to go by
   bool testable = false;
 };
 
-struct Comparison {
+// Over some of the control's methods. Sure is a chance of at least 95%.
+struct ControlTally : Standing {
+  explicit ControlTally(std::span<const ControlTests> entrants);
+
+  std::size_t comparisons = 0;
+  std::size_t surely_better = 0;
+  std::size_t surely_equal = 0;
+  std::size_t surely_worse = 0;
+};
+
+struct MetricComparison {
   std::size_t metric = 0;
   Ranking overall;
   std::vector<Ranking> by_classifier;  // where several classifiers each have several methods
-  std::vector<Contest> contests;       // one a data set
-  std::vector<Gains> gains;            // on the overall pool, as are the challenges
-  std::vector<Challenge> challenges;
+  std::vector<WithinDataset> within;   // one a data set
+  std::vector<Gains> gains;            // on the overall pool, as are the controls
+  std::vector<ControlTests> controls;
+
+  // The tests among the methods of the overall pool, be it of several data sets or of one.
+  const std::vector<Pair>& pairs() const {
+    return overall.pool.datasets.size() == 1 ? within[overall.pool.datasets[0]].pairs : overall.pairs;
+  }
 };
 
 // One for each metric.
-std::vector<Comparison> compare(const Measurements& study);
+std::vector<MetricComparison> compare(const Measurements& study);
 
 }  // namespace skewbench::analysis

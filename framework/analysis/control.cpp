@@ -17,7 +17,7 @@ std::vector<std::string> control_names(const core::MethodInfo& method, Control::
   std::vector<std::string> names{method.name};
   for (const std::string& sampler : part_names(method.sampler))
     for (const std::string& classifier : part_names(method.classifier))
-      add_once(names, method.sampler.plugin.empty() ? classifier : fmt::format("{}+{}", sampler, classifier));
+      add_once(names, has_sampler(method) ? fmt::format("{}+{}", sampler, classifier) : classifier);
   return names;
 }
 
@@ -30,7 +30,7 @@ bool meets(const core::Outline& outline, const Family& family, Control::Kind kin
   const core::MethodInfo& b = outline.methods[other];
   if (kind == Control::Kind::classifier) return a.sampler.name == b.sampler.name;
   return kind == Control::Kind::method || a.classifier.name == b.classifier.name ||
-         (b.sampler.plugin.empty() && contains(family.members, other));
+         (!has_sampler(b) && contains(family.members, other));
 }
 
 }  // namespace
@@ -43,15 +43,30 @@ Control find_control(const core::Outline& outline) {
     const Indices ours =
         where(all, [&](auto one) { return contains(control_names(outline.methods[one], kind), outline.control); });
     if (ours.empty()) continue;
-    return {kind, mapped(ours, [&](std::size_t method) {
-              const Family& family =
-                  *std::ranges::find_if(kin, [&](const Family& one) { return contains(one.members, method); });
-              return Control::Entrant{method, where(all, [&](std::size_t other) {
-                                        return !contains(ours, other) && meets(outline, family, kind, method, other);
-                                      })};
-            })};
+    Control control{kind, {}};
+    for (const std::size_t method : ours) {
+      const Family& family =
+          *std::ranges::find_if(kin, [&](const Family& one) { return contains(one.members, method); });
+      const auto rival = [&](auto other) {
+        return !contains(ours, other) && meets(outline, family, kind, method, other);
+      };
+      control.entrants.push_back({method, where(all, rival)});
+    }
+    return control;
   }
   return {};
+}
+
+ControlTally::ControlTally(std::span<const ControlTests> entrants) {
+  for (const ControlTests& tests : entrants) {
+    comparisons += tests.pairs.size();
+    for (const Pair& pair : tests.pairs) add(pair);
+    for (const auto [better, equal, worse] : tests.chances) {
+      surely_better += better >= 1 - alpha ? 1 : 0;
+      surely_equal += equal >= 1 - alpha ? 1 : 0;
+      surely_worse += worse >= 1 - alpha ? 1 : 0;
+    }
+  }
 }
 
 void require_control(const core::Outline& outline) {

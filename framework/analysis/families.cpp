@@ -1,15 +1,11 @@
 // Tells baselines from their parameters, since a study may call them anything.
+#include <fmt/core.h>
+
 #include "analysis/comparison.hpp"
 #include "core/text.hpp"
 
 namespace skewbench::analysis {
 namespace {
-
-// The value of a parameter, or nothing if that is the same as leaving it out.
-std::string setting(const core::Part& part, std::string_view name, double neutral) {
-  const auto found = std::ranges::find(part.parameters, name, &core::Named::name);
-  return found == part.parameters.end() || core::parse_number(found->value) == neutral ? "" : found->value;
-}
 
 // Equal for classifiers that differ only in weight and threshold.
 struct Identity {
@@ -20,11 +16,11 @@ struct Identity {
 
 Identity identity(const core::Part& classifier) {
   // A bridge takes the method that it runs in a parameter of its own name.
-  Identity result{classifier.plugin + ' ' + setting(classifier, classifier.plugin, 0), {}, {}};
-  for (const core::Named& parameter : classifier.parameters) {
-    if (parameter.name == "weight" || parameter.name == "threshold") continue;
-    result.parameters.push_back(parameter.name + '=' + parameter.value);
-    if (parameter.value == per_dataset) result.entry = classifier.name;
+  Identity result{classifier.plugin + ' ' + parameter(classifier, classifier.plugin, ""), {}, {}};
+  for (const auto& [name, value] : classifier.parameters) {
+    if (name == "weight" || name == "threshold") continue;
+    result.parameters.push_back(fmt::format("{}={}", name, value));
+    if (value == per_dataset) result.entry = classifier.name;
   }
   std::ranges::sort(result.parameters);
   return result;
@@ -46,12 +42,11 @@ std::size_t find_family(const std::vector<Identity>& known, const Identity& own,
 }  // namespace
 
 Correction correction(const core::Part& classifier) {
-  using Threshold = Correction::Threshold;
-  const std::string threshold = setting(classifier, "threshold", 0);
-  return {!setting(classifier, "weight", 1).empty(), threshold.empty()               ? Threshold::none
-                                                     : threshold == per_dataset      ? Threshold::varying
-                                                     : core::parse_number(threshold) ? Threshold::moved
-                                                                                     : Threshold::tuned};
+  using enum Correction::Threshold;
+  const bool weights = core::parse_number(parameter(classifier, "weight", "1")) != 1;
+  const std::string threshold = parameter(classifier, "threshold", "0");
+  if (const std::optional<double> fixed = core::parse_number(threshold)) return {weights, fixed == 0 ? none : moved};
+  return {weights, threshold == per_dataset ? varying : tuned};
 }
 
 std::vector<Family> families(const core::Outline& outline) {
@@ -70,10 +65,7 @@ std::vector<Family> families(const core::Outline& outline) {
       }
       Family& family = all[place];
       family.members.insert(std::ranges::upper_bound(family.members, method), method);
-      const bool sampled = !info.sampler.plugin.empty();
-      if (sampled) family.sampled.push_back(method);
-      if (!sampled && corrected) family.corrected.push_back(method);
-      if (!sampled && !corrected && !family.unaided) family.unaided = method;
+      (has_sampler(info) ? family.sampled : family.baselines).push_back(method);
     }
   }
   return all;

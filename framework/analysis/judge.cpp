@@ -18,14 +18,31 @@ stats::Test test_within_dataset(const Judge& judge, const Pair& pair) {
                                        : stats::corrected_t(judge.differences(pair), judge.study.test_share[dataset]);
 }
 
+stats::Range interval_within(const Judge& judge, std::size_t method) {
+  const std::size_t dataset = judge.datasets[0];
+  if (judge.study.held_out(dataset)) return stats::percentile_interval(replicates(judge, method));
+  return stats::corrected_interval(replicates(judge, method), judge.study.test_share[dataset]);
+}
+
+stats::Range interval_over_datasets(const Judge& judge, std::size_t method, const Indices& methods) {
+  const double count = methods.size();
+  const std::vector<double> own = mapped(judge.datasets, [&](std::size_t dataset) {
+    const double common = stats::mean(mapped(methods, [&](std::size_t one) { return judge.merit(dataset, one); }));
+    return judge.merit(dataset, method) - (count == 1 ? 0 : common);
+  });
+  const auto [low, high] = stats::corrected_interval(own, 0);
+  const double margin = (high - low) / 2 * (count == 1 ? 1 : std::sqrt(count / (count - 1)));
+  return {judge.mean(method) - margin, judge.mean(method) + margin};
+}
+
 }  // namespace
 
 double Judge::merit(std::size_t dataset, std::size_t method) const {
   return sign() * study.estimate(dataset, method, metric).mean;
 }
 
-double Judge::mean_merit(std::size_t method) const {
-  return stats::rounded(sign() * study.mean_over(datasets, method, metric));
+double Judge::mean(std::size_t method) const {
+  return sign() * stats::mean(mapped(datasets, [&](std::size_t dataset) { return merit(dataset, method); }));
 }
 
 std::vector<double> Judge::mean_ranks(const Indices& methods) const {
@@ -66,24 +83,13 @@ std::vector<Pair> Judge::test(std::vector<Pair> pairs) const {
 
 std::vector<stats::Range> Judge::intervals(const Indices& methods) const {
   if (!can_test(methods[0])) return {};
-  if (datasets.size() == 1)
-    return mapped(methods, [&](std::size_t method) {
-      return study.held_out(datasets[0])
-                 ? stats::percentile_interval(replicates(*this, method))
-                 : stats::corrected_interval(replicates(*this, method), study.test_share[datasets[0]]);
-    });
-
-  const auto value = [&](std::size_t dataset, std::size_t method) { return sign() * merit(dataset, method); };
-  const double count = methods.size();
-  const std::vector<double> common = mapped(datasets, [&](std::size_t dataset) {
-    return count == 1 ? 0 : stats::mean(mapped(methods, [&](std::size_t method) { return value(dataset, method); }));
-  });
+  const stats::Metric measured = study.metrics[metric];
+  const double lowest = measured == stats::Metric::mcc ? -1 : 0;
+  const double highest = stats::bounded(measured) ? 1 : HUGE_VAL;
   return mapped(methods, [&](std::size_t method) {
-    const auto own = [&](std::size_t i) { return value(datasets[i], method) - common[i]; };
-    const auto [low, high] = stats::corrected_interval(mapped(up_to(datasets.size()), own), 0);
-    const double margin = (high - low) / 2 * (count == 1 ? 1 : std::sqrt(count / (count - 1)));
-    const double centre = study.mean_over(datasets, method, metric);
-    return stats::Range{centre - margin, centre + margin};
+    const auto [low, high] =
+        datasets.size() > 1 ? interval_over_datasets(*this, method, methods) : interval_within(*this, method);
+    return stats::Range{std::max(low, lowest), std::min(high, highest)};
   });
 }
 

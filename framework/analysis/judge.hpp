@@ -13,7 +13,8 @@ struct Judge {
   // A merit is a mean, negated where lower is better.
   double sign() const { return stats::direction(study.metrics[metric]); }
   double merit(std::size_t dataset, std::size_t method) const;
-  double mean_merit(std::size_t method) const;
+  double mean(std::size_t method) const;
+  double mean_merit(std::size_t method) const { return stats::rounded(sign() * mean(method)); }
   std::vector<double> mean_ranks(const Indices& methods) const;
 
   // How much better a is than b, on each data set.

@@ -1,7 +1,5 @@
 #include "analysis/measurements.hpp"
 
-#include <map>
-
 #include "core/error.hpp"
 
 namespace skewbench::analysis {
@@ -47,12 +45,18 @@ std::string kind_of_failure(std::string_view reason) {
 
 }  // namespace
 
+std::string parameter(const core::Part& part, std::string_view name, const std::string& otherwise) {
+  const auto found = std::ranges::find(part.parameters, name, &core::Named::name);
+  return found == part.parameters.end() ? otherwise : found->value;
+}
+
 Indices Measurements::complete_on(std::size_t dataset) const {
   return where(methods(), [&](std::size_t method) { return outcomes[dataset][method].complete(); });
 }
 
-double Measurements::mean_over(const Indices& sets, std::size_t method, std::size_t metric) const {
-  return stats::mean(mapped(sets, [&](std::size_t dataset) { return estimate(dataset, method, metric).mean; }));
+Indices Measurements::present() const {
+  return where(datasets(),
+               [&](std::size_t one) { return dataset_info(one).state == core::DatasetInfo::State::present; });
 }
 
 const FactValues* Measurements::find_fact(std::size_t dataset, const std::string& owner,
@@ -85,7 +89,7 @@ void read_cells(const store::Results& results, const VisitCells& visit) {
 Measurements measure(const store::Results& results, const VisitCells& visit) {
   Measurements study{results.outline()};
   choose_metrics(study);
-  study.looks_at_probabilities = study.outline.datasets.size() == 1 || uses_probabilities(results);
+  study.looks_at_probabilities = study.outline.datasets.size() == 1 || uses_probabilities(study.outline);
   study.outcomes.assign(study.outline.datasets.size(), std::vector<Outcome>(study.outline.methods.size()));
   study.test_share.resize(study.outcomes.size());
   std::map<std::pair<Status, std::string>, std::size_t> places;  // of the remarks, which may be thousands
@@ -108,7 +112,7 @@ Measurements measure(const store::Results& results, const VisitCells& visit) {
     }
     study.test_share[given.dataset] = test_share(given.splits);
     study.outcomes[given.dataset][given.method] = measure(study, given);
-    visit(given);
+    if (visit) visit(given);
   });
   return study;
 }

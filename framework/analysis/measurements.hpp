@@ -14,6 +14,12 @@ namespace skewbench::analysis {
 // In the outline, the value of a parameter on which the data entries differ.
 constexpr std::string_view per_dataset = "per data set";
 
+// Negatives per positive.
+inline double imbalance(const core::DatasetInfo& set) { return (set.rows - set.positives) / (1.0 * set.positives); }
+
+// As the study writes it, or `otherwise`.
+std::string parameter(const core::Part& part, std::string_view name, const std::string& otherwise);
+
 // One metric of one method on one data set.
 struct Estimate {
   double mean = 0;
@@ -92,16 +98,17 @@ struct Measurements {
 
   Indices datasets() const { return up_to(outline.datasets.size()); }
   Indices methods() const { return up_to(outline.methods.size()); }
-  bool held_out(std::size_t dataset) const {
-    return outline.datasets[dataset].protocol.kind == core::Protocol::Scheme::holdout;
-  }
+  const core::DatasetInfo& dataset_info(std::size_t dataset) const { return outline.datasets[dataset]; }
+  const core::MethodInfo& method_info(std::size_t method) const { return outline.methods[method]; }
+  bool held_out(std::size_t set) const { return dataset_info(set).protocol.kind == core::Protocol::Scheme::holdout; }
+  bool reports(stats::Input input) const { return std::ranges::count(metrics, input, stats::input) > 0; }
+  Indices present() const;
   Indices complete_on(std::size_t dataset) const;
   const std::string& method_name(std::size_t method) const { return outline.methods[method].name; }
 
   const Estimate& estimate(std::size_t dataset, std::size_t method, std::size_t metric) const {
     return outcomes[dataset][method].estimates[metric];
   }
-  double mean_over(const Indices& sets, std::size_t method, std::size_t metric) const;
 
   // A fact of the first method that reports it on the data set, given the name of the method or of the part. Or null.
   const FactValues* find_fact(std::size_t dataset, const std::string& owner, const std::string& name) const;
@@ -134,7 +141,6 @@ void read_cells(const store::Results& results, const VisitCells& visit);
 // Fills in the trials. Of the study it reads only the outline and the metrics.
 Outcome measure(const Measurements& study, MethodCells& given);
 
-// Shows the cells to `visit` on the way, once they are measured.
 Measurements measure(const store::Results& results, const VisitCells& visit);
 
 }  // namespace skewbench::analysis

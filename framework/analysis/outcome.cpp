@@ -23,14 +23,14 @@ std::string setting_name(const std::vector<core::Choice>& choices) {
 
 // None unless a metric needs them.
 std::vector<double> needed_probabilities(const Measurements& study, std::size_t method, const core::Trial& trial) {
-  const std::size_t metric = place_of(study.metrics, stats::Input::probabilities, stats::input);
-  if (metric == study.metrics.size()) return {};
+  if (!study.reports(stats::Input::probabilities)) return {};
   std::vector<double> all = probabilities(study.outline.methods[method], trial);
   if (all.empty())
     throw core::Refusal(
         "{} needs probabilities, and the stored scores of {} are none. Leave it out with --methods, or run the study "
         "again with calibrate=sigmoid on its classifier.",
-        stats::name(study.metrics[metric]), study.method_name(method));
+        stats::name(*std::ranges::find(study.metrics, stats::Input::probabilities, stats::input)),
+        study.method_name(method));
   return all;
 }
 

@@ -28,10 +28,7 @@ Pool make_pool(const Measurements& study, const Indices& methods) {
     });
   pool.datasets = where_all_complete(study, pool.methods);
   pool.methods_left_out = where(methods, [&](std::size_t method) { return !contains(pool.methods, method); });
-  pool.datasets_left_out = where(study.datasets(), [&](std::size_t dataset) {
-    return study.outline.datasets[dataset].state == core::DatasetInfo::State::present &&
-           !contains(pool.datasets, dataset);
-  });
+  pool.datasets_left_out = where(study.present(), [&](auto dataset) { return !contains(pool.datasets, dataset); });
   return pool;
 }
 

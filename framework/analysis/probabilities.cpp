@@ -2,8 +2,7 @@
 
 #include <cmath>
 
-#include "analysis/lists.hpp"
-#include "stats/averages.hpp"
+#include "analysis/measurements.hpp"
 
 namespace skewbench::analysis {
 namespace {
@@ -34,17 +33,6 @@ std::vector<Reliability::Bin> reliability_bins(std::span<const stats::Cut> cuts,
   return bins;
 }
 
-bool calibrated(const store::Results& results, std::size_t method) {
-  // A plugin may have a parameter of this name for itself, so the cells decide.
-  const std::vector<core::Named>& parameters = results.outline().methods[method].classifier.parameters;
-  if (std::ranges::count(parameters, "calibrate", &core::Named::name) == 0) return false;
-  for (const std::size_t dataset : up_to(results.outline().datasets.size()))
-    for (const core::Cell& cell : results.cells(dataset, method))
-      if (std::ranges::any_of(cell.trials, [](const core::Trial& trial) { return trial.calibrator.has_value(); }))
-        return true;
-  return false;
-}
-
 }  // namespace
 
 const std::vector<double> cost_ratios = mapped(up_to(37), [](double i) { return std::pow(10, i / 12); });
@@ -54,14 +42,15 @@ std::vector<double> probabilities(const core::MethodInfo& method, const core::Tr
   return trial.calibrator.value_or(core::Calibrator()).probabilities(trial.scores);
 }
 
-bool uses_probabilities(const store::Results& results) {
+bool uses_probabilities(const core::Outline& outline) {
   const auto of_probabilities = [](const std::string& name) {
     const std::optional<stats::Metric> metric = stats::find_metric(name);
     return metric && stats::input(*metric) == stats::Input::probabilities;
   };
-  return std::ranges::any_of(results.outline().metrics, of_probabilities) ||
-         std::ranges::any_of(up_to(results.outline().methods.size()),
-                             [&](auto one) { return calibrated(results, one); });
+  const auto calibrates = [](const auto& method) {
+    return parameter(method.classifier, "calibrate", "none") != "none";
+  };
+  return std::ranges::any_of(outline.metrics, of_probabilities) || std::ranges::any_of(outline.methods, calibrates);
 }
 
 Reliability reliability(stats::Scores probabilities, stats::Labels labels) {

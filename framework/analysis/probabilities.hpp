@@ -3,9 +3,10 @@
 
 #include <vector>
 
+#include "core/cell.hpp"
+#include "core/outline.hpp"
 #include "stats/calibration.hpp"
 #include "stats/metrics.hpp"
-#include "store/results.hpp"
 
 namespace skewbench::analysis {
 
@@ -13,7 +14,7 @@ namespace skewbench::analysis {
 std::vector<double> probabilities(const core::MethodInfo& method, const core::Trial& trial);
 
 // Whether the study calibrates, or reports a metric of probabilities.
-bool uses_probabilities(const store::Results& results);
+bool uses_probabilities(const core::Outline& outline);
 
 // Of the test rows of all splits together.
 struct Reliability {

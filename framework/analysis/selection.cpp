@@ -8,8 +8,8 @@
 
 namespace skewbench::analysis {
 
-Selection::Selection(const store::Results& whole, const Wishes& wishes) : whole_(whole), outline_(whole.outline()) {
-  const auto& [datasets, methods, metrics, control, rope] = wishes;
+Selection::Selection(const store::Results& whole, const Subset& subset) : whole_(whole), outline_(whole.outline()) {
+  const auto& [datasets, methods, metrics, control, rope] = subset;
   // A published figure of what is left out is no slip, and goes with it.
   const auto narrow = [&](auto& all, const Names& patterns, const char* noun, std::string core::Published::*column) {
     const Names names = mapped(all, [](const auto& one) { return one.name; });

@@ -11,7 +11,7 @@ class Selection : public store::Results {
   using Names = std::vector<std::string>;
 
   // Data sets and methods are patterns. What is not given stays as the study has it.
-  struct Wishes {
+  struct Subset {
     Names datasets;
     Names methods;
     Names metrics;
@@ -19,7 +19,7 @@ class Selection : public store::Results {
     std::optional<double> rope;
   };
 
-  Selection(const store::Results& whole, const Wishes& wishes);
+  Selection(const store::Results& whole, const Subset& subset);
 
   const core::Outline& outline() const override { return outline_; }
   std::vector<core::Split> splits(std::size_t dataset) const override { return whole_.splits(datasets_[dataset]); }

@@ -28,25 +28,24 @@ void check_extra_file(const store::Store& store, const fs::path& folder, const f
 }
 
 int present_part(const store::Store& store, const store::Results& part, const fs::path& folder, bool pdf) {
-  const report::Summary summary = report::write_report(part, folder, {terminal_width(), pdf});
-  for (const std::string& notice : summary.notices) tell(notice);
-  print(summary.text);
+  const report::Printout printout = report::write_report(part, folder, {terminal_width(), pdf});
+  for (const std::string& notice : printout.notices) tell(notice);
+  print(printout.text);
   for (const std::string& shard : store.missing_shards())
     tell(fmt::format("Shard {0} is missing or unfinished. Run it with --shard {0}, or submit again.", shard));
   tell(fmt::format("The results are in {}; open {}.", folder.string(), (folder / "report.html").string()));
-  return summary.complete ? done : failed;
+  return printout.complete ? done : failed;
 }
 
-analysis::Selection::Wishes read_wishes(const Arguments& arguments) {
-  analysis::Selection::Wishes wishes{
+analysis::Selection::Subset read_selection(const Arguments& arguments) {
+  analysis::Selection::Subset part{
       arguments.texts("datasets"), arguments.texts("methods"), {}, arguments.text("control"), {}};
-  if (const auto metrics = arguments.text("metrics")) wishes.metrics = core::split(*metrics, ',');
+  if (const auto metrics = arguments.text("metrics")) part.metrics = core::split(*metrics, ',');
   if (const auto rope = arguments.text("rope")) {
-    wishes.rope = core::parse_number(*rope);
-    if (wishes.rope.value_or(-1) < 0)
-      throw core::Refusal("--rope {}: give a number of 0 or more, such as 0.01.", *rope);
+    part.rope = core::parse_number(*rope);
+    if (part.rope.value_or(-1) < 0) throw core::Refusal("--rope {}: give a number of 0 or more, such as 0.01.", *rope);
   }
-  return wishes;
+  return part;
 }
 
 core::Refusal no_results(const fs::path& folder) {
@@ -59,7 +58,7 @@ int report_store(const Arguments& arguments, const store::Store& store, const st
   const fs::path folder = arguments.operands.front();
   if (!store.has_study()) throw no_results(folder);
   if (output) jobs::check_folder(store.outline(), *output);
-  const analysis::Selection part(store, read_wishes(arguments));
+  const analysis::Selection part(store, read_selection(arguments));
   const auto scores = arguments.text("scores");
   const auto bundle = arguments.text("bundle");
   for (const auto& file : {scores, bundle})

@@ -7,7 +7,7 @@
 #include "core/install.hpp"
 #include "core/text.hpp"
 #include "formats/archive/zip_writer.hpp"
-#include "report/sections.hpp"
+#include "report/csv.hpp"
 #include "study/input/flags.hpp"
 #include "study/input/toml.hpp"
 
@@ -133,7 +133,7 @@ std::string make_bundle(const core::Outline& outline, const Reported& reported, 
   entries.push_back(
       {"run.sh", fmt::format("#!/bin/sh\ncd \"$(dirname \"$0\")\" || exit\n{} \"$@\"\n{}", command, then), true});
   entries.push_back({"README.txt", instructions(outline, command + (then.empty() ? "" : "\n    " + then), left_out)});
-  const analysis::Findings found(analysis::measure(reported.results, [](const analysis::MethodCells& /*cells*/) {}));
+  const analysis::Analysis found(reported.results);
   entries.push_back({"expected/summary.csv", report::summary_csv(found)});
   entries.push_back({"expected/tests.csv", report::tests_csv(found)});
   return formats::make_zip(entries);

@@ -43,7 +43,7 @@ std::vector<Tick> decade_ticks(double low, double high, std::initializer_list<in
 
 bool Axis::can_show(double value) const { return std::abs(value) < 1e300 && (!log || value > 1e-300); }
 
-Scale::Scale(const Axis& axis, std::span<const double> values) : log_(axis.log), names_(axis.names) {
+AxisScale::AxisScale(const Axis& axis, std::span<const double> values) : log_(axis.log), names_(axis.names) {
   const auto along = [&](double value) { return log_ ? std::log10(value) : value; };
   low_ = along(axis.low.value_or(values.empty() ? 1 : std::ranges::min(values)));
   high_ = along(axis.high.value_or(values.empty() ? 1 : std::ranges::max(values)));
@@ -54,9 +54,9 @@ Scale::Scale(const Axis& axis, std::span<const double> values) : log_(axis.log),
   if (flat || !axis.high) high_ += margin;
 }
 
-double Scale::share(double value) const { return ((log_ ? std::log10(value) : value) - low_) / (high_ - low_); }
+double AxisScale::share(double value) const { return ((log_ ? std::log10(value) : value) - low_) / (high_ - low_); }
 
-std::vector<Tick> Scale::ticks(std::size_t most) const {
+std::vector<Tick> AxisScale::ticks(std::size_t most) const {
   if (!names_.empty()) {
     std::vector<Tick> named;
     for (std::size_t i = 0; i < names_.size(); i += (names_.size() + most - 1) / most)

@@ -17,12 +17,7 @@ constexpr std::array<std::string_view, 8> colours{"#0072b2", "#d55e00", "#009e73
 constexpr std::array<std::string_view, 4> dashes{"", "6 3", "2 2", "8 2 2 2"};
 
 // Tenths of a pixel are enough, and keep the files small.
-std::string number(double value) {
-  const long tenths = std::lround(std::abs(value) * 10);
-  std::string text = (value < 0 && tenths > 0 ? "-" : "") + std::to_string(tenths / 10);
-  if (tenths % 10 != 0) text.append(1, '.').append(1, static_cast<char>('0' + tenths % 10));
-  return text;
-}
+std::string number(double value) { return fmt::format("{}", std::round(value * 10) / 10 + 0.0); }
 
 std::string place(Point point) { return number(point.x) + ' ' + number(point.y); }
 

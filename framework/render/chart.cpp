@@ -35,7 +35,7 @@ struct Box {
 
 bool shown(const Panel& panel, Point point) { return panel.x.can_show(point.x) && panel.y.can_show(point.y); }
 
-Scale scale_of(const Panel& panel, const Axis& axis, double Point::*coordinate) {
+AxisScale scale_of(const Panel& panel, const Axis& axis, double Point::*coordinate) {
   std::vector<double> values;
   for (const Trace& trace : panel.traces)
     for (const Point point : trace.points)
@@ -113,16 +113,9 @@ class Plot {
 
   // Three points along a curve, staggered by style so that the markers of like curves do not hide each other.
   static std::vector<Point> sample(const std::vector<Point>& points, std::size_t style) {
-    std::vector<double> lengths{0};
-    for (std::size_t i = 1; i < points.size(); ++i)
-      lengths.push_back(lengths.back() + std::hypot(points[i].x - points[i - 1].x, points[i].y - points[i - 1].y));
     std::vector<Point> some;
-    for (int part = 0; part < 3 && lengths.back() > 0; ++part) {
-      const double length = lengths.back() * (part + 0.1 + 0.85 * std::fmod(style * 0.618, 1)) / 3;
-      const std::size_t i = std::ranges::upper_bound(lengths, length) - lengths.begin();
-      const double share = (length - lengths[i - 1]) / (lengths[i] - lengths[i - 1]);
-      some.push_back({std::lerp(points[i - 1].x, points[i].x, share), std::lerp(points[i - 1].y, points[i].y, share)});
-    }
+    for (int part = 0; part < 3 && !points.empty(); ++part)
+      some.push_back(points[points.size() * (part + std::fmod(0.1 + style * 0.618, 1)) / 3]);
     return some;
   }
 
@@ -170,8 +163,8 @@ class Plot {
   Canvas& canvas_;
   const Panel& panel_;
   Box room_;
-  Scale x_;
-  Scale y_;
+  AxisScale x_;
+  AxisScale y_;
   std::vector<Tick> y_ticks_;
   Box frame_;
 };

@@ -25,10 +25,10 @@ struct Tick {
 };
 
 // From an axis's values to places along it.
-class Scale {
+class AxisScale {
  public:
   // The values must be ones that the axis can show.
-  Scale(const Axis& axis, std::span<const double> values);
+  AxisScale(const Axis& axis, std::span<const double> values);
 
   // 0 at the low end and 1 at the high end.
   double share(double value) const;

@@ -10,11 +10,11 @@
 namespace skewbench::render {
 namespace {
 
-Parts fill_parts(std::size_t stub, const std::vector<std::size_t>& widths, std::size_t width) {
+TableParts fill_parts(std::size_t stub, const std::vector<std::size_t>& widths, std::size_t width) {
   std::vector<std::size_t> start(stub);
   std::iota(start.begin(), start.end(), 0);
   const std::size_t stub_width = std::accumulate(widths.begin(), widths.begin() + stub, std::size_t{0});
-  Parts all{start};
+  TableParts all{start};
   std::size_t used = stub_width;
   for (std::size_t column = stub; column < widths.size(); ++column) {
     if (used + widths[column] > width && all.back().size() > stub) {
@@ -47,16 +47,16 @@ void drop_blank_columns(Table& table) {
   for (std::size_t column = table.columns.size(); column-- > table.stub;) {
     if (std::ranges::any_of(table.rows, [&](const auto& row) { return row[column].text != "–"; })) continue;
     table.columns.erase(table.columns.begin() + column);
-    for (std::vector<Entry>& row : table.rows) row.erase(row.begin() + column);
+    for (std::vector<TableCell>& row : table.rows) row.erase(row.begin() + column);
   }
 }
 
 Table transposed(const Table& table, std::string corner) {
   Table result{.id = table.id, .title = table.title, .columns = {{std::move(corner), false}}, .notes = table.notes};
-  for (const std::vector<Entry>& row : table.rows) result.columns.push_back({row.front().text});
+  for (const std::vector<TableCell>& row : table.rows) result.columns.push_back({row.front().text});
   for (std::size_t column = 1; column < table.columns.size(); ++column) {
-    std::vector<Entry>& turned = result.rows.emplace_back(1, table.columns[column].heading);
-    for (const std::vector<Entry>& row : table.rows) turned.push_back(row[column]);
+    std::vector<TableCell>& turned = result.rows.emplace_back(1, table.columns[column].heading);
+    for (const std::vector<TableCell>& row : table.rows) turned.push_back(row[column]);
   }
   return result;
 }
@@ -68,7 +68,7 @@ std::vector<std::size_t> column_widths(const TextGrid& lines, std::size_t gap) {
   return widths;
 }
 
-Parts cut_to_width(const Table& table, const std::vector<std::size_t>& widths, std::size_t width) {
+TableParts cut_to_width(const Table& table, const std::vector<std::size_t>& widths, std::size_t width) {
   auto best = fill_parts(table.stub, widths, width);
   // The narrowest limit that needs no more parts leaves no last part with a single column.
   for (; best.size() > 1 && width > 0; --width) {

@@ -10,8 +10,7 @@
 
 namespace skewbench::render {
 
-// One cell of a table.
-struct Entry {
+struct TableCell {
   enum class Tone : std::uint8_t {
     normal,
     best,     // bold, or starred on a terminal
@@ -20,15 +19,15 @@ struct Entry {
     failure,  // words in place of a figure that should be there
   };
 
-  Entry(std::string shown = "", Tone emphasis = Tone::normal) : text(std::move(shown)), tone(emphasis) {}
-  Entry(const char* shown) : text(shown) {}
+  TableCell(std::string shown = "", Tone emphasis = Tone::normal) : text(std::move(shown)), tone(emphasis) {}
+  TableCell(const char* shown) : text(shown) {}
 
   std::string text;
   std::string detail;  // an aside in small print: "r=300%"
   Tone tone = Tone::normal;
 };
 
-struct Column {
+struct TableColumn {
   std::string heading;
   bool numeric = true;  // set flush right
 };
@@ -36,8 +35,8 @@ struct Column {
 struct Table {
   std::string id{};  // letters, digits and hyphens: the LaTeX label and the HTML anchor
   std::string title{};
-  std::vector<Column> columns{};
-  std::vector<std::vector<Entry>> rows{};  // one entry a column
+  std::vector<TableColumn> columns{};
+  std::vector<std::vector<TableCell>> rows{};  // one entry a column
   std::vector<std::string> notes{};
   std::size_t stub = 1;    // the leading columns, which name a row and are repeated when a wide table is cut
   std::size_t footer = 0;  // the last rows, which sum up the others
@@ -58,7 +57,7 @@ struct Bullets {
   std::vector<std::string> items;
 };
 
-struct Code {
+struct CodeBlock {
   std::string text;
 };
 
@@ -69,7 +68,7 @@ struct Figure {
   std::string svg;
 };
 
-using Block = std::variant<Heading, Paragraph, Bullets, Code, Table, Figure>;
+using Block = std::variant<Heading, Paragraph, Bullets, CodeBlock, Table, Figure>;
 using Document = std::vector<Block>;
 
 void append(Document& document, Document more);
@@ -88,8 +87,8 @@ using TextGrid = std::vector<std::vector<std::string>>;
 std::vector<std::size_t> column_widths(const TextGrid& lines, std::size_t gap);
 
 // The columns of each of the even parts that are at most `width` characters wide, if one column allows that.
-using Parts = std::vector<std::vector<std::size_t>>;
-Parts cut_to_width(const Table& table, const std::vector<std::size_t>& widths, std::size_t width);
+using TableParts = std::vector<std::vector<std::size_t>>;
+TableParts cut_to_width(const Table& table, const std::vector<std::size_t>& widths, std::size_t width);
 
 // Each block as `format` writes it, with a blank line between.
 std::string joined_blocks(const Document& document, const auto& format) {
@@ -105,7 +104,7 @@ std::string to_markdown(const Document& document);
 // The tables alone, as floats for \input. They need booktabs and graphicx.
 std::string to_latex(const Document& document);
 
-// A whole page that needs no other file. Headings of level 2 that are not folded make its menu.
+// A whole page that needs no other file.
 std::string to_html(const Document& document, const std::string& title);
 
 }  // namespace skewbench::render

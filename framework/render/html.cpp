@@ -21,12 +21,7 @@ constexpr std::string_view head = R"(<!DOCTYPE html>
 <style>
 :root { --ink: #1c2430; --soft: #5b6675; --rule: #d9dee5; --wash: #f4f6f9; --accent: #0b62a4; }
 * { box-sizing: border-box; }
-html { scroll-padding-top: 3.5rem; }
 body { margin: 0; background: #fff; color: var(--ink); font: 15px/1.55 system-ui, "Segoe UI", Helvetica, sans-serif; }
-nav { position: sticky; top: 0; z-index: 5; padding: .6rem max(1.25rem, calc(50% - 36rem)); overflow-x: auto;
-      background: var(--ink); white-space: nowrap; }
-nav a { margin-right: 1.4rem; color: #e4ebf3; font-size: .9rem; text-decoration: none; }
-nav a:hover { text-decoration: underline; }
 main { max-width: 74.5rem; margin: 0 auto; padding: 0 1.25rem 4rem; }
 h1 { margin: 1.6rem 0 .2rem; font-size: 1.7rem; line-height: 1.25; }
 h1 + p { margin-top: 0; color: var(--soft); }
@@ -39,7 +34,7 @@ li { margin: .25rem 0; }
 h2:first-of-type + p { padding: .8rem 1rem; border-left: 4px solid var(--accent); background: #edf4fa; font-size: 1.05rem; }
 .warning { padding: .7rem 1rem; border-left: 4px solid #b3261e; background: #fdf0ef; }
 details { border-top: 1px solid var(--rule); }
-details > div { padding-bottom: 1.6rem; scroll-margin-top: 3rem; }
+details > div { padding-bottom: 1.6rem; }
 summary { padding: .6rem 0; cursor: pointer; }
 summary h2 { display: inline; margin: 0 0 0 .3rem; border: 0; font-size: 1.05rem; }
 pre { max-height: 32rem; padding: .7rem 1rem; overflow: auto; border-radius: 4px; background: var(--wash); font-size: .85rem; }
@@ -67,7 +62,7 @@ small { display: block; color: var(--soft); font-weight: 400; }
 .note, figcaption { max-width: 54rem; margin: .4rem 0; color: var(--soft); font-size: .85rem; }
 figure { margin: 1.6rem 0 2.2rem; }
 figure svg { max-width: 100%; height: auto; }
-@media print { nav { display: none; } .table, .table.long, pre { max-height: none; overflow: visible; }
+@media print { .table, .table.long, pre { max-height: none; overflow: visible; }
                figure { break-inside: avoid; } }
 </style>
 )";
@@ -75,26 +70,24 @@ figure svg { max-width: 100%; height: auto; }
 // Any other text in a table keeps to one line.
 bool lengthy(const std::string& text) { return text.size() > 44 && display_width(text) > 44; }
 
-std::string html_entry(const Entry& entry, const Column& column) {
+std::string html_entry(const TableCell& entry, const TableColumn& column) {
   constexpr std::array<std::string_view, 5> tones{"", "best", "behind", "absent", "failure"};
   std::string classes(tones.at(static_cast<std::size_t>(entry.tone)));
   if (!column.numeric) classes += classes.empty() ? "text" : " text";
   if (lengthy(entry.text)) classes += " lengthy";
   std::string text = classes.empty() ? "<td>" : "<td class=\"" + classes + "\">";
   text += escape_xml(entry.text);
-  if (entry.tone == Entry::Tone::behind) text += "<i>↓</i>";
+  if (entry.tone == TableCell::Tone::behind) text += "<i>↓</i>";
   if (!entry.detail.empty()) text += "<small>" + escape_xml(entry.detail) + "</small>";
   return text + "</td>";
 }
 
 // In a wide table, smote+weighted-svm may break before its plus sign.
-std::string html_heading(const Column& column, bool wide) {
+std::string html_heading(const TableColumn& column, bool wide) {
   const std::string text = escape_xml(column.heading);
-  return fmt::format("<th{}>{}</th>",
-                     lengthy(column.heading) ? " class=\"lengthy\""
-                     : column.numeric        ? ""
-                                             : " class=\"text\"",
-                     wide ? core::join(core::split(text, '+'), "<wbr>+") : text);
+  const char* style = column.numeric ? "" : " class=\"text\"";
+  if (lengthy(column.heading)) style = " class=\"lengthy\"";
+  return fmt::format("<th{}>{}</th>", style, wide ? core::join(core::split(text, '+'), "<wbr>+") : text);
 }
 
 struct Html {
@@ -116,7 +109,7 @@ struct Html {
     return text + "</ul>\n";
   }
 
-  std::string operator()(const Code& code) const { return "<pre>" + escape_xml(code.text) + "</pre>\n"; }
+  std::string operator()(const CodeBlock& code) const { return "<pre>" + escape_xml(code.text) + "</pre>\n"; }
 
   // Inside HTML a drawing needs no namespace, and without it the page names no address at all.
   std::string operator()(const Figure& figure) const {
@@ -138,9 +131,9 @@ struct Html {
     if (!hidden.empty()) text += fmt::format("<p class=\"note\">Scroll for all {}.</p>\n", core::join(hidden, " and "));
     text += fmt::format("<div class=\"table{}{}\" tabindex=\"0\"{}><table>\n<thead><tr>", is_long ? " long" : "",
                         wide ? " wide" : "", table.id.empty() ? "" : " id=\"table-" + table.id + '"');
-    for (const Column& column : table.columns) text += html_heading(column, wide);
+    for (const TableColumn& column : table.columns) text += html_heading(column, wide);
     text += "</tr></thead>\n<tbody>\n";
-    for (const std::vector<Entry>& row : table.rows) {
+    for (const std::vector<TableCell>& row : table.rows) {
       text += &row >= table.rows.data() + table.rows.size() - table.footer ? "<tr class=\"footer\">" : "<tr>";
       for (std::size_t i = 0; i < row.size(); ++i) text += html_entry(row[i], table.columns[i]);
       text += "</tr>\n";
@@ -154,13 +147,7 @@ struct Html {
 }  // namespace
 
 std::string to_html(const Document& document, const std::string& title) {
-  std::vector<std::string> links;
-  for (const Block& block : document)
-    if (const auto* heading = std::get_if<Heading>(&block);
-        heading != nullptr && heading->level == 2 && !heading->folded)
-      links.push_back(fmt::format("<a href=\"#{}\">{}</a>", slug(heading->text), escape_xml(heading->text)));
-  std::string text = fmt::format("{}<title>{}</title>\n</head>\n<body>\n{}<main>\n", head, escape_xml(title),
-                                 links.size() > 1 ? "<nav>" + core::join(links, "") + "</nav>\n" : "");
+  std::string text = fmt::format("{}<title>{}</title>\n</head>\n<body>\n<main>\n", head, escape_xml(title));
   std::string_view fold_end;
   for (const Block& block : document) {
     if (const auto* heading = std::get_if<Heading>(&block); heading != nullptr && heading->level == 2)

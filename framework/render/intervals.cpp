@@ -17,7 +17,7 @@ std::string draw_intervals(const std::string& title, const std::string& axis, co
     left = std::max(left, std::min(text_width(row.label, {.bold = row.bold}), 300.0) + 20);
     values.insert(values.end(), {row.low, row.value, row.high});
   }
-  const Scale scale({}, values);
+  const AxisScale scale({}, values);
   const auto x = [&](double value) { return left + plot_width * scale.share(value); };
   const double bottom = top + step * static_cast<double>(rows.size());
   const double width = left + plot_width + 30;

@@ -13,7 +13,7 @@
 namespace skewbench::render {
 namespace {
 
-using Tone = Entry::Tone;
+using Tone = TableCell::Tone;
 
 constexpr std::size_t page_characters = 100;
 constexpr std::size_t page_lines = 60;
@@ -41,7 +41,7 @@ bool in_default_fonts(char32_t code) {
 }
 
 // `place` is t or b: the line that is level with the rest of the row.
-std::string stacked(const std::vector<std::string>& lines, const Column& column, char place) {
+std::string stacked(const std::vector<std::string>& lines, const TableColumn& column, char place) {
   if (lines.size() == 1) return escape_latex(lines[0]);
   std::vector<std::string> escaped(lines.size());
   std::ranges::transform(lines, escaped.begin(), escape_latex);
@@ -49,9 +49,11 @@ std::string stacked(const std::vector<std::string>& lines, const Column& column,
                      core::join(escaped, "\\\\"));
 }
 
-std::vector<std::string> cell_lines(const Entry& entry) { return broken_lines(entry.text, widest_cell, widest_cell); }
+std::vector<std::string> cell_lines(const TableCell& entry) {
+  return broken_lines(entry.text, widest_cell, widest_cell);
+}
 
-std::string latex_entry(const Entry& entry, const Column& column) {
+std::string latex_entry(const TableCell& entry, const TableColumn& column) {
   const bool negative = column.numeric && entry.text.starts_with('-');
   const std::string text =
       negative ? "$-$" + escape_latex(entry.text.substr(1)) : stacked(cell_lines(entry), column, 't');
@@ -60,8 +62,8 @@ std::string latex_entry(const Entry& entry, const Column& column) {
   return entry.tone == Tone::normal ? text : "\\emph{" + text + '}';
 }
 
-bool has_detail(const std::vector<Entry>& row) {
-  return std::ranges::any_of(row, [](const Entry& entry) { return !entry.detail.empty(); });
+bool has_detail(const std::vector<TableCell>& row) {
+  return std::ranges::any_of(row, [](const TableCell& entry) { return !entry.detail.empty(); });
 }
 
 // A table as it is set: in characters across, and lines down.
@@ -72,7 +74,7 @@ struct Setting {
   std::vector<std::size_t> tops;  // of each row, and then the bottom
 
   explicit Setting(const Table& given) : table(given), widths(given.columns.size()), tops(1) {
-    for (const std::vector<Entry>& row : table.rows) {
+    for (const std::vector<TableCell>& row : table.rows) {
       std::size_t height = 1;
       for (std::size_t i = 0; i < row.size(); ++i) {
         const std::vector<std::string> lines = cell_lines(row[i]);
@@ -100,7 +102,7 @@ struct Setting {
     for (const std::size_t column : columns) text += table.columns[column].numeric ? 'r' : 'l';
     text += "}\n\\toprule\n" + line([&](std::size_t i) { return stacked(headings[i], table.columns[i], 'b'); });
     for (std::size_t place = first; place < end; ++place) {
-      const std::vector<Entry>& row = table.rows[place];
+      const std::vector<TableCell>& row = table.rows[place];
       if (place == first || place + table.footer == table.rows.size()) text += "\\midrule\n";
       text += line([&](std::size_t i) { return latex_entry(row[i], table.columns[i]); });
       if (!has_detail(row)) continue;

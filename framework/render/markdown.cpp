@@ -10,7 +10,7 @@
 namespace skewbench::render {
 namespace {
 
-using Tone = Entry::Tone;
+using Tone = TableCell::Tone;
 
 std::string escape_markdown(std::string_view raw) {
   const std::string text = one_line(raw);
@@ -37,7 +37,7 @@ std::string markdown_line(std::string_view raw) {
   return text;
 }
 
-std::string markdown_entry(const Entry& entry) {
+std::string markdown_entry(const TableCell& entry) {
   std::string text = escape_markdown(entry.text);
   if (entry.tone == Tone::best) text = "**" + text + "**";
   if (entry.tone == Tone::behind) text += " ↓";
@@ -60,7 +60,7 @@ struct Markdown {
     return text;
   }
 
-  std::string operator()(const Code& code) const {
+  std::string operator()(const CodeBlock& code) const {
     std::string fence = "```";
     while (code.text.find(fence) != std::string::npos) fence += '`';
     return fmt::format("{0}\n{1}\n{0}\n", fence, core::printable(code.text));
@@ -73,7 +73,7 @@ struct Markdown {
   // Cells are not padded: one changed figure then changes one line of a committed report.
   std::string operator()(const Table& table) const {
     TextGrid lines(2);
-    for (const Column& column : table.columns) {
+    for (const TableColumn& column : table.columns) {
       lines[0].push_back(escape_markdown(column.heading));
       lines[1].emplace_back(column.numeric ? "--:" : ":--");
     }

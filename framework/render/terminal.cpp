@@ -7,22 +7,11 @@
 namespace skewbench::render {
 namespace {
 
-using Tone = Entry::Tone;
+using Tone = TableCell::Tone;
 
-std::string wrapped(std::string_view text, std::size_t width, std::string_view lead = "") {
-  std::string result(lead);
-  std::size_t used = lead.size();
-  for (const std::string& word : core::split(one_line(text), ' ')) {
-    const std::size_t size = display_width(word);
-    if (used > lead.size()) {
-      const bool fits = used + 1 + size <= width;
-      result += fits ? " " : '\n' + std::string(lead.size(), ' ');
-      used = fits ? used + 1 : lead.size();
-    }
-    result += word;
-    used += size;
-  }
-  return result + '\n';
+std::string wrapped(std::string_view text, std::size_t width, const std::string& lead = "") {
+  const std::vector<std::string> lines = broken_lines(text, width - lead.size(), std::string::npos);
+  return lead + core::join(lines, '\n' + std::string(lead.size(), ' ')) + '\n';
 }
 
 // Every line of a column keeps room for the marks and asides of the others, so that the figures line up.
@@ -37,7 +26,7 @@ TextGrid terminal_grid(const Table& table) {
     }
     lines[0].push_back(one_line(table.columns[column].heading) + std::string(aside + (marks ? 2 : 0), ' '));
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
-      const Entry& entry = table.rows[row][column];
+      const TableCell& entry = table.rows[row][column];
       const char* mark = entry.tone == Tone::best ? " *" : entry.tone == Tone::behind ? " ↓" : marks ? "  " : "";
       const std::string detail = entry.detail.empty() ? "" : " (" + one_line(entry.detail) + ')';
       lines[row + 1].push_back(one_line(entry.text) + mark + detail + std::string(aside - display_width(detail), ' '));
@@ -78,7 +67,7 @@ struct Terminal {
     return text;
   }
 
-  std::string operator()(const Code& code) const {
+  std::string operator()(const CodeBlock& code) const {
     return "  " + core::join(core::split(core::printable(code.text), '\n'), "\n  ") + '\n';
   }
 

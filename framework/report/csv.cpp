@@ -1,11 +1,13 @@
+#include "report/csv.hpp"
+
 #include <fmt/format.h>
 
 #include <cmath>
 #include <iterator>
 
 #include "core/files.hpp"
+#include "report/phrases.hpp"
 #include "report/report.hpp"
-#include "report/sections.hpp"
 #include "stats/bootstrap.hpp"
 
 namespace skewbench::report {
@@ -30,11 +32,11 @@ std::string describe(const std::vector<core::Fact>& facts) {
 
 // The lines of tests.csv for one metric.
 struct TestLines {
-  const Findings& found;
+  const Analysis& study;
   std::string metric;
   std::string& text;
 
-  std::string method(std::size_t index) const { return csv_field(found.method_name(index)); }
+  std::string method(std::size_t index) const { return csv_field(study.method_name(index)); }
 
   void add(const std::string& test, const std::string& dataset, const std::vector<Pair>& pairs) const {
     for (Pair pair : pairs) {
@@ -51,17 +53,16 @@ struct TestLines {
     if (ranking.pairs.empty()) return;
     const std::string scope = csv_field(ranking.classifier);
     for (std::size_t i = 0; i < ranking.order.size(); ++i)
-      text +=
-          fmt::format("{},mean-rank{},,{},,{},,\n", metric, suffix, method(ranking.order[i]), ranking.mean_ranks[i]);
+      add_value("mean-rank" + suffix, "", method(ranking.order[i]), "", ranking.mean_ranks[i]);
     for (const auto& [name, test] :
          {std::pair("friedman", ranking.friedman), {"iman-davenport", ranking.iman_davenport}})
       text += fmt::format("{},{}{},,{},,{},{},\n", metric, name, suffix, scope, test.statistic, test.p);
-    text += fmt::format("{},critical-difference{},,{},,{},,\n", metric, suffix, scope, ranking.critical_difference);
+    add_value("critical-difference" + suffix, "", scope, "", ranking.critical_difference);
     add("wilcoxon" + suffix, "", ranking.pairs);
     if (!suffix.empty()) return;
     for (const Pair& pair : ranking.pairs)
       for (const auto& [name, count] : {std::pair("wins", pair.wins), {"ties", pair.ties}, {"losses", pair.losses}})
-        text += fmt::format("{},{},,{},{},{},,\n", metric, name, method(pair.a), method(pair.b), count);
+        add_value(name, "", method(pair.a), method(pair.b), count);
   }
 
   void add_value(std::string_view test, const std::string& dataset, const std::string& a, const std::string& b,
@@ -69,41 +70,41 @@ struct TestLines {
     text += fmt::format("{},{},{},{},{},{},,\n", metric, test, csv_field(dataset), a, b, value);
   }
 
-  std::string within(std::size_t dataset) const { return found.held_out(dataset) ? "paired-bootstrap" : "corrected-t"; }
+  std::string within(std::size_t dataset) const { return study.held_out(dataset) ? "paired-bootstrap" : "corrected-t"; }
 
-  // Gains and challenges rest on the overall pool, which may be a single data set.
+  // Gains and controls rest on the overall pool, which may be a single data set.
   std::string pool_name() const {
-    return found.pool().datasets.size() > 1 ? "" : dataset_names(found, found.pool().datasets);
+    return study.pool().datasets.size() > 1 ? "" : dataset_names(study, study.pool().datasets);
   }
 
   void add_on_pool(const std::string& prefix, const std::vector<Pair>& pairs, bool testable) const {
-    const Indices& datasets = found.pool().datasets;
+    const Indices& datasets = study.pool().datasets;
     if (datasets.size() > 1 || testable)
       add(prefix + (datasets.size() > 1 ? "wilcoxon" : within(datasets[0])), pool_name(), pairs);
   }
 
   // Where a classifier has other baselines, the plain one is only in the tables.
   void add(const Gains& gains) const {
-    for (const Gains::Baseline& baseline : gains.baselines)
-      if (gains.family.corrected.empty() || baseline.method != gains.family.unaided)
-        add_on_pool("gain-", baseline.pairs, gains.testable);
+    const auto plain = [&](std::size_t one) { return !correction(study.method_info(one).classifier); };
+    for (const std::vector<Pair>& pairs : gains.pairs)
+      if (!plain(pairs[0].b) || plain(gains.family.baselines.back())) add_on_pool("gain-", pairs, gains.testable);
   }
 
-  void add(const Challenge& challenge) const {
-    add_on_pool("control-", challenge.pairs, challenge.testable);
-    for (std::size_t i = 0; i < challenge.chances.size(); ++i) {
-      const auto [better, equal, worse] = challenge.chances[i];
+  void add(const ControlTests& tests) const {
+    add_on_pool("control-", tests.pairs, tests.testable);
+    for (std::size_t i = 0; i < tests.chances.size(); ++i) {
+      const auto [better, equal, worse] = tests.chances[i];
       for (const auto& [name, chance] :
            {std::pair("bayes-better", better), {"bayes-equal", equal}, {"bayes-worse", worse}})
-        add_value(name, pool_name(), method(challenge.method), method(challenge.pairs[i].b), chance);
+        add_value(name, pool_name(), method(tests.method), method(tests.pairs[i].b), chance);
     }
   }
 
-  void add_within(const Comparison& comparison, std::size_t dataset) const {
-    const std::string& name = found.outline.datasets[dataset].name;
-    add(within(dataset), name, comparison.contests[dataset].pairs);
-    for (const std::size_t one : found.complete_on(dataset)) {
-      const std::vector<double>& resampled = found.estimate(dataset, one, comparison.metric).resampled;
+  void add_within(const MetricComparison& comparison, std::size_t dataset) const {
+    const std::string& name = study.dataset_info(dataset).name;
+    add(within(dataset), name, comparison.within[dataset].pairs);
+    for (const std::size_t one : study.complete_on(dataset)) {
+      const std::vector<double>& resampled = study.estimate(dataset, one, comparison.metric).resampled;
       if (resampled.empty()) continue;
       const auto [low, high] = stats::percentile_interval(resampled);
       add_value("bootstrap-low", name, method(one), "", low);
@@ -114,12 +115,12 @@ struct TestLines {
 
 }  // namespace
 
-std::string summary_csv(const Findings& found) {
-  const core::Outline& outline = found.outline;
+std::string summary_csv(const Analysis& study) {
+  const core::Outline& outline = study.outline;
   std::string text = "dataset,method,metric,mean,sd,n\n";
-  for (const std::size_t dataset : found.datasets()) {
-    for (const std::size_t method : found.methods()) {
-      const Outcome& outcome = found.outcomes[dataset][method];
+  for (const std::size_t dataset : study.datasets()) {
+    for (const std::size_t method : study.methods()) {
+      const Outcome& outcome = study.outcomes[dataset][method];
       for (std::size_t metric = 0; metric < outline.metrics.size(); ++metric) {
         const std::string figures =
             outcome.complete() ? fmt::format("{},{}", outcome.estimates[metric].mean, outcome.estimates[metric].sd)
@@ -133,15 +134,15 @@ std::string summary_csv(const Findings& found) {
   return text;
 }
 
-std::string tests_csv(const Findings& found) {
+std::string tests_csv(const Analysis& study) {
   std::string text = "metric,test,dataset,a,b,statistic,p,p_adjusted\n";
-  for (const Comparison& comparison : found.comparisons) {
-    const TestLines lines{found, stats::name(found.metrics[comparison.metric]), text};
+  for (const MetricComparison& comparison : study.comparisons) {
+    const TestLines lines{study, stats::name(study.metrics[comparison.metric]), text};
     lines.add(comparison.overall, "");
     for (const Ranking& ranking : comparison.by_classifier) lines.add(ranking, "-by-classifier");
     for (const Gains& gains : comparison.gains) lines.add(gains);
-    for (const Challenge& challenge : comparison.challenges) lines.add(challenge);
-    for (const std::size_t dataset : found.datasets()) lines.add_within(comparison, dataset);
+    for (const ControlTests& tests : comparison.controls) lines.add(tests);
+    for (const std::size_t dataset : study.datasets()) lines.add_within(comparison, dataset);
   }
   return text;
 }
@@ -180,7 +181,7 @@ void write_scores(const store::Results& results, const std::filesystem::path& fi
   const core::Outline& outline = results.outline();
   core::refuse_overwriting(file, std::vector<std::filesystem::path>(outline.inputs.begin(), outline.inputs.end()));
   core::AtomicFile output(file);
-  const bool with_probability = uses_probabilities(results);
+  const bool with_probability = uses_probabilities(outline);
   output.write("dataset,method,repeat,fold,params,row,label,score,predicted");
   output.write(with_probability ? ",probability\n" : "\n");
   read_cells(results, [&](const MethodCells& given) {

@@ -2,12 +2,12 @@
 
 #include <unistd.h>
 
-#include <cstdio>
 #include <set>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
+#include "core/program.hpp"
 #include "report/phrases.hpp"
 
 namespace skewbench::report {
@@ -39,17 +39,6 @@ bool holds(const fs::path& file, std::string_view content) {
   std::error_code absent;
   return fs::file_size(file, absent) == content.size() && content_of(file) == content;
 }
-
-// What a shell command prints; nothing if it fails.
-std::string output_of(const std::string& command) {
-  std::FILE* pipe = popen(command.c_str(), "re");
-  if (pipe == nullptr) return "";
-  std::string output;
-  for (int byte = 0; (byte = std::getc(pipe)) != EOF;) output += static_cast<char>(byte);
-  return pclose(pipe) == 0 ? output : "";
-}
-
-bool has_converter() { return !output_of("command -v rsvg-convert").empty(); }
 
 class SignedWriter {
  public:
@@ -107,8 +96,8 @@ class SignedWriter {
     const std::string mark = fmt::format("% {}{}\n", signature(file), core::sha256(given.content).substr(0, 16));
     if (!has_text(file, mark)) {
       if (!may_write(file)) return;
-      if (!has_converter()) return unconverted_.push_back(file.filename());
-      std::string pdf = output_of("rsvg-convert --format=pdf < " + core::shell_word(svg.string()));
+      if (!core::is_installed("rsvg-convert")) return unconverted_.push_back(file.filename());
+      std::string pdf = core::output_of({"rsvg-convert", "--format=pdf", fs::absolute(svg)}).value_or("");
       if (pdf.find("startxref") == std::string::npos)
         throw core::Refusal("{}: rsvg-convert did not turn it into a PDF. Check that program.", svg.string());
       core::write_file(file, pdf.insert(pdf.rfind("startxref"), mark));
@@ -142,7 +131,7 @@ std::vector<std::string> write_signed(const fs::path& folder, const std::vector<
 }
 
 void require_pdf_converter() {
-  if (!has_converter())
+  if (!core::is_installed("rsvg-convert"))
     throw core::Refusal(
         "--pdf needs the program rsvg-convert, which is not on the PATH. Install it (on Debian, the "
         "package librsvg2-bin), or leave out --pdf.");

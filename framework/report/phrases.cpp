@@ -1,61 +1,53 @@
 #include "report/phrases.hpp"
 
 #include <cmath>
-#include <ranges>
 
 #include "stats/bootstrap.hpp"
 
 namespace skewbench::report {
 
-std::string figure(double value, int decimals) {
+std::string number(double value, int decimals) {
+  if (std::isnan(value)) return "–";
   return fmt::format("{:.{}f}", std::abs(value) < 0.5 * std::pow(10, -decimals) ? 0 : value, decimals);
 }
 
-std::string signed_figure(double value, int decimals) {
-  const std::string text = figure(value, decimals);
+std::string signed_number(double value, int decimals) {
+  const std::string text = number(value, decimals);
   return text.starts_with('-') ? text : '+' + text;
 }
 
-std::string figure(const Estimate& value, int decimals) {
-  const std::string mean = figure(value.mean, decimals);
-  if (value.resampled.empty()) return value.folds.size() == 1 ? mean : mean + " ± " + figure(value.sd, decimals);
+std::string number(const Estimate& value, int decimals) {
+  const std::string mean = number(value.mean, decimals);
+  if (value.resampled.empty()) return value.folds.size() == 1 ? mean : mean + " ± " + number(value.sd, decimals);
   const auto [low, high] = stats::percentile_interval(value.resampled);
-  return fmt::format("{} [{}, {}]", mean, figure(low, decimals), figure(high, decimals));
+  return fmt::format("{} [{}, {}]", mean, number(low, decimals), number(high, decimals));
 }
 
-int decimals_of(const Findings& found, std::size_t metric) {
-  if (stats::direction(found.metrics[metric]) > 0 || stats::one_sided(found.metrics[metric])) return 3;
-  const std::vector<double>& means = found.comparisons[metric].overall.means;
+int decimals_of(const Analysis& study, std::size_t metric) {
+  if (stats::direction(study.metrics[metric]) > 0 || stats::one_sided(study.metrics[metric])) return 3;
+  const std::vector<double>& means = study.comparisons[metric].overall.means;
   const double least = means.empty() ? 0 : std::ranges::min(means);
   return least > 0 ? std::clamp(1 - static_cast<int>(std::floor(std::log10(least))), 3, 6) : 3;
 }
 
-FactStyle fact_style(const Findings& found, const std::string& name) {
-  std::vector<double> sizes;
-  bool whole = true;
-  bool varies = false;
-  for (const Outcome& outcome : std::views::join(found.outcomes)) {
-    for (const FactValues& fact : outcome.facts) {
-      if (fact.name != name) continue;
-      whole = whole && std::ranges::all_of(fact.folds, [](double value) { return value == std::floor(value); });
-      varies = varies || stats::standard_deviation(fact.folds) != 0;
-      if (const double size = std::abs(stats::mean(fact.folds)); size > 0) sizes.push_back(size);
-    }
-  }
-  const auto [least, most] = sizes.empty() ? std::ranges::minmax({1.0}) : std::ranges::minmax(sizes);
-  int decimals = -1;  // where the sizes are too extreme, or too far apart, for fixed decimals
-  if (whole && most < 1e9)
-    decimals = varies && least < 100 ? 1 : 0;
-  else if (most >= 1e-3 && most < 1e7 && least >= most / 1000)
-    decimals = std::max(least < 1 ? 3 : 0, 2 - static_cast<int>(std::floor(std::log10(most))));
-  const auto number = [=](double value) {
-    return decimals >= 0 ? fmt::format("{:.{}f}", value, decimals) : fmt::format("{:.2e}", value);
+std::string three_digits(double value) {
+  const int size = value > 0 ? static_cast<int>(std::floor(std::log10(value))) : 2;
+  return number(value, std::clamp(2 - size, 0, 5));
+}
+
+std::string percent(double share) { return number(100 * share, share > 0 && share < 0.01 ? 2 : 1) + '%'; }
+
+std::string fact_text(const FactValues* fact) {
+  if (fact == nullptr) return "–";
+  const double mean = stats::mean(fact->folds);
+  const double sd = stats::standard_deviation(fact->folds);
+  const double size = std::max(std::abs(mean), sd);
+  if (sd == 0 && size < 1e9 && mean == std::floor(mean)) return number(mean, 0);
+  const auto text = [&](double value) {
+    if (size < 1e-3 || size >= 1e9) return fmt::format("{:.2e}", value);
+    return number(value, std::max(0, 2 - static_cast<int>(std::floor(std::log10(size)))));
   };
-  return [=](const FactValues* fact) -> std::string {
-    if (fact == nullptr) return "–";
-    const std::string mean = number(stats::mean(fact->folds));
-    return varies && fact->folds.size() > 1 ? mean + " ± " + number(stats::standard_deviation(fact->folds)) : mean;
-  };
+  return sd == 0 ? text(mean) : text(mean) + " ± " + text(sd);
 }
 
 std::string prose(std::vector<std::string> parts, std::string_view separator) {
@@ -70,18 +62,15 @@ std::string fact_title(const std::string& name) {
   return core::join(words, " ");
 }
 
-std::string split_noun(const Findings& found) {
-  using enum core::Protocol::Scheme;
+std::string split_noun(const Analysis& study) {
+  constexpr const char* by_scheme[]{"fold", "fold", "draw", "time block", "split"};
   std::vector<std::string> nouns;
-  for (const core::DatasetInfo& dataset : found.outline.datasets) {
-    const core::Protocol::Scheme kind = dataset.protocol.kind;
-    if (dataset.state == State::present)
-      add_once(nouns, kind == draws ? "draw" : kind == time_blocks ? "time block" : kind == holdout ? "split" : "fold");
-  }
+  for (const std::size_t dataset : study.present())
+    add_once(nouns, by_scheme[static_cast<int>(study.dataset_info(dataset).protocol.kind)]);
   return nouns.size() == 1 ? nouns[0] : "split";
 }
 
-std::string p_value(double p) { return p < 0.001 ? "< 0.001" : figure(p); }
+std::string p_value(double p) { return p < 0.001 ? "< 0.001" : number(p); }
 std::string p_clause(double p) { return (p < 0.001 ? "p " : "p = ") + p_value(p); }
 
 std::string listed(std::vector<std::string> items, std::size_t most) {
@@ -93,18 +82,18 @@ std::string listed(std::vector<std::string> items, std::size_t most) {
   return core::join(std::span(items).first(items.size() - 1), ", ") + " and " + items.back();
 }
 
-std::string method_names(const Findings& found, const Indices& methods, std::size_t most) {
-  return listed(mapped(methods, [&](std::size_t method) { return found.method_name(method); }), most);
+std::string method_names(const Analysis& study, const Indices& methods, std::size_t most) {
+  return listed(mapped(methods, [&](std::size_t method) { return study.method_name(method); }), most);
 }
 
-std::string dataset_names(const Findings& found, const Indices& datasets, std::size_t most) {
-  return listed(mapped(datasets, [&](std::size_t dataset) { return found.outline.datasets[dataset].name; }), most);
+std::string dataset_names(const Analysis& study, const Indices& datasets, std::size_t most) {
+  return listed(mapped(datasets, [&](std::size_t dataset) { return study.dataset_info(dataset).name; }), most);
 }
 
-std::string optimism(const Findings& found) { return found.outline.tune_on_test ? " (optimistic)" : ""; }
+std::string optimism(const Analysis& study) { return study.outline.tune_on_test ? " (optimistic)" : ""; }
 
-std::string metric_title(const Findings& found, std::size_t metric) {
-  return stats::title(found.metrics[metric]) + optimism(found);
+std::string metric_title(const Analysis& study, std::size_t metric) {
+  return stats::title(study.metrics[metric]) + optimism(study);
 }
 
 std::string metric_phrase(stats::Metric metric) {
@@ -113,33 +102,39 @@ std::string metric_phrase(stats::Metric metric) {
   return text;
 }
 
-std::string metric_phrase(const Findings& found, std::size_t metric) {
-  return metric_phrase(found.metrics[metric]) + optimism(found);
+std::string metric_phrase(const Analysis& study, std::size_t metric) {
+  return metric_phrase(study.metrics[metric]) + optimism(study);
 }
 
-Indices lead_first(const Findings& found) {
-  Indices metrics = up_to(found.metrics.size());
-  std::ranges::stable_partition(metrics, [&](std::size_t metric) { return metric == found.lead; });
+Indices lead_first(const Analysis& study) {
+  Indices metrics = up_to(study.metrics.size());
+  std::ranges::stable_partition(metrics, [&](std::size_t metric) { return metric == study.lead; });
   return metrics;
 }
 
-std::string metric_slug(const Findings& found, std::size_t metric) {
-  return slug(stats::name(found.metrics[metric])) + (found.metrics[metric].percent ? "pc" : "");
+std::string metric_slug(const Analysis& study, std::size_t metric) {
+  return slug(stats::name(study.metrics[metric])) + (study.metrics[metric].percent ? "pc" : "");
 }
 
-std::string direction_note(const Findings& found, std::size_t metric) {
-  return stats::direction(found.metrics[metric]) < 0 ? "Lower is better." : "";
+std::string direction_note(const Analysis& study, const Indices& metrics) {
+  std::vector<std::string> losses;
+  for (const std::size_t metric : metrics)
+    if (stats::direction(study.metrics[metric]) < 0) losses.push_back(metric_phrase(study.metrics[metric]));
+  if (losses.empty()) return "";
+  return metrics.size() == 1 ? "Lower is better." : "Lower is better for " + listed(losses) + '.';
 }
 
-std::string test_over(const Findings& found, const Indices& datasets) {
-  return datasets.size() > 1 ? "Wilcoxon's signed-rank test" : test_within(found, datasets);
+std::string test_over(const Analysis& study) {
+  const Indices& datasets = study.pool().datasets;
+  if (datasets.size() > 1) return "Wilcoxon's signed-rank test";
+  return study.held_out(datasets[0]) ? "paired bootstrap over the test rows" : "corrected t-test";
 }
 
-std::string test_within(const Findings& found, const Indices& datasets) {
-  const std::size_t holdouts = std::ranges::count_if(datasets, [&](std::size_t one) { return found.held_out(one); });
-  return prose(
-      {holdouts < datasets.size() ? "corrected t-test" : "", holdouts > 0 ? "paired bootstrap over the test rows" : ""},
-      " or ");
+std::string test_within(const Analysis& study) {
+  std::vector<std::string> tests;
+  for (const std::size_t dataset : study.present())
+    add_once(tests, study.held_out(dataset) ? "paired bootstrap over the test rows" : "corrected t-test");
+  return core::join(tests, " or ");
 }
 
 std::string record(const Pair& pair) { return fmt::format("{} / {} / {}", pair.wins, pair.ties, pair.losses); }
@@ -150,13 +145,8 @@ std::string replaced(std::string text, std::string_view part, std::string_view w
   return text;
 }
 
-std::string capitalised(std::string text) {
-  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] += 'A' - 'a';
-  return text;
-}
-
-std::string scope_name(const Findings& found, const Indices& datasets) {
-  return datasets.size() == 1 ? dataset_names(found, datasets) : core::counted(datasets.size(), "data set");
+std::string scope_name(const Analysis& study, const Indices& datasets) {
+  return datasets.size() == 1 ? dataset_names(study, datasets) : core::counted(datasets.size(), "data set");
 }
 
 std::string friedman_sentence(const Ranking& ranking) {
@@ -173,25 +163,36 @@ std::string too_few(const Ranking& ranking) {
                      ranking.order.size(), ranking.datasets_needed);
 }
 
-Entry absence(const Findings& found, std::size_t dataset, std::size_t method) {
-  const State state = found.outline.datasets[dataset].state;
+TableCell absence(const Analysis& study, std::size_t dataset, std::size_t method) {
+  const State state = study.dataset_info(dataset).state;
   if (state == State::not_public) return {"no public copy", Tone::absent};
   if (state == State::missing) return {"data missing", Tone::failure};
-  const Outcome& outcome = found.outcomes[dataset][method];
+  const Outcome& outcome = study.outcomes[dataset][method];
   const auto counts = mapped(
       outcome.failures, [](const auto& one) { return fmt::format("{} in {}", core::name(one.first), one.second); });
   return {fmt::format("{} of {}", core::join(counts, ", "), outcome.cells), Tone::failure};
 }
 
-std::string exclusions(const Findings& found, const Pool& pool) {
+std::string exclusions(const Analysis& study, const Pool& pool) {
   const auto named = [](const std::string& noun, const Indices& out, const std::string& names) {
     return out.empty() ? "" : fmt::format("the {}{} {}", noun, out.size() == 1 ? "" : "s", names);
   };
   const std::string out =
-      prose({named("method", pool.methods_left_out, method_names(found, pool.methods_left_out, 5)),
-             named("data set", pool.datasets_left_out, dataset_names(found, pool.datasets_left_out, 5))},
+      prose({named("method", pool.methods_left_out, method_names(study, pool.methods_left_out, 5)),
+             named("data set", pool.datasets_left_out, dataset_names(study, pool.datasets_left_out, 5))},
             "; ");
   return out.empty() ? "" : fmt::format("Left out for failed or missing cells: {}.", out);
+}
+
+std::string label_sentence(const Analysis& study) {
+  std::vector<std::string> columns;
+  for (const core::DatasetInfo& dataset : study.outline.datasets)
+    if (!dataset.target.empty()) add_once(columns, '"' + dataset.target + '"');
+  if (columns.empty()) return "";
+  if (study.outline.datasets.size() == 1)
+    return fmt::format(R"(The label is the column {}, and its positive class is "{}".)", columns[0],
+                       study.dataset_info(0).positive);
+  return fmt::format("The labels are in the column{} {}.", columns.size() > 1 ? "s" : "", listed(columns, 3));
 }
 
 }  // namespace skewbench::report

@@ -3,8 +3,11 @@
 #include <array>
 
 #include "core/files.hpp"
-#include "report/paper.hpp"
-#include "report/sections.hpp"
+#include "report/csv.hpp"
+#include "report/paper/paper.hpp"
+#include "report/pictures/pictures.hpp"
+#include "report/sections/sections.hpp"
+#include "report/verdict/verdict.hpp"
 
 namespace skewbench::report {
 namespace {
@@ -19,16 +22,16 @@ bool large(const core::Outline& outline) {
   return outline.datasets.size() > 1 && outline.datasets.size() * outline.methods.size() > 300;
 }
 
-bool complete(const Findings& found) {
+bool complete(const Analysis& study) {
   const auto failed = [](const Remark& remark) { return remark.status != core::Status::ok; };
-  return std::ranges::none_of(found.remarks, failed) &&
-         std::ranges::count(found.outline.datasets, State::missing, &core::DatasetInfo::state) == 0;
+  return std::ranges::none_of(study.remarks, failed) &&
+         std::ranges::count(study.outline.datasets, State::missing, &core::DatasetInfo::state) == 0;
 }
 
-void add_section(Document& document, const std::string& heading, Document content) {
-  if (content.empty()) return;
+void add_section(Document& document, const std::string& heading, const std::vector<Document>& parts) {
+  if (std::ranges::all_of(parts, &Document::empty)) return;
   document.emplace_back(Heading{heading, 2, true});
-  append(document, std::move(content));
+  for (const Document& part : parts) append(document, part);
 }
 
 Document bullets(std::vector<std::string> items) {
@@ -41,49 +44,40 @@ std::string title_of(const core::Outline& outline) {
 
 // The verdict and one picture, and the rest in sections that HTML folds away. Apart from one figure it holds no time,
 // path or version, so a rerun that finds the same leaves a committed report as it is.
-Document body(const Findings& found) {
-  const core::Outline& outline = found.outline;
+Document body(const Analysis& study, const Verdict& verdict) {
+  const core::Outline& outline = study.outline;
   const std::string size =
       core::counted(outline.methods.size(), "method") + " on " + core::counted(outline.datasets.size(), "data set");
   Document document{Heading{title_of(outline), 1}, Paragraph{size + '.'}, Heading{"Verdict"}};
-  append(document, verdict(found));
-  append(document, interval_figure(found));
+  append(document, verdict_section(study, verdict));
+  append(document, interval_figure(study));
 
-  Document overview = overview_table(found);
-  append(overview, imbalance_table(found));
-  Document secondary;
-  for (const Comparison& comparison : found.comparisons) {
-    if (comparison.metric == found.lead) continue;
-    append(secondary, control_table(found, comparison));
-    if (std::ranges::any_of(comparison.gains, [](const Gains& one) { return !one.family.corrected.empty(); }))
-      append(secondary, gain_table(found, comparison));
-  }
-  add_section(document, "Rivals", control_table(found, found.leading()));
-  add_section(document, "Overview", std::move(overview));
-  add_section(document, "Resampling", gain_table(found, found.leading()));
-  add_section(document, "Sensitivity", variation_figures(found));
-  add_section(document, "Results", result_tables(found));
-  add_section(document, "Published figures", published_tables(found));
-  add_section(document, "Probabilities and costs", decision_exhibits(found));
-  add_section(document, "Ranks and tests", rankings(found));
-  add_section(document, "Figures", figures(found));
-  add_section(document, "Protocol", protocol(found));
-  add_section(document, "Other metrics", std::move(secondary));
-  add_section(document, "Data and fits", fact_tables(found));
-  add_section(document, "Failures", bullets(remark_lines(found, true, 100)));
+  const auto by_each_metric = [&](const auto& table) {
+    return mapped(lead_first(study), [&](std::size_t metric) { return table(study, study.comparisons[metric]); });
+  };
+  add_section(document, "Rivals", by_each_metric(control_table));
+  add_section(document, "Overview", {overview_tables(study)});
+  add_section(document, "Resampling", by_each_metric(gain_table));
+  add_section(document, "Sensitivity", {variation_figures(study)});
+  add_section(document, "Results", {result_tables(study)});
+  add_section(document, "Published figures", {published_tables(study)});
+  add_section(document, "Probabilities and costs", {calibration_table(study), decision_figures(study)});
+  add_section(document, "Ranks and tests", {rankings(study)});
+  add_section(document, "Figures", {sweep_figures(study), curve_figures(study)});
+  add_section(document, "Protocol", {protocol(study)});
+  add_section(document, "Data and fits", {fact_tables(study)});
+  add_section(document, "Failures", {bullets(remark_lines(study, true, 100, ": see folds.csv."))});
   make_names_unique(document);
   return document;
 }
 
-std::vector<std::string> dataset_notices(const core::Outline& outline) {
+std::vector<std::string> notice_lines(const Analysis& study) {
   std::vector<std::string> lines;
-  for (const core::DatasetInfo& dataset : outline.datasets) {
-    const auto add = [&](const std::string& text) {
-      lines.push_back(text.starts_with(dataset.name + ':') ? text : dataset.name + ": " + text);
-    };
-    if (!dataset.reason.empty()) add(dataset.reason);
-    std::ranges::for_each(core::texts(dataset.findings), add);
+  for (const core::DatasetInfo& dataset : study.outline.datasets) {
+    if (!dataset.reason.empty()) lines.push_back(dataset.name + ": " + dataset.reason);
+    for (const core::Finding& finding : dataset.findings) lines.push_back(dataset.name + ": " + finding.text);
   }
+  std::ranges::move(remark_lines(study, false, 1000, "."), std::back_inserter(lines));
   return lines;
 }
 
@@ -93,15 +87,15 @@ std::string label_of(const fs::path& folder) {
 }
 
 // Writes the formats for people and the figures, and returns the notices that this gave.
-std::vector<std::string> write_pages(const Findings& found, const fs::path& folder, bool pdf) {
-  const core::Outline& outline = found.outline;
-  Document document = body(found);
+std::vector<std::string> write_pages(const Analysis& study, const Verdict& verdict, const fs::path& folder, bool pdf) {
+  const core::Outline& outline = study.outline;
+  Document document = body(study, verdict);
   update_file(folder / "tables.md", to_markdown(document));
-  append(document, tracebacks(found));
-  add_section(document, "Run time", time_table(found));
-  update_file(folder / "tables.tex", all_tables(found, document));
+  append(document, tracebacks(study));
+  add_section(document, "Run time", {time_table(study)});
+  update_file(folder / "tables.tex", all_tables(study, verdict, document));
 
-  std::vector<SignedFile> files = paper_files(found, document, label_of(folder));
+  std::vector<SignedFile> files = paper_files(study, verdict, document, label_of(folder));
   for (const Block& block : document) {
     const Figure* figure = std::get_if<Figure>(&block);
     // A study with a control is meant for a paper.
@@ -110,41 +104,38 @@ std::vector<std::string> write_pages(const Findings& found, const fs::path& fold
           {"figures/" + figure->name + ".svg", figure->svg, pdf || (!outline.control.empty() && in_section(*figure))});
   }
 
-  std::vector<std::string> notices = dataset_notices(outline);
-  std::ranges::move(remark_lines(found, false, most_notices), std::back_inserter(notices));
-  add_section(document, "Notices", bullets(std::move(notices)));
-  add_section(document, "Provenance", provenance(outline));
+  add_section(document, "Notices", {bullets(notice_lines(study))});
+  add_section(document, "Provenance", {provenance(outline)});
   const auto first_fold = std::ranges::find_if(document, [](const Block& block) {
     return std::holds_alternative<Heading>(block) && std::get<Heading>(block).folded;
   });
-  const Document step = next_step(found);
+  const Document step = next_step(study, verdict);
   document.insert(first_fold, step.begin(), step.end());
   update_file(folder / "report.html", to_html(document, title_of(outline)));
   return write_signed(folder, files);
 }
 
 // The verdict comes last, where it stays in view.
-Document terminal_page(const Findings& found) {
-  const core::Outline& outline = found.outline;
-  const Comparison& comparison = found.leading();
+Document terminal_page(const Analysis& study, const Verdict& verdict) {
+  const core::Outline& outline = study.outline;
+  const MetricComparison& comparison = study.leading();
   Document document;
-  if (!outline.published.empty()) append(document, dataset_table(found));
+  if (!outline.published.empty()) document.emplace_back(dataset_table(study));
   if (large(outline)) {
     document.emplace_back(Paragraph{"The figures for each data set are in report.html and tables.md."});
-    append(document, overview_table(found));
+    if (const Document tables = overview_tables(study); !tables.empty()) document.push_back(tables[0]);
   } else {
-    append(document, result_tables(found));
-    append(document, published_tables(found));
+    append(document, result_tables(study));
+    append(document, published_tables(study));
   }
-  append(document, comparison.challenges.empty() ? gain_table(found, comparison) : control_table(found, comparison));
-  add_section(document, "Verdict", verdict(found));
-  append(document, next_step(found));
+  append(document, comparison.controls.empty() ? gain_table(study, comparison) : control_table(study, comparison));
+  add_section(document, "Verdict", {verdict_section(study, verdict), next_step(study, verdict)});
   return document;
 }
 
 }  // namespace
 
-Summary write_report(const store::Results& results, const fs::path& folder, const Options& options) {
+Printout write_report(const store::Results& results, const fs::path& folder, const ReportOptions& options) {
   const core::Outline& outline = results.outline();
   const std::vector<fs::path> inputs(outline.inputs.begin(), outline.inputs.end());
   for (const std::string_view name : file_names) core::refuse_overwriting(folder / name, inputs);
@@ -152,16 +143,17 @@ Summary write_report(const store::Results& results, const fs::path& folder, cons
 
   core::AtomicFile folds(folder / "folds.csv");
   folds.write(folds_heading(outline));
-  const Findings found(measure(results, [&](const MethodCells& given) { folds.write(folds_lines(outline, given)); }));
+  const Analysis study(results, [&](const MethodCells& given) { folds.write(folds_lines(outline, given)); });
   folds.commit();
-  update_file(folder / "summary.csv", summary_csv(found));
-  update_file(folder / "tests.csv", tests_csv(found));
+  update_file(folder / "summary.csv", summary_csv(study));
+  update_file(folder / "tests.csv", tests_csv(study));
 
-  Summary summary{to_terminal(terminal_page(found), options.terminal_width), remark_lines(found, false, 8),
-                  complete(found)};
-  std::ranges::move(write_pages(found, folder, options.pdf), std::back_inserter(summary.notices));
-  std::ranges::move(remark_lines(found, true, 20), std::back_inserter(summary.notices));
-  return summary;
+  const Verdict verdict = decide(study);
+  Printout printout{to_terminal(terminal_page(study, verdict), options.terminal_width),
+                    remark_lines(study, false, 8, ": see report.html."), complete(study)};
+  std::ranges::move(write_pages(study, verdict, folder, options.pdf), std::back_inserter(printout.notices));
+  std::ranges::move(remark_lines(study, true, 20, ": see folds.csv."), std::back_inserter(printout.notices));
+  return printout;
 }
 
 bool is_report_file(const fs::path& relative) {

@@ -9,19 +9,19 @@
 
 namespace skewbench::report {
 
-struct Summary {
+struct Printout {
   std::string text;                  // for the terminal: the tables, then the verdict
   std::vector<std::string> notices;  // the plugins' notices and the cells' failures, each said once with its count
   bool complete = true;              // false if a cell failed or is missing, or a public data set is
 };
 
-struct Options {
+struct ReportOptions {
   std::size_t terminal_width = 120;
   bool pdf = false;  // also convert each figure with rsvg-convert
 };
 
 // Writes every table and figure into `folder`, each atomically.
-Summary write_report(const store::Results& results, const std::filesystem::path& folder, const Options& options);
+Printout write_report(const store::Results& results, const std::filesystem::path& folder, const ReportOptions& options);
 
 // Writes each test row's score as CSV.
 void write_scores(const store::Results& results, const std::filesystem::path& file);

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <filesystem>
-#include <optional>
 
 #include "core/cell.hpp"
 
@@ -31,9 +30,6 @@ struct Growth {
   std::string method;             // "smote" or "smote+svm", with the values taken from lists: "svm (C=10)"
   std::string stage;              // one of timed_stages
   std::vector<Timing> timings{};  // by growing rows
-
-  // The b of the least-squares line log(median) = a + b log(rows). Nothing with fewer than two figures.
-  std::optional<double> exponent() const;
 };
 
 struct TimedMethod {
@@ -48,9 +44,6 @@ struct TimedSet {
   std::vector<std::size_t> sizes{};
   std::vector<Growth> growths{};
   std::vector<TimedMethod> methods{};
-
-  // The sum of its stages' medians on the most rows. Nothing if one failed there.
-  std::optional<double> total(const TimedMethod& method) const;
 };
 
 struct Timings {

@@ -66,9 +66,6 @@ double cost(const MetricInputs& given, Metric metric) {
   return ratio(metric.argument * fn + fp, tp + fp + tn + fn);
 }
 
-// The number after an @.
-enum class Argument { none, fp_rate, top_rows, cost_ratio };
-
 struct Definition {
   std::string_view name;
   std::string_view title;  // the argument follows
@@ -77,7 +74,7 @@ struct Definition {
   double (*function)(const MetricInputs&, Metric);
   bool one_sided = false;
   bool bounded = true;
-  Argument argument = Argument::none;
+  Budget budget = Budget::none;
   std::string_view example{};
 };
 
@@ -95,10 +92,9 @@ constexpr auto table = std::to_array<Definition>({
     {"sweep_auc", "Sweep AUC", Input::sweep, 1, of_sweep},
     {"brier", "Brier score", Input::probabilities, -1, of_probabilities<brier>},
     {"log_loss", "Log loss", Input::probabilities, -1, of_probabilities<log_loss>, false, false},
-    {"tpr@", "TP rate at FP rate ", Input::ranking, 1, tpr_at, false, true, Argument::fp_rate, "1%"},
-    {"precision@", "Precision in the top ", Input::ranking, 1, precision_at_top, false, true, Argument::top_rows,
-     "100"},
-    {"cost@", "Cost at ratio ", Input::counts, -1, cost, false, false, Argument::cost_ratio, "50"},
+    {"tpr@", "TP rate at FP rate ", Input::ranking, 1, tpr_at, false, true, Budget::fp_rate, "1%"},
+    {"precision@", "Precision in the top ", Input::ranking, 1, precision_at_top, false, true, Budget::top_rows, "100"},
+    {"cost@", "Cost at ratio ", Input::counts, -1, cost, false, false, Budget::cost_ratio, "50"},
 });
 
 constexpr Metric row_of(std::string_view name) {
@@ -122,17 +118,16 @@ constexpr auto other_names = std::to_array<std::pair<std::string_view, std::stri
 // Up to and including any @.
 std::string_view stem(std::string_view name) { return name.substr(0, std::min(name.find('@'), name.size()) + 1); }
 
-bool is_valid(Argument kind, const Metric& metric) {
-  if (metric.percent) return kind != Argument::cost_ratio && metric.argument > 0 && metric.argument <= 100;
-  if (kind == Argument::fp_rate) return metric.argument > 0 && metric.argument < 1;
+bool is_valid(Metric metric) {
+  const Budget kind = budget(metric);
+  if (metric.percent) return kind != Budget::cost_ratio && metric.argument > 0 && metric.argument <= 100;
+  if (kind == Budget::fp_rate) return metric.argument > 0 && metric.argument < 1;
   return metric.argument > 0 && metric.argument < 1e15 &&
-         (kind != Argument::top_rows || metric.argument == std::floor(metric.argument));
+         (kind != Budget::top_rows || metric.argument == std::floor(metric.argument));
 }
 
 std::string argument_text(Metric metric) {
-  return table[metric.row].argument == Argument::none
-             ? ""
-             : core::format_number(metric.argument) + (metric.percent ? "%" : "");
+  return budget(metric) == Budget::none ? "" : core::format_number(metric.argument) + (metric.percent ? "%" : "");
 }
 
 // Midway, but never the upper score itself, which must stay above the threshold.
@@ -152,17 +147,17 @@ double below_cuts(std::span<const Cut> all, std::size_t count) {
 
 constinit const Metric Metric::tpr = row_of("tpr"), Metric::fpr = row_of("fpr"),
                        Metric::precision = row_of("precision"), Metric::gmean = row_of("gmean"),
-                       Metric::f1 = row_of("f1"), Metric::auc = row_of("auc"), Metric::ap = row_of("ap"),
-                       Metric::sweep_auc = row_of("sweep_auc");
+                       Metric::f1 = row_of("f1"), Metric::mcc = row_of("mcc"), Metric::auc = row_of("auc"),
+                       Metric::ap = row_of("ap"), Metric::sweep_auc = row_of("sweep_auc");
 
 std::optional<Metric> find_metric(std::string_view name) {
   Metric metric = row_of(stem(name));
   if (metric.row == table.size()) return std::nullopt;
-  if (table[metric.row].argument == Argument::none) return metric;
+  if (budget(metric) == Budget::none) return metric;
   name.remove_prefix(stem(name).size());
   metric.percent = name.ends_with('%');
   metric.argument = core::parse_number(name.substr(0, name.size() - (metric.percent ? 1 : 0))).value_or(0);
-  return is_valid(table[metric.row].argument, metric) ? std::optional(metric) : std::nullopt;
+  return is_valid(metric) ? std::optional(metric) : std::nullopt;
 }
 
 Metric parse_metric(std::string_view name) {
@@ -170,8 +165,7 @@ Metric parse_metric(std::string_view name) {
   if (row_of(stem(name)).row < table.size())
     throw core::Refusal(
         "\"{}\" has no valid budget. Give a false-alarm rate as in tpr@1%, a number or share of rows as in "
-        "precision@100 or "
-        "precision@1%, or what a miss costs in false alarms as in cost@50.",
+        "precision@100 or precision@1%, or what a miss costs in false alarms as in cost@50.",
         name);
   const std::string word = core::lower(name.substr(0, name.find('@')));
   for (const auto& [other, ours] : other_names)
@@ -191,12 +185,13 @@ Metric parse_tuning_metric(std::string_view name) {
 std::string name(Metric metric) { return std::string(table[metric.row].name) + argument_text(metric); }
 std::string title(Metric metric) { return std::string(table[metric.row].title) + argument_text(metric); }
 Input input(Metric metric) { return table[metric.row].input; }
+Budget budget(Metric metric) { return table[metric.row].budget; }
 double direction(Metric metric) { return table[metric.row].direction; }
 bool one_sided(Metric metric) { return table[metric.row].one_sided; }
 bool bounded(Metric metric) { return table[metric.row].bounded; }
 
 Metric as_share_of(Metric metric, std::size_t rows) {
-  if (table[metric.row].argument != Argument::top_rows || metric.percent) return metric;
+  if (budget(metric) != Budget::top_rows || metric.percent) return metric;
   return {metric.row, true, std::min(100 * metric.argument / static_cast<double>(rows), 100.0)};
 }
 
@@ -220,22 +215,26 @@ double measure(Metric metric, Scores scores, Labels labels, double threshold) {
   return measure(metric, {.counts = confusion(scores, labels, threshold), .probabilities = scores, .labels = labels});
 }
 
+Metric threshold_metric(Metric metric) {
+  return input(metric) == Input::counts || budget(metric) != Budget::none ? metric : Metric::gmean;
+}
+
 double best_threshold(Metric metric, Scores scores, Labels labels) {
   const std::vector<Cut> all = cuts(scores, labels);
-  const Argument kind = table[metric.row].argument;
-  if (kind == Argument::fp_rate || kind == Argument::top_rows)
+  const Budget kind = budget(metric);
+  if (kind == Budget::fp_rate || kind == Budget::top_rows)
     return below_cuts(all, std::ranges::count_if(all, [&](const Cut& cut) {
-                        return kind == Argument::fp_rate ? cut.fp <= share(metric) * all.back().fp + 1e-9
-                                                         : cut.tp + cut.fp <= top_rows(metric, all.back());
+                        return kind == Budget::fp_rate ? cut.fp <= share(metric) * all.back().fp + 1e-9
+                                                       : cut.tp + cut.fp <= top_rows(metric, all.back());
                       }));
 
-  if (input(metric) != Input::counts) metric = Metric::gmean;
+  metric = threshold_metric(metric);
   const double sign = direction(metric);
   constexpr double rounding = 1e-12;
   double best = -std::numeric_limits<double>::infinity();
   double chosen = 0;
   // Only a cost is allowed to find that no alarm, or an alarm for every row, is best.
-  const std::size_t fewest = kind == Argument::cost_ratio ? 0 : 1;
+  const std::size_t fewest = kind == Budget::cost_ratio ? 0 : 1;
   for (std::size_t count = fewest; count + fewest <= all.size(); ++count) {
     const Cut cut = count > 0 ? all[count - 1] : Cut();
     const double quality =

@@ -11,7 +11,7 @@ namespace skewbench::stats {
 
 // A row of the table, and the number after its @ if it takes one.
 struct Metric {
-  static const Metric tpr, fpr, precision, gmean, f1, auc, ap, sweep_auc;  // those that the program itself names
+  static const Metric tpr, fpr, precision, gmean, f1, mcc, auc, ap, sweep_auc;  // those that the program itself names
 
   std::uint8_t row = 0;
   bool percent = false;
@@ -23,6 +23,9 @@ struct Metric {
 // What a metric is computed from. Only `counts` depend on the threshold; a `sweep` is the rates of all settings.
 enum class Input { counts, ranking, probabilities, sweep };
 
+// What the number after an @ is.
+enum class Budget { none, fp_rate, top_rows, cost_ratio };
+
 std::optional<Metric> find_metric(std::string_view name);
 
 // These refuse a name that is no metric's, and the second also a metric that cannot choose a setting.
@@ -32,6 +35,7 @@ Metric parse_tuning_metric(std::string_view name);
 std::string name(Metric metric);   // "gmean"
 std::string title(Metric metric);  // "G-mean"
 Input input(Metric metric);
+Budget budget(Metric metric);
 
 // 1, or -1 where lower is better.
 double direction(Metric metric);
@@ -70,6 +74,9 @@ double measure(Metric metric, const MetricInputs& evidence);
 
 // Any metric but a sweep's. Where its input is probabilities, give those as the scores.
 double measure(Metric metric, Scores scores, Labels labels, double threshold);
+
+// What a threshold is tuned for in its place: G-mean, if it neither depends on the threshold nor has a budget.
+Metric threshold_metric(Metric metric);
 
 // The lowest threshold that keeps to the metric's budget, if it has one. Otherwise that at which the metric is best
 // (G-mean, if it ignores the threshold), and among equally good ones the nearest to 0. It lies midway between two

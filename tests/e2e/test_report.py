@@ -100,7 +100,7 @@ def test_a_part_of_a_study_is_reported_without_a_refit(results, tmp_path):
     assert ("--sampler smote" in done.stdout.split("To train")[1]) == (best == "smote+svm")
 
     assert 'Did you mean "smote+svm"?' in skewbench("report", folder, "--methods", "smot+svm", status=2).stderr
-    assert 'no data set matches "set?"' in skewbench("report", folder, "--datasets", "set?", status=2).stderr
+    assert 'no data set matches "sets"' in skewbench("report", folder, "--datasets", "sets", status=2).stderr
     assert 'Did you mean "gmean"?' in skewbench("report", folder, "--metrics", "gmaen", status=2).stderr
     assert "every setting" in skewbench("report", folder, "--metrics", "sweep_auc", status=2).stderr
     skewbench("report", folder)

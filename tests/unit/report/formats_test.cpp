@@ -14,8 +14,9 @@ using namespace skewbench;
 using testing::has;
 
 TEST_CASE("names stay text in every format") {
-  const render::Document document{render::Table{.columns = {{"=a_b&c#1%<i>", false}, {"[x]|*y*"}},
-                                                .rows = {{"数据\n\x1b[2J", {"\\1 -- é", render::Entry::Tone::best}}}}};
+  const render::Document document{
+      render::Table{.columns = {{"=a_b&c#1%<i>", false}, {"[x]|*y*"}},
+                    .rows = {{"数据\n\x1b[2J", {"\\1 -- é", render::TableCell::Tone::best}}}}};
   CHECK(has(to_markdown(document), R"(| =a_b&amp;c#1%&lt;i&gt; | \[x\]\|\*y\* |)"));
   CHECK(has(to_html(document, ""), ">=a_b&amp;c#1%&lt;i&gt;<"));
   CHECK(has(to_latex(document), R"(=a\_b\&c\#1\%\textless{}i\textgreater{} & {[}x{]}\textbar{}{*}y{*})"));
@@ -35,7 +36,7 @@ TEST_CASE("a wide table is cut to the terminal's width, and every part names its
   }
   CHECK(has(render::to_html({table}, ""), "Scroll for all 30 columns."));
   const std::string text = render::to_terminal({table}, 80);
-  for (const render::Column& column : table.columns) CHECK(has(text, column.heading));
+  for (const render::TableColumn& column : table.columns) CHECK(has(text, column.heading));
   for (const std::string& line : core::split(text, '\n')) {
     CHECK(render::display_width(line) <= 80);
     CHECK(has(line, "0.123") == line.starts_with("row"));
@@ -47,7 +48,7 @@ TEST_CASE("an axis has round ticks inside it, whatever its values") {
   for (int trial = 0; trial < 500; ++trial) {
     const double low = std::pow(10, 24 * random.uniform() - 12);
     const std::vector<double> values{low, low * (trial % 5 == 0 ? 1 : 1 + std::pow(10, 9 * random.uniform() - 3))};
-    const render::Scale scale({.log = trial % 2 == 0}, values);
+    const render::AxisScale scale({.log = trial % 2 == 0}, values);
     const std::vector<render::Tick> ticks = scale.ticks(7);
     CHECK(ticks.size() >= 2);
     CHECK(ticks.size() <= 7);

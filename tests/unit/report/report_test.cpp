@@ -84,32 +84,14 @@ TEST_CASE("a report of nothing but failures has no verdict") {
   CHECK(Written(results).says("There is no verdict"));
 }
 
-TEST_CASE("the verdict weighs a sampler against the baselines, which it knows by their parameters") {
-  const Written matched(finding(1, baselines(), {4, 16, 12, 15}));
-  CHECK(matched.says("the best method by G-mean is b"));
-  CHECK(matched.says("It cannot be told from d, and is ahead of c and a"));
-  CHECK(matched.says(
-      "Resampling does not help here: no sampler does better than class weights alone (b), though d leads a tuned"));
-
-  MadeUp ahead = finding(1, baselines(), {4, 8, 10, 18});
-  ahead.study.metrics = {"balanced_accuracy"};
-  ahead.study.datasets[0].fit_commands = {"fit a", "fit b", "fit c", "fit d"};
-  const Written helped(ahead);
-  CHECK(
-      helped.says("Resampling helps here: d (+0.250, +0.200) is ahead of class weights alone (b) and of a tuned "
-                  "threshold alone (c)."));
-  CHECK(helped.says("| +0.350 | &lt; 0.001 | +0.250 | &lt; 0.001 | +0.200 | &lt; 0.001 |"));
+TEST_CASE("a sampler's gain over each baseline is in the verdict, its table and tests.csv") {
+  MadeUp results = finding(1, baselines(), {4, 8, 10, 18});
+  results.study.metrics = {"balanced_accuracy"};
+  const Written written(results);
+  CHECK(written.says("Resampling helps here: d leads a tuned threshold alone (c) by 0.200 (p &lt; 0.001)"));
+  CHECK(written.says("| +0.350 | &lt; 0.001 | +0.250 | &lt; 0.001 | +0.200 | &lt; 0.001 |"));
   for (const char* line : {"set1,d,b,", "set1,d,c,"})
-    CHECK(has(helped.file("tests.csv"), std::string("gain-corrected-t,") + line));
-  CHECK(has(helped.summary.text, "fit d"));
-  CHECK_FALSE(has(helped.summary.text, "fit c"));
-
-  ahead.cell = [](const Place& at) {
-    return succeeded({calling(5 * std::min<std::size_t>(at.method, 2), at.method == 3 && at.split == 0 ? 7 : 8)});
-  };
-  const Written hardly(ahead);
-  CHECK(has(hardly.summary.text, "fit d"));
-  CHECK(has(hardly.summary.text, "Or c, which does about as well without resampling:\n\n  fit c"));
+    CHECK(has(written.file("tests.csv"), std::string("gain-corrected-t,") + line));
 }
 
 TEST_CASE("too few data sets are called that, and enough tell the methods apart") {
@@ -139,8 +121,8 @@ TEST_CASE("each classifier of a grid gets its own ranks and diagram") {
   CHECK(written.numbers("tests.csv", "gmean,mean-rank-by-classifier,,dTree,,")[0] == 1);
   CHECK(written.says("With Tree, resampling helps here"));
   CHECK(written.says("With tree, resampling does not help here"));
-  CHECK(has(written.file("figures/ranks-gmean-tree--1.svg"), ">dTree<"));
-  CHECK(has(written.file("figures/ranks-gmean-tree--5.svg"), ">dtree<"));
+  CHECK(has(written.file("figures/ranks-gmean-tree.svg"), ">dTree<"));
+  CHECK(has(written.file("figures/ranks-gmean-tree-2.svg"), ">dtree<"));
 }
 
 TEST_CASE("published figures are judged by their own ±, or else by the reproduced one") {
@@ -182,7 +164,7 @@ TEST_CASE("a method's gaps keep their sign, and a figure that is better than eve
   CHECK(Written(results).says("| a | -0.039 | 0.043 | 2 of 5 | 2 of 5 |"));
 }
 
-TEST_CASE("a fact has one precision in all of its table, and draws are not called folds") {
+TEST_CASE("a fact has three digits, and draws are not called folds") {
   MadeUp results(3, {method("a")}, 2, 1);
   for (core::DatasetInfo& dataset : results.study.datasets) dataset.protocol.kind = core::Protocol::Scheme::draws;
   results.cell = [](const Place& at) {
@@ -192,8 +174,8 @@ TEST_CASE("a fact has one precision in all of its table, and draws are not calle
     return cell;
   };
   const Written written(results);
-  for (const char* words : {"leave-one-out error", "| 0.300 ± 0.141 |", "| 0.003 ± 0.001 |", "| 1.50e-10 ± 7.07e-11 |",
-                            "Mean ± sd over draws."})
+  for (const char* words : {"leave-one-out error", "| 0.300 ± 0.141 |", "| 0.00300 ± 0.00141 |",
+                            "| 1.50e-10 ± 7.07e-11 |", "Mean ± sd over draws."})
     CHECK(written.says(words));
   CHECK_FALSE(written.says("over folds"));
 }
@@ -208,40 +190,8 @@ TEST_CASE("the protocol writes lists as lists, and names the parameters that var
   };
   const Written written(results);
   CHECK(written.says("- svm: C in {1, 10}, file = x/y; width and threshold set for each data set."));
-  CHECK(written.says("The value of C was chosen"));
+  CHECK(written.says("We chose C for the best G-mean"));
   CHECK(written.says("A tuned threshold was set"));
-}
-
-TEST_CASE("classifiers whose values vary by data set are not taken for one") {
-  std::vector<core::MethodInfo> methods;
-  for (const std::string name : {"narrow", "wide"}) {
-    for (core::MethodInfo one : {method(name), method("smote+" + name, "smote")}) {
-      one.classifier = {name, "svm", {{"width", "per data set"}}, ""};
-      methods.push_back(one);
-    }
-  }
-  const Written apart(finding(1, methods, {2, 2, 18, 16}));
-  CHECK(apart.says("With narrow, resampling does not help here"));
-  CHECK(apart.says("With wide, resampling does not help here"));
-
-  methods.resize(3);
-  methods[2].classifier.parameters.push_back({"weight", "per data set"});
-  CHECK(Written(finding(1, methods, {2, 10, 18})).says("no sampler does better than class weights alone (wide)"));
-}
-
-TEST_CASE("a sampler that helps only beside class weights still counts as helping") {
-  std::vector<core::MethodInfo> methods = baselines();
-  methods.push_back(method("e", "smote", {{"weight", "balanced"}}));
-  CHECK(Written(finding(1, methods, {4, 10, 8, 8, 18})).says("Resampling helps here: e ("));
-}
-
-TEST_CASE("a lead on average that the test puts behind is not put down to chance") {
-  MadeUp results(20, {method("a"), method("b", "smote")});
-  results.cell = [](const Place& at) {
-    const bool plain = at.method == 0;
-    return succeeded({at.dataset == 0 ? calling(plain ? 0 : 20, 0) : calling(15, plain ? 8 : 9)});
-  };
-  CHECK(Written(results).says("Resampling does not help here as a rule: b leads plain a by"));
 }
 
 TEST_CASE("a later report removes its own stale figures and nothing else") {
@@ -251,7 +201,7 @@ TEST_CASE("a later report removes its own stale figures and nothing else") {
   for (const char* name : {"notes.txt", "ranks-gmean.pdf", "roc.svg"}) core::write_file(figures / name, "mine");
 
   const MadeUp single = finding(1, baselines(), {5, 10, 10, 15});
-  const report::Summary summary = report::write_report(single, written.folder.path(), {});
+  const report::Printout summary = report::write_report(single, written.folder.path(), {});
   CHECK_FALSE(fs::exists(figures / "ranks-gmean.svg"));
   CHECK(fs::exists(figures / "ranks-gmean-kept.svg"));
   for (const char* name : {"notes.txt", "ranks-gmean.pdf", "roc.svg"}) CHECK(core::read_file(figures / name) == "mine");

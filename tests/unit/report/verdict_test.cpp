@@ -1,7 +1,7 @@
 // What the verdict says of a control, of partial results, and of results that should not be trusted.
 #include <fmt/core.h>
 
-#include "report/bibliography.hpp"
+#include "report/paper/bibliography.hpp"
 #include "written.hpp"
 
 using namespace skewbench;
@@ -50,7 +50,7 @@ TEST_CASE("where lower is better, so is the control") {
   results.study.metrics = {"cost@50"};
   const Written plain(results);
   CHECK(plain.says("the best method by cost at ratio 50 (lower is better) is b"));
-  CHECK(plain.says("Resampling helps here: b (+5.000)"));
+  CHECK(plain.says("b leads plain a by 5.000"));
   results.study.control = "b";
   const Written written(results);
   CHECK(written.numbers("tests.csv", "cost@50,bayes-better,set1,b,a,")[0] == 1);
@@ -93,32 +93,6 @@ TEST_CASE("failures that differ only in numbers, setting or traceback take one l
   CHECK(written.summary.notices[1] ==
         R"(b, c and d on set1, set2 and set3 (90 cells): error: ValueError: 0 rows (File "mine.py", line 3, in f))");
   CHECK(has(written.file("report.html"), "\n    g(1)"));
-}
-
-TEST_CASE("the verdict does not judge resampling where none took place, or the classes are swapped") {
-  MadeUp results = finding(1, baselines(), {10, 10, 10, 10});
-  results.rows_added = 0;
-  const Written unchanged(results);
-  CHECK(unchanged.says("In d the sampler changed no row"));
-  CHECK_FALSE(unchanged.says("does not help"));
-
-  results.rows_added = 1;
-  results.study.datasets[0].positives = 400;
-  const Written swapped(results);
-  CHECK(swapped.says("the positive class is the majority"));
-  CHECK_FALSE(swapped.says("does not help"));
-}
-
-TEST_CASE("an ensemble that resamples inside is no plain classifier") {
-  std::vector<core::MethodInfo> methods{method("svm"), method("bags"), method("smote+bags", "smote")};
-  methods[1].classifier =
-      methods[2].classifier = {.name = "bags", .plugin = "bags", .parameters = {}, .citation = "", .resamples = true};
-  MadeUp results = finding(1, methods, {5, 15, 15});
-  results.study.datasets[0].fit_commands = {"fit", "fit", "fit"};
-  const Written written(results);
-  CHECK(written.says("With bags, which resamples inside, further resampling does not help"));
-  CHECK(written.says("It leads svm, the best method without resampling"));
-  CHECK_FALSE(written.says("plain bags"));
 }
 
 TEST_CASE("a best method that finds almost nothing comes with the remedy") {

@@ -4,7 +4,9 @@
 #include <doctest/doctest.h>
 
 #include <cmath>
+#include <memory>
 
+#include "analysis/verdict.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "made_up.hpp"
@@ -17,7 +19,7 @@ using Place = MadeUp::Place;
 
 struct Written {
   Scratch folder;
-  report::Summary summary;
+  report::Printout summary;
 
   explicit Written(const MadeUp& results) : summary(report::write_report(results, folder.path(), {})) {}
 
@@ -34,6 +36,21 @@ struct Written {
     REQUIRE(!all.empty());
     return all;
   }
+};
+
+// The verdict alone, with no word written.
+struct Decided : analysis::Verdict {
+  explicit Decided(const MadeUp& results) : Decided(std::make_unique<analysis::Analysis>(results)) {}
+
+  const analysis::Caution* caution(analysis::Caution::Kind kind) const {
+    const auto found = std::ranges::find(cautions, kind, &analysis::Caution::kind);
+    return found == cautions.end() ? nullptr : &*found;
+  }
+
+  std::unique_ptr<analysis::Analysis> study;
+
+ private:
+  explicit Decided(std::unique_ptr<analysis::Analysis> made) : Verdict(decide(*made)), study(std::move(made)) {}
 };
 
 // Method i finds about found[i] of the 20 positives.

@@ -1,45 +1,70 @@
 #include "report/timing.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <cmath>
 
 #include "core/files.hpp"
 #include "core/install.hpp"
-#include "core/text.hpp"
 #include "render/chart.hpp"
-#include "render/document.hpp"
+#include "report/phrases.hpp"
 
 namespace skewbench::report {
 namespace {
 
-using namespace render;
-
 std::string figure_name(std::size_t set) { return fmt::format("timing-{}", set + 1); }
 
-// Three significant digits, without an exponent.
-std::string rounded(double value) {
-  return fmt::format("{:.{}f}", value, value >= 99.95 ? 0 : value >= 9.995 ? 1 : value >= 0.9995 ? 2 : 3);
+// By method. One that failed has no number, and passes that on to whatever is computed from it.
+using Totals = std::vector<double>;
+
+Totals totals_of(const TimedSet& set) {
+  return mapped(set.methods, [&](const TimedMethod& method) {
+    double seconds = 0;
+    for (const std::size_t index : method.growths) {
+      const Timing& largest = set.growths[index].timings.back();
+      seconds += largest.status == core::Status::ok ? largest.median : NAN;
+    }
+    return seconds;
+  });
 }
 
-std::string megabytes(std::uint64_t bytes) { return fmt::format("{:.1f}", static_cast<double>(bytes) / 0x1p20); }
+Totals ratios_to_fastest(const Totals& totals) {
+  double fastest = HUGE_VAL;
+  for (const double total : totals) fastest = std::fmin(fastest, total);
+  return mapped(totals, [&](double total) { return total / fastest; });
+}
 
-std::vector<Entry> table_row(const Growth& growth) {
-  std::vector<Entry> row{growth.method};
+// The b of the least-squares line log(median) = a + b log(rows). No number with fewer than two figures.
+double exponent(const Growth& growth) {
+  const auto timed =
+      where(growth.timings, [](const Timing& one) { return one.status == core::Status::ok && one.median > 0; });
+  const double centre = stats::mean(mapped(timed, [](const Timing& one) { return std::log(one.rows); }));
+  double covariance = 0;
+  double variance = 0;
+  for (const Timing& timing : timed) {
+    covariance += (std::log(timing.rows) - centre) * std::log(timing.median);
+    variance += std::pow(std::log(timing.rows) - centre, 2);
+  }
+  return covariance / variance;
+}
+
+TableCell timing_cell(double value) {
+  return std::isfinite(value) ? three_digits(value) : TableCell("n/a", Tone::absent);
+}
+std::string timing_field(double value) { return std::isfinite(value) ? core::format_number(value) : ""; }
+
+std::vector<TableCell> table_row(const Growth& growth) {
+  std::vector<TableCell> row{growth.method};
   const Timing* largest = nullptr;
   for (const Timing& timing : growth.timings) {
     if (timing.status != core::Status::ok) {
-      row.emplace_back(std::string(core::name(timing.status)), Entry::Tone::failure);
+      row.emplace_back(std::string(core::name(timing.status)), TableCell::Tone::failure);
       continue;
     }
-    row.emplace_back(fmt::format("{} ± {}", rounded(1e3 * timing.median), rounded(1e3 * timing.spread)));
+    row.emplace_back(fmt::format("{} ± {}", three_digits(1e3 * timing.median), three_digits(1e3 * timing.spread)));
     largest = &timing;
   }
-  const Entry nothing("n/a", Entry::Tone::absent);
-  row.push_back(growth.exponent() ? Entry(fmt::format("{:.2f}", *growth.exponent())) : nothing);
-  row.push_back(largest != nullptr ? Entry(megabytes(largest->peak_bytes)) : nothing);
-  row.push_back(largest != nullptr ? Entry(megabytes(largest->added_bytes)) : nothing);
+  row.push_back(std::isfinite(exponent(growth)) ? number(exponent(growth), 2) : timing_cell(NAN));
+  for (const auto bytes : {&Timing::peak_bytes, &Timing::added_bytes})
+    row.push_back(largest != nullptr ? number(largest->*bytes / 0x1p20, 1) : timing_cell(NAN));
   return row;
 }
 
@@ -56,25 +81,6 @@ Table stage_table(const TimedSet& set, std::size_t index, std::string_view stage
   return table;
 }
 
-using Totals = std::vector<std::optional<double>>;  // by method
-
-Totals totals_of(const TimedSet& set) {
-  Totals totals(set.methods.size());
-  std::ranges::transform(set.methods, totals.begin(), [&](const TimedMethod& method) { return set.total(method); });
-  return totals;
-}
-
-Totals ratios_to_fastest(Totals totals) {
-  double fastest = HUGE_VAL;
-  for (const auto& total : totals) fastest = std::min(fastest, total.value_or(fastest));
-  for (auto& total : totals) total = total && fastest > 0 ? std::optional(*total / fastest) : std::nullopt;
-  return totals;
-}
-
-Entry figure_entry(std::optional<double> value, double factor = 1) {
-  return value ? Entry(rounded(factor * *value)) : Entry("n/a", Entry::Tone::absent);
-}
-
 Table total_table(const TimedSet& set, std::size_t index) {
   Table table{.id = figure_name(index) + "-total",
               .title = fmt::format("Milliseconds in all on {}, with {} training rows", set.name, set.sizes.back()),
@@ -82,7 +88,7 @@ Table total_table(const TimedSet& set, std::size_t index) {
   const Totals totals = totals_of(set);
   const Totals ratios = ratios_to_fastest(totals);
   for (std::size_t i = 0; i < totals.size(); ++i)
-    table.rows.push_back({set.methods[i].name, figure_entry(totals[i], 1e3), figure_entry(ratios[i])});
+    table.rows.push_back({set.methods[i].name, timing_cell(1e3 * totals[i]), timing_cell(ratios[i])});
   return table;
 }
 
@@ -93,8 +99,8 @@ Table overall_table(const std::vector<TimedSet>& sets) {
               .columns = {{"Data set", false}}};
   for (const TimedMethod& method : sets.front().methods) table.columns.push_back({method.name});
   const auto add_row = [&](const std::string& name, const Totals& values, double factor) {
-    std::vector<Entry>& row = table.rows.emplace_back(1, Entry(name));
-    for (const auto& value : values) row.push_back(figure_entry(value, factor));
+    std::vector<TableCell>& row = table.rows.emplace_back(1, TableCell(name));
+    for (const double value : values) row.push_back(timing_cell(factor * value));
   };
   Totals sums(sets.front().methods.size(), 0.0);
   Totals means(sums.size(), 1.0);
@@ -102,10 +108,8 @@ Table overall_table(const std::vector<TimedSet>& sets) {
     const Totals totals = totals_of(set);
     add_row(set.name, totals, 1e3);
     for (std::size_t i = 0; i < sums.size(); ++i) {
-      if (!totals[i]) sums[i] = means[i] = std::nullopt;
-      if (!sums[i]) continue;
-      *sums[i] += *totals[i];
-      *means[i] *= std::pow(*totals[i], 1 / static_cast<double>(sets.size()));
+      sums[i] += totals[i];
+      means[i] *= std::pow(totals[i], 1 / static_cast<double>(sets.size()));
     }
   }
   add_row("Sum", sums, 1e3);
@@ -123,8 +127,8 @@ Figure growth_figure(const TimedSet& set, std::size_t index) {
     Panel panel{std::string(stage), {"Training rows", true}, {"Milliseconds", true}};
     for (const Growth& growth : set.growths) {
       if (growth.stage != stage) continue;
-      const std::size_t style = std::ranges::find(labels, growth.method) - labels.begin();
-      if (style == labels.size()) labels.push_back(growth.method);
+      const std::size_t style = place_of(labels, growth.method);
+      add_once(labels, growth.method);
       Trace& line = panel.traces.emplace_back(Trace{growth.method, style});
       for (const Timing& timing : growth.timings)
         if (timing.status == core::Status::ok)
@@ -166,7 +170,6 @@ std::string to_csv(const Timings& timings) {
       "max_seconds,cpu_seconds,peak_bytes,added_bytes,exponent\n";
   for (const TimedSet& set : timings.sets) {
     for (const Growth& growth : set.growths) {
-      const std::string exponent = growth.exponent() ? core::format_number(*growth.exponent()) : "";
       for (const Timing& t : growth.timings) {
         const std::string figures = t.status != core::Status::ok
                                         ? ",,,,,,,"
@@ -174,7 +177,7 @@ std::string to_csv(const Timings& timings) {
                                                       t.fastest, t.slowest, t.cpu_seconds, t.peak_bytes, t.added_bytes);
         text += fmt::format("{},{},{},{},{},{},{},{},{}\n", core::csv_field(set.name), core::csv_field(growth.method),
                             growth.stage, t.rows, set.test_rows, core::name(t.status), core::csv_field(t.reason),
-                            figures, exponent);
+                            figures, timing_field(exponent(growth)));
       }
     }
   }
@@ -182,14 +185,13 @@ std::string to_csv(const Timings& timings) {
 }
 
 std::string totals_csv(const Timings& timings) {
-  const auto text_of = [](std::optional<double> value) { return value ? core::format_number(*value) : ""; };
   std::string text = "dataset,method,rows,total_seconds,ratio_to_fastest\n";
   for (const TimedSet& set : timings.sets) {
     const Totals totals = totals_of(set);
     const Totals ratios = ratios_to_fastest(totals);
     for (std::size_t i = 0; i < totals.size(); ++i)
       text += fmt::format("{},{},{},{},{}\n", core::csv_field(set.name), core::csv_field(set.methods[i].name),
-                          set.sizes.back(), text_of(totals[i]), text_of(ratios[i]));
+                          set.sizes.back(), timing_field(totals[i]), timing_field(ratios[i]));
   }
   return text;
 }
@@ -197,34 +199,6 @@ std::string totals_csv(const Timings& timings) {
 std::filesystem::path figure_file(const std::string& name) { return "figures/" + name + ".svg"; }
 
 }  // namespace
-
-std::optional<double> Growth::exponent() const {
-  std::vector<std::pair<double, double>> points;
-  double centre = 0;
-  for (const Timing& timing : timings) {
-    if (timing.status != core::Status::ok || timing.median <= 0) continue;
-    centre += points.emplace_back(std::log(timing.rows), std::log(timing.median)).first;
-  }
-  if (points.size() < 2) return std::nullopt;
-  centre /= static_cast<double>(points.size());
-  double covariance = 0;
-  double variance = 0;
-  for (const auto& [x, y] : points) {
-    covariance += (x - centre) * y;
-    variance += (x - centre) * (x - centre);
-  }
-  return covariance / variance;
-}
-
-std::optional<double> TimedSet::total(const TimedMethod& method) const {
-  double seconds = 0;
-  for (const std::size_t index : method.growths) {
-    const Timing& largest = growths[index].timings.back();
-    if (largest.status != core::Status::ok) return std::nullopt;
-    seconds += largest.median;
-  }
-  return seconds;
-}
 
 std::vector<std::filesystem::path> timing_files(const std::filesystem::path& folder, std::size_t sets) {
   std::vector<std::filesystem::path> files;

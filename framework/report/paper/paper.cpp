@@ -1,8 +1,9 @@
-#include "report/paper.hpp"
+#include "report/paper/paper.hpp"
 
 #include "render/latex.hpp"
-#include "report/bibliography.hpp"
-#include "report/sections.hpp"
+#include "report/paper/bibliography.hpp"
+#include "report/sections/sections.hpp"
+#include "report/verdict/verdict.hpp"
 
 namespace skewbench::report {
 namespace {
@@ -28,36 +29,33 @@ constexpr std::string_view cite_command =
 )";
 
 // A table may be read without the verdict, and so carries its warnings.
-void add_warnings(Document& document, const Findings& found) {
-  const std::vector<std::string> all = warnings(found);
+void add_warnings(Document& document, const std::vector<std::string>& all) {
   for (Block& block : document)
     if (Table* table = std::get_if<Table>(&block)) table->notes.insert(table->notes.end(), all.begin(), all.end());
 }
 
-std::string sizes_sentence(const Findings& found, const Indices& present) {
-  const auto range = [&](const char* format, const auto& size) {
-    const auto [least, most] =
-        std::ranges::minmax(mapped(present, [&](auto one) -> double { return size(found.outline.datasets[one]); }));
-    const std::string low = fmt::format(fmt::runtime(format), least);
-    const std::string high = fmt::format(fmt::runtime(format), most);
-    return low == high ? low : low + " to " + high;
+std::string sizes_sentence(const Analysis& study, const Indices& present) {
+  const auto range = [&](const auto& size, int decimals) {
+    const auto [least, most] = std::ranges::minmax(
+        mapped(present, [&](auto one) -> double { return std::invoke(size, study.dataset_info(one)); }));
+    const std::string low = number(least, decimals);
+    return low == number(most, decimals) ? low : low + " to " + number(most, decimals);
   };
-  return fmt::format(
-      "The data {} {} rows, {} features, and {} negatives per positive", present.size() == 1 ? "set has" : "sets have",
-      range("{:.0f}", [](const auto& set) { return set.rows; }),
-      range("{:.0f}", [](const auto& set) { return set.features; }),
-      range("{:.1f}", [](const auto& set) { return (set.rows - set.positives) / static_cast<double>(set.positives); }));
+  return fmt::format("The data {} {} rows, {} features, and {} negatives per positive",
+                     present.size() == 1 ? "set has" : "sets have", range(&core::DatasetInfo::rows, 0),
+                     range(&core::DatasetInfo::features, 0), range(imbalance, 1));
 }
 
 // Writes the experimental section, and gathers what it cites.
 class Section {
  public:
-  Section(const Findings& found, const Document& document, std::string prefix)
-      : found_(found), prefix_(std::move(prefix)) {
+  Section(const Analysis& study, const Verdict& verdict, const Document& document, std::string prefix)
+      : study_(study), prefix_(std::move(prefix)) {
     text = fmt::format("{}{}\n\\section{{Experiments}}\n\\label{{sec:{}experiments}}\n", latex_preamble, cite_command,
                        prefix_);
     add_setup();
-    add_results(document);
+    add_verdict(verdict);
+    add_exhibits(document);
   }
 
   std::string text;
@@ -72,24 +70,24 @@ class Section {
   }
 
   void add_data() {
-    const std::vector<core::DatasetInfo>& datasets = found_.outline.datasets;
-    const Indices present = where(found_.datasets(), [&](auto one) { return datasets[one].state == State::present; });
+    const std::vector<core::DatasetInfo>& datasets = study_.outline.datasets;
+    const Indices present = study_.present();
     if (present.empty()) return;
-    std::string sentence = latex_prose(sizes_sentence(found_, present));
+    std::string sentence = latex_prose(sizes_sentence(study_, present));
     std::vector<std::string> credits;
     for (const std::size_t dataset : present) add_once(credits, datasets[dataset].credit);
     std::erase(credits, "");
     for (const std::string& credit : credits) {
       const Indices sets = where(present, [&](std::size_t one) { return datasets[one].credit == credit; });
       sentence += ' ' + cite(credit.starts_with("KEEL") ? parse_reference(keel_source)
-                                                        : data_reference(dataset_names(found_, sets, 2), credit));
+                                                        : data_reference(dataset_names(study_, sets, 2), credit));
     }
     add_paragraph(sentence + '.');
   }
 
   void add_setup() {
     text += "\n\\subsection{Set-up}\n";
-    std::string paragraph = latex_prose(protocol_paragraph(found_));
+    std::string paragraph = latex_prose(protocol_paragraph(study_));
     for (const std::string_view source : test_sources) {
       const Reference reference = parse_reference(source);
       const std::string mention = latex_prose('(' + reference.label + ')');
@@ -98,7 +96,7 @@ class Section {
     add_paragraph(paragraph);
     add_data();
     paragraph = "The samplers and classifiers follow; a list in braces was tuned unless it says otherwise.";
-    for (const PartLine& line : part_lines(found_)) {
+    for (const PartLine& line : part_lines(study_)) {
       paragraph += '\n' + latex_prose(line.text);
       for (const std::string& citation : line.citations) paragraph += ' ' + cite(parse_reference(citation));
       paragraph += '.';
@@ -108,42 +106,41 @@ class Section {
 
   // One table of all methods, one of the comparison that the study is about, and each data set's figures if few.
   Document tables() const {
-    const Comparison& comparison = found_.leading();
-    const Document results = result_tables(found_);
-    const bool several = found_.outline.datasets.size() > 1;
-    if (found_.pool().datasets.empty()) return {};
-    Document all{several ? digest_table(found_) : results[0]};
+    const MetricComparison& comparison = study_.leading();
+    const Document results = result_tables(study_);
+    const bool several = study_.outline.datasets.size() > 1;
+    if (study_.pool().datasets.empty()) return {};
+    Document all{several ? digest_table(study_) : results[0]};
     const Document focus =
-        comparison.challenges.empty() ? gain_table(found_, comparison) : control_table(found_, comparison);
+        comparison.controls.empty() ? gain_table(study_, comparison) : control_table(study_, comparison);
     if (!focus.empty() && std::get<Table>(focus[0]).rows.size() <= most_section_rows)
       all.push_back(focus[0]);
-    else if (!comparison.challenges.empty())
-      all.emplace_back(control_counts(found_));
+    else if (!comparison.controls.empty())
+      all.emplace_back(control_counts(study_));
     if (several)
-      if (const auto& each = std::get<Table>(results[found_.lead]); each.columns.size() <= 7 && each.rows.size() <= 32)
+      if (const auto& each = std::get<Table>(results[study_.lead]); each.columns.size() <= 7 && each.rows.size() <= 32)
         all.emplace_back(each);
     return all;
   }
 
-  void add_results(const Document& document) {
+  void add_verdict(const Verdict& verdict) {
     text += "\n\\subsection{Results}\n";
-    const std::vector<std::string> said{label_sentence(found_), dependence_caution(found_)};  // in the set-up
-    for (const Block& block : verdict(found_, Advice::left_out)) {
-      if (const auto* paragraph = std::get_if<Paragraph>(&block))
-        add_paragraph((paragraph->warning ? "\\bfseries " : "") + latex_prose(paragraph->text));
-      if (const auto* list = std::get_if<Bullets>(&block))
-        add_paragraph(
-            latex_prose(prose(where(list->items, [&](const std::string& item) { return !contains(said, item); }))));
-    }
+    std::vector<std::string> sentences = mapped(verdict_sentences(study_, verdict), &Sentence::text);
+    add_paragraph(latex_prose(std::exchange(sentences[0], "")));
+    for (const std::string& warning : warning_lines(study_, verdict))
+      add_paragraph("\\bfseries " + latex_prose(warning));
+    if (!study_.ranking().pairs.empty())
+      sentences.push_back("Over all methods, " + friedman_sentence(study_.ranking()));
+    add_paragraph(latex_prose(prose(sentences)));
+  }
+
+  void add_exhibits(const Document& document) {
     // Its own labels, since a paper may also take in the same table from its file.
     const Document shown = tables();
     const std::string prefix = prefix_ + "section-";
     const auto mention = [&](const Block& block) {
       return fmt::format("Table~\\ref{{tab:{}{}}}", prefix, std::get<Table>(block).id);
     };
-    const Ranking& ranking = found_.leading().overall;
-    if (!ranking.pairs.empty())
-      add_paragraph(latex_prose(fmt::format("Over all methods, {}", friedman_sentence(ranking))));
     if (!shown.empty())
       add_paragraph(
           fmt::format("{} give{} the figures.", listed(mapped(shown, mention)), shown.size() == 1 ? "s" : ""));
@@ -158,7 +155,7 @@ class Section {
       }
   }
 
-  const Findings& found_;
+  const Analysis& study_;
   std::string prefix_;
 };
 
@@ -166,17 +163,18 @@ class Section {
 
 bool in_section(const Figure& figure) { return figure.name == "intervals" || figure.name.starts_with("vary-"); }
 
-std::string all_tables(const Findings& found, Document document) {
-  add_warnings(document, found);
-  const auto parts = mapped(part_lines(found), [](const PartLine& line) { return line.text + '.'; });
-  return to_latex(document) + latex_macro("skewbenchprotocol", prose({protocol_paragraph(found), prose(parts)}));
+std::string all_tables(const Analysis& study, const Verdict& verdict, Document document) {
+  add_warnings(document, warning_lines(study, verdict));
+  const auto parts = mapped(part_lines(study), [](const PartLine& line) { return line.text + '.'; });
+  return to_latex(document) + latex_macro("skewbenchprotocol", prose({protocol_paragraph(study), prose(parts)}));
 }
 
-std::vector<SignedFile> paper_files(const Findings& found, Document document, const std::string& study) {
-  const std::string prefix = study + ':';
-  const Section section(found, document, prefix);
+std::vector<SignedFile> paper_files(const Analysis& study, const Verdict& verdict, Document document,
+                                    const std::string& label) {
+  const std::string prefix = label + ':';
+  const Section section(study, verdict, document, prefix);
   std::vector<SignedFile> files{{"section.tex", section.text}, {"section.bib", bib_file(section.references)}};
-  add_warnings(document, found);
+  add_warnings(document, warning_lines(study, verdict));
   for (const Block& block : document)
     if (const Table* table = std::get_if<Table>(&block))
       files.push_back(

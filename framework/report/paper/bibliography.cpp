@@ -1,4 +1,4 @@
-#include "report/bibliography.hpp"
+#include "report/paper/bibliography.hpp"
 
 #include <regex>
 
@@ -63,14 +63,6 @@ std::vector<std::string> author_names(std::string text) {
 
 std::string surname(const std::string& name) { return name.substr(0, name.find(',')); }
 
-// Where " (1999)" begins.
-std::size_t find_year(std::string_view text) {
-  for (std::size_t at = 1; (at = text.find(" (", at)) != std::string_view::npos; ++at)
-    if (at + 9 < text.size() && text.find_first_not_of("0123456789", at + 2) == at + 6 && text[at + 6] == ')')
-      return at;
-  return std::string_view::npos;
-}
-
 std::string key_word(std::string_view text) {
   std::string word = slug(text);
   std::erase_if(word, [](char one) { return one == '-' || (one & 0x80) != 0; });
@@ -81,31 +73,28 @@ std::string key_word(std::string_view text) {
 
 Reference parse_reference(std::string_view citation) {
   if (citation.ends_with('.')) citation.remove_suffix(1);
-  const std::size_t at = find_year(citation);
-  const auto authors =
-      at == std::string_view::npos ? std::vector<std::string>() : author_names(std::string(citation.substr(0, at)));
+  static const std::regex year_and_stop(R"( \((\d{4})\)([.,:]?) )");
+  std::match_results<std::string_view::const_iterator> parts;
+  const bool dated = std::regex_search(citation.begin(), citation.end(), parts, year_and_stop);
+  const std::vector<std::string> authors = author_names(dated ? parts.prefix().str() : "");
   if (authors.empty()) {
     const std::string start = broken_lines(citation, 30, 30)[0];
     return bib_entry("source-" + core::sha256(citation).substr(0, 6), std::string(citation), {{"key", bib_text(start)}},
                      unknown_venue(citation));
   }
-  const std::string year(citation.substr(at + 2, 4));
-  const bool stops = citation[at + 7] == '.';
-  const std::string_view rest = core::trim(citation.substr(at + 8));
-  const std::size_t end = std::min(rest.find(stops ? ". " : ", "), rest.size());
-  const std::string title(rest.substr(0, end));
-  const std::vector<std::string> words = core::split(title, ' ');
-  const std::size_t first_long = place_of(words, true, [](const std::string& word) { return word.size() > 3; });
-  const std::string others = authors.size() == 1                             ? ""
-                             : authors.size() == 2 && authors[1] != "others" ? " and " + surname(authors[1])
-                                                                             : " et al.";
-  return bib_entry(
-      key_word(surname(authors[0])) + year + (first_long < words.size() ? key_word(words[first_long]) : ""),
-      fmt::format("{}{}, {}", surname(authors[0]), others, year),
-      {{"author", core::join(mapped(authors, bib_text), " and ")},
-       {"title", '{' + bib_text(title) + '}'},
-       {"year", year}},
-      read_venue(std::string(rest.substr(std::min(end + 2, rest.size())))));
+  const std::string year = parts[1];
+  const std::string rest = parts.suffix();
+  const std::string title = rest.substr(0, rest.find(parts[2] == "." ? ". " : ", "));
+  const auto long_words = where(core::split(title, ' '), [](const std::string& word) { return word.size() > 3; });
+  std::string names = surname(authors[0]);
+  const std::string key = key_word(names) + year + (long_words.empty() ? "" : key_word(long_words[0]));
+  if (authors.size() > 1)
+    names += authors.size() == 2 && authors[1] != "others" ? " and " + surname(authors[1]) : " et al.";
+  return bib_entry(key, names + ", " + year,
+                   {{"author", core::join(mapped(authors, bib_text), " and ")},
+                    {"title", '{' + bib_text(title) + '}'},
+                    {"year", year}},
+                   read_venue(rest.substr(std::min(title.size() + 2, rest.size()))));
 }
 
 Reference data_reference(const std::string& names, const std::string& credit) {

@@ -1,8 +1,5 @@
 // Published figures beside the reproduced ones.
-#include <algorithm>
-#include <cmath>
-
-#include "report/sections.hpp"
+#include "report/sections/sections.hpp"
 
 namespace skewbench::report {
 namespace {
@@ -40,31 +37,31 @@ struct MethodGaps {
   }
 };
 
-bool is_repeated(const Findings& found, const Reproduction& one) {
-  return one.estimate != nullptr && found.outline.datasets[one.dataset].protocol.repeats > 1;
+bool is_repeated(const Analysis& study, const Reproduction& one) {
+  return one.estimate != nullptr && study.dataset_info(one.dataset).protocol.repeats > 1;
 }
 
-std::vector<MethodGaps> gaps_by_method(const Findings& found) {
+std::vector<MethodGaps> gaps_by_method(const Analysis& study) {
   std::vector<MethodGaps> methods;
-  for (const Reproduction& one : found.reproductions) {
+  for (const Reproduction& one : study.reproductions) {
     if (one.estimate == nullptr) continue;
     const std::size_t place = place_of(methods, one.published.method, &MethodGaps::method);
     if (place == methods.size()) methods.push_back({one.published.method});
-    methods[place].add(one, is_repeated(found, one));
+    methods[place].add(one, is_repeated(study, one));
   }
   return methods;
 }
 
-Table published_gap_table(const Findings& found, const std::vector<MethodGaps>& methods) {
-  Table table{.id = "published-gaps", .title = "Gaps to the published figures" + optimism(found)};
+Table published_gap_table(const Analysis& study, const std::vector<MethodGaps>& methods) {
+  Table table{.id = "published-gaps", .title = "Gaps to the published figures" + optimism(study)};
   table.columns = {{"Method", false},
                    {"Mean gap"},
                    {"Mean absolute gap"},
                    {fmt::format("Within {}", close_gap)},
                    {"Reached in no repeat"}};
   for (const MethodGaps& gaps : methods)
-    table.rows.push_back({gaps.method, signed_figure(stats::mean(gaps.leads)),
-                          figure(stats::mean(mapped(gaps.leads, [](double lead) { return std::abs(lead); }))),
+    table.rows.push_back({gaps.method, signed_number(stats::mean(gaps.leads)),
+                          number(stats::mean(mapped(gaps.leads, [](double lead) { return std::abs(lead); }))),
                           fmt::format("{} of {}", gaps.close, gaps.leads.size()),
                           gaps.repeated > 0 ? fmt::format("{} of {}", gaps.unreached, gaps.repeated) : "–"});
   table.notes = {"Over all data sets and metrics. A gap is negative where the reproduced figure is the worse one."};
@@ -72,47 +69,47 @@ Table published_gap_table(const Findings& found, const std::vector<MethodGaps>& 
   return table;
 }
 
-Entry published_entry(const Published& published) {
+TableCell published_cell(const Published& published) {
   const int decimals = published_decimals(published);
-  Entry entry = fmt::format("{:.{}f}", published.mean, decimals);
+  TableCell entry = fmt::format("{:.{}f}", published.mean, decimals);
   if (published.sd) entry.text += fmt::format(" ± {:.{}f}", *published.sd, decimals);
   entry.detail = published.best_at;
   if (entry.detail.find(',') == std::string::npos) entry.detail = core::join(core::split(entry.detail, ' '), ", ");
   return entry;
 }
 
-Entry verdict_entry(const Reproduction& one) {
-  const double size = std::abs(one.gap);
-  if (one.within) {
-    Entry entry = "within ±";
-    if (one.estimate != nullptr) entry.detail = signed_figure(one.gap);
-    return entry;
-  }
-  if (one.fact != nullptr) return fmt::format("differs by {:+.{}g}", one.gap, size < 100 ? 2 : 6);
-  if (one.estimate == nullptr) return "–";
-  return {fmt::format("{} by {}", one.gap > 0 ? "above" : "below", size < 0.0005 ? "less than 0.001" : figure(size)),
-          one.reached() ? Tone::normal : Tone::failure};
+TableCell reproduced_cell(const Analysis& study, const Reproduction& one) {
+  if (one.fact != nullptr) return fact_text(one.fact);
+  if (one.estimate == nullptr) return absence(study, one.dataset, one.method);
+  TableCell entry = number(*one.estimate);
+  entry.detail = one.estimate->best_at;
+  return entry;
 }
 
-Table published_table(const Findings& found, const std::string& name, std::size_t number) {
+TableCell verdict_cell(const Reproduction& one) {
+  const double size = std::abs(one.gap);
+  if (one.fact != nullptr)
+    return one.within ? "within ±" : fmt::format("differs by {:+.{}g}", one.gap, size < 100 ? 2 : 6);
+  if (one.estimate == nullptr) return "–";
+  if (one.within) return fmt::format("within ± ({})", signed_number(one.gap));
+  return {fmt::format("{} by {}", one.gap > 0 ? "above" : "below", size < 0.0005 ? "less than 0.001" : number(size)),
+          one.gap * stats::direction(*one.metric) > 0 ? Tone::normal : Tone::failure};
+}
+
+Table published_table(const Analysis& study, const std::string& name, std::size_t place) {
   const std::optional<stats::Metric> metric = stats::find_metric(name);
   Table table{
-      .id = metric ? "published-" + slug(name) : fmt::format("published-{}", number),
-      .title = "Published and reproduced: " + (metric ? stats::title(*metric) + optimism(found) : fact_title(name)),
+      .id = metric ? "published-" + slug(name) : fmt::format("published-{}", place),
+      .title = "Published and reproduced: " + (metric ? stats::title(*metric) + optimism(study) : fact_title(name)),
       .stub = 2};
   table.columns = {{"Data set", false}, {"Method", false},      {"Published"},
                    {"Reproduced"},      {"Range over repeats"}, {"Verdict", false}};
-  const FactStyle style = fact_style(found, name);
-  for (const Reproduction& one : found.reproductions) {
+  for (const Reproduction& one : study.reproductions) {
     if (one.published.metric != name) continue;
-    Entry shown = one.estimate != nullptr ? figure(*one.estimate)
-                  : one.fact != nullptr   ? style(one.fact)
-                                          : absence(found, one.dataset, one.method);
-    if (one.estimate != nullptr) shown.detail = one.estimate->best_at;
-    const bool repeated = is_repeated(found, one);
-    table.rows.push_back({one.published.dataset, one.published.method, published_entry(one.published), shown,
-                          repeated ? figure(one.estimate->lowest) + " to " + figure(one.estimate->highest) : "–",
-                          verdict_entry(one)});
+    const bool repeated = is_repeated(study, one);
+    table.rows.push_back(
+        {one.published.dataset, one.published.method, published_cell(one.published), reproduced_cell(study, one),
+         repeated ? number(one.estimate->lowest) + " to " + number(one.estimate->highest) : "–", verdict_cell(one)});
     if (!one.published.sd) table.notes = {"Where no ± was published, the verdict uses the reproduced one."};
   }
   drop_blank_columns(table);
@@ -120,11 +117,11 @@ Table published_table(const Findings& found, const std::string& name, std::size_
 }
 
 // Sentences on the rows that are in no table. A metric that the study leaves out is a choice; the rest may be slips.
-std::string unmatched_rows(const Findings& found) {
+std::string unmatched_rows(const Analysis& study) {
   std::vector<std::string> metrics;
   std::vector<std::string> others;
-  for (const Published& row : found.unmatched) {
-    if (const auto metric = stats::find_metric(row.metric); metric && !contains(found.metrics, *metric))
+  for (const Published& row : study.unmatched) {
+    if (const auto metric = stats::find_metric(row.metric); metric && !contains(study.metrics, *metric))
       add_once(metrics, metric_phrase(*metric));
     else
       others.push_back(fmt::format("{} of {} on {}", row.metric, row.method, row.dataset));
@@ -138,33 +135,33 @@ std::string unmatched_rows(const Findings& found) {
 
 }  // namespace
 
-std::string published_count(const Findings& found) {
+std::string published_count(const Analysis& study) {
   std::size_t compared = 0;
   std::size_t close = 0;
   std::vector<std::string> means;
-  for (const MethodGaps& gaps : gaps_by_method(found)) {
+  for (const MethodGaps& gaps : gaps_by_method(study)) {
     compared += gaps.leads.size();
     close += gaps.close;
-    means.push_back(signed_figure(stats::mean(gaps.leads)) + " for " + gaps.method);
+    means.push_back(signed_number(stats::mean(gaps.leads)) + " for " + gaps.method);
   }
   const std::string counts = fmt::format(
       "The mean gap to the published figures, negative where this study does worse, is {}. Of {}, {} {} "
       "reproduced within {}.",
       listed(means), core::counted(compared, "published figure"), close, close == 1 ? "is" : "are", close_gap);
   const std::size_t absent = std::ranges::count_if(
-      found.reproductions, [](const Reproduction& one) { return one.metric && one.estimate == nullptr; });
+      study.reproductions, [](const Reproduction& one) { return one.metric && one.estimate == nullptr; });
   const std::string lacking = core::counted(absent, compared > 0 ? "further figure" : "published figure");
   return prose({compared > 0 ? counts : "", absent > 0 ? "There is no result here for " + lacking + '.' : "",
-                unmatched_rows(found)});
+                unmatched_rows(study)});
 }
 
-Document published_tables(const Findings& found) {
+Document published_tables(const Analysis& study) {
   Document document;
-  if (const std::vector<MethodGaps> methods = gaps_by_method(found); !methods.empty())
-    document.emplace_back(published_gap_table(found, methods));
+  if (const std::vector<MethodGaps> methods = gaps_by_method(study); !methods.empty())
+    document.emplace_back(published_gap_table(study, methods));
   std::vector<std::string> names;
-  for (const Reproduction& one : found.reproductions) add_once(names, one.published.metric);
-  for (std::size_t i = 0; i < names.size(); ++i) document.emplace_back(published_table(found, names[i], i + 1));
+  for (const Reproduction& one : study.reproductions) add_once(names, one.published.metric);
+  for (std::size_t i = 0; i < names.size(); ++i) document.emplace_back(published_table(study, names[i], i + 1));
   return document;
 }
 

@@ -1,5 +1,5 @@
 // Failures and notices, each said once.
-#include "report/sections.hpp"
+#include "report/sections/sections.hpp"
 
 namespace skewbench::report {
 namespace {
@@ -14,37 +14,35 @@ std::string reason_in_brief(const std::string& reason) {
   return place.empty() ? lines[0] : fmt::format("{} ({})", lines[0], place);
 }
 
-std::string remark_place(const Findings& found, const Remark& remark) {
-  return fmt::format("{} on {} ({})", method_names(found, remark.methods, 3), dataset_names(found, remark.datasets, 3),
+std::string remark_place(const Analysis& study, const Remark& remark) {
+  return fmt::format("{} on {} ({})", method_names(study, remark.methods, 3), dataset_names(study, remark.datasets, 3),
                      core::counted(remark.cells, "cell"));
 }
 
 }  // namespace
 
-std::vector<std::string> remark_lines(const Findings& found, bool failures, std::size_t most) {
+std::vector<std::string> remark_lines(const Analysis& study, bool failures, std::size_t most,
+                                      std::string_view pointer) {
   std::vector<std::string> lines;
   std::size_t count = 0;
-  for (const Remark& remark : found.remarks) {
+  for (const Remark& remark : study.remarks) {
     if ((remark.status != core::Status::ok) != failures || ++count > most) continue;
-    lines.push_back(one_line(prose({remark_place(found, remark), std::string(failures ? core::name(remark.status) : ""),
-                                    failures ? reason_in_brief(remark.text) : remark.text},
-                                   ": ")));
+    const std::string text =
+        failures ? fmt::format("{}: {}", core::name(remark.status), reason_in_brief(remark.text)) : remark.text;
+    lines.push_back(one_line(remark_place(study, remark) + ": " + text));
   }
   if (count > most)
-    lines.push_back(fmt::format("{}{}.", core::counted(count - most, failures ? "more failure" : "more notice"),
-                                failures              ? ": see folds.csv"
-                                : most < most_notices ? ": see report.html"
-                                                      : ""));
+    lines.push_back(core::counted(count - most, failures ? "more failure" : "more notice").append(pointer));
   return lines;
 }
 
-Document tracebacks(const Findings& found) {
+Document tracebacks(const Analysis& study) {
   constexpr std::size_t most_blocks = 40;
   Document document;
-  for (const Remark& remark : found.remarks)
+  for (const Remark& remark : study.remarks)
     if (remark.status != core::Status::ok && remark.text.find('\n') != std::string::npos &&
         document.size() < most_blocks)
-      append(document, {Heading{remark_place(found, remark), 3}, Code{remark.text}});
+      append(document, {Heading{remark_place(study, remark), 3}, CodeBlock{remark.text}});
   return document;
 }
 

@@ -1,5 +1,5 @@
 // The samplers and classifiers of a study, with the values of their parameters.
-#include "report/sections.hpp"
+#include "report/sections/sections.hpp"
 
 namespace skewbench::report {
 namespace {
@@ -14,7 +14,7 @@ struct Described {
 };
 
 // The values of a varied parameter make one line, under the entry's own name.
-Described describe_part(const Findings& found, const core::Part& part, core::Part core::MethodInfo::*side) {
+Described describe_part(const Analysis& study, const core::Part& part, core::Part core::MethodInfo::*side) {
   Described one{part.varied_of.empty() ? part.name : part.varied_of,
                 part.wraps.empty() ? part.plugin : part.wraps,
                 {},
@@ -25,10 +25,10 @@ Described describe_part(const Findings& found, const core::Part& part, core::Par
   for (const auto& [name, value] : part.parameters) {
     if (!part.wraps.empty() && name == part.plugin) continue;
     std::vector<std::string> values = core::split(value, '/');
-    const bool tuned = contains(found.tuned, name) || contains(found.tuned, fmt::format("{}.{}", side_name, name));
+    const bool tuned = contains(study.tuned, name) || contains(study.tuned, fmt::format("{}.{}", side_name, name));
     if (name == part.varied.name) {
       values.clear();
-      for (const core::MethodInfo& other : found.outline.methods)
+      for (const core::MethodInfo& other : study.outline.methods)
         if ((other.*side).varied_of == part.varied_of) add_once(values, (other.*side).varied.value);
       one.clauses.push_back(fmt::format("{} at each of {{{}}}", name, core::join(values, ", ")));
     } else if (value == per_dataset) {
@@ -62,14 +62,14 @@ std::string part_text(const Described& one, std::span<const Described> earlier) 
 
 }  // namespace
 
-std::vector<PartLine> part_lines(const Findings& found) {
+std::vector<PartLine> part_lines(const Analysis& study) {
   std::vector<PartLine> lines;
   std::vector<std::string> cited{""};
   for (const auto side : {&core::MethodInfo::sampler, &core::MethodInfo::classifier}) {
     std::vector<Described> earlier;
-    for (const core::MethodInfo& method : found.outline.methods) {
+    for (const core::MethodInfo& method : study.outline.methods) {
       if ((method.*side).plugin.empty()) continue;
-      Described one = describe_part(found, method.*side, side);
+      Described one = describe_part(study, method.*side, side);
       if (std::ranges::count(earlier, one.name, &Described::name) > 0) continue;
       PartLine& line = lines.emplace_back(PartLine{part_text(one, earlier), {}});
       for (const std::string& citation : core::split(one.citation, '\n')) {

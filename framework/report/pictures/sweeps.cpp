@@ -1,8 +1,8 @@
 // How a metric moves with a parameter: one that is tuned on the test rows, or one that the study varies.
 #include <map>
 
-#include "report/sections.hpp"
-#include "report/views.hpp"
+#include "report/pictures/panels.hpp"
+#include "report/pictures/pictures.hpp"
 
 namespace skewbench::report {
 namespace {
@@ -35,15 +35,15 @@ class ValueAxis {
 
 // How many times over a setting counts the positives: ρ for a weight, and 1 + r for a rate.
 double emphasis(const std::vector<core::Choice>& choices, const core::DatasetInfo& dataset) {
-  const double imbalance = static_cast<double>(dataset.rows - dataset.positives) / dataset.positives;
   double product = 1;
   for (const auto& [name, value, is_listed] : choices) {
-    if (name == "weight") product = value == "balanced" ? imbalance : product * core::parse_number(value).value_or(1);
+    if (name == "weight")
+      product = value == "balanced" ? imbalance(dataset) : product * core::parse_number(value).value_or(1);
     if (name != "rate" && name != "sampler.rate") continue;
     const std::vector<std::string> sides = core::split(value, value.ends_with('%') ? '%' : ':');
     const double first = core::parse_number(core::trim(sides.front())).value_or(0);
     const double last = core::parse_number(core::trim(sides.back())).value_or(1);
-    product *= value.ends_with('%') ? 1 + first / 100 : std::max(1.0, imbalance * first / last);
+    product *= value.ends_with('%') ? 1 + first / 100 : std::max(1.0, imbalance(dataset) * first / last);
   }
   return product;
 }
@@ -59,17 +59,17 @@ std::vector<Point> best_along(const std::vector<SweepPoint>& sweep, double Sweep
 }
 
 // A data set's panel against the weight or rate. A method that tunes neither is drawn against each of its own lists.
-std::vector<Panel> sweep_panels(const Findings& found, const View& view, double SweepPoint::*value, const Axis& y) {
-  const std::vector<Outcome>& outcomes = found.outcomes[view.datasets[0]];
+std::vector<Panel> sweep_panels(const Analysis& study, const View& view, double SweepPoint::*value, const Axis& y) {
+  const std::vector<Outcome>& outcomes = study.outcomes[view.datasets[0]];
   const auto by_emphasis = [&](const SweepPoint& point) {
-    return emphasis(point.choices, found.outline.datasets[view.datasets[0]]);
+    return emphasis(point.choices, study.dataset_info(view.datasets[0]));
   };
   Panel usual{view.title, {"Weight ρ, or 1 + rate r", true}, y};
   bool moves = false;
   std::map<std::string, std::pair<Indices, std::vector<std::string>>> lists;  // the methods and values of each
   for (const std::size_t method : view.methods) {
     const std::vector<Point> points = best_along(outcomes[method].sweep, value, by_emphasis);
-    usual.traces.push_back({found.method_name(method), method, Look::line, points});
+    usual.traces.push_back({study.method_name(method), method, Look::line, points});
     moves = moves || points.size() > 1;
     if (points.size() > 1) continue;
     for (const SweepPoint& point : outcomes[method].sweep) {
@@ -89,7 +89,7 @@ std::vector<Panel> sweep_panels(const Findings& found, const View& view, double 
     Panel& panel = panels.emplace_back(Panel{view.title, x.axis, y});
     for (const std::size_t method : list.second.first)
       panel.traces.push_back(
-          {found.method_name(method), method, Look::line, best_along(outcomes[method].sweep, value, place)});
+          {study.method_name(method), method, Look::line, best_along(outcomes[method].sweep, value, place)});
   }
   return panels;
 }
@@ -103,11 +103,9 @@ struct Variation {
   bool operator==(const Variation&) const = default;
 };
 
-Figure variation_figure(const Findings& found, const Variation& variation) {
-  const auto part = [&](std::size_t method) -> const core::Part& {
-    return found.outline.methods[method].*variation.side;
-  };
-  const Indices methods = where(found.pool().methods, [&](std::size_t method) {
+Figure variation_figure(const Analysis& study, const Variation& variation) {
+  const auto part = [&](std::size_t method) -> const core::Part& { return study.method_info(method).*variation.side; };
+  const Indices methods = where(study.pool().methods, [&](std::size_t method) {
     return part(method).varied_of == variation.entry && part(method).varied.name == variation.parameter;
   });
   std::vector<std::string> values;
@@ -115,48 +113,49 @@ Figure variation_figure(const Findings& found, const Variation& variation) {
   const ValueAxis x(variation.parameter, values);
 
   std::vector<Panel> panels;
-  for (const std::size_t metric : lead_first(found)) {
-    Panel& panel = panels.emplace_back(Panel{.x = x.axis, .y = {metric_title(found, metric)}});
+  for (const std::size_t metric : lead_first(study)) {
+    Panel& panel = panels.emplace_back(Panel{.x = x.axis, .y = {metric_title(study, metric)}});
     for (const std::size_t method : methods) {
-      std::string label = found.method_name(method);
+      std::string label = study.method_name(method);
       if (const std::size_t at = label.rfind(part(method).name); at != std::string::npos)
         label.replace(at, part(method).name.size(), variation.entry);
       const std::size_t trace = place_of(panel.traces, label, &Trace::label);
       if (trace == panel.traces.size()) panel.traces.push_back({label, method});
       panel.traces[trace].points.push_back(
-          {x.place(part(method).varied.value), found.mean_over(found.pool().datasets, method, metric)});
+          {x.place(part(method).varied.value), Judge{study, metric, study.pool().datasets}.mean(method)});
     }
     for (Trace& trace : panel.traces) std::ranges::sort(trace.points, {}, &Point::x);
   }
   const std::string title = fmt::format("Sensitivity of {} to {}", variation.entry, variation.parameter);
-  return {"vary-" + slug(variation.entry + '-' + variation.parameter),
-          fmt::format("{}: means on {}. Each value is a method of its own, and is not tuned.", title,
-                      scope_name(found, found.pool().datasets)),
-          draw_chart(title, panels)};
+  return {
+      "vary-" + slug(variation.entry + '-' + variation.parameter),
+      fmt::format("{}: means on {}. Each value is a method of its own, and is not tuned.", title, scope_name(study)),
+      draw_chart(title, panels)};
 }
 
 }  // namespace
 
 // The three figures of Gao, Hong, Chen and Harris (2012).
-Document sweep_figures(const Findings& found) {
-  std::vector<View> views = dataset_views(found);
+Document sweep_figures(const Analysis& study) {
+  std::vector<View> views = dataset_views(study);
+  if (!study.outline.tune_on_test || views.empty()) return {};
   const std::string cut = keep_first_views(views);
   const auto rates = [&](const View& view, std::size_t method) {
     std::vector<Point> points{{0, 0}, {1, 1}};
-    for (const SweepPoint& point : found.outcomes[view.datasets[0]][method].sweep)
+    for (const SweepPoint& point : study.outcomes[view.datasets[0]][method].sweep)
       points.push_back({point.rates.fpr, point.rates.tpr});
     std::ranges::sort(points, {}, [](Point point) { return std::pair(stats::rounded(point.x), point.y); });
     return points;
   };
   Document document{Figure{"sweep-roc", "The mean FP and TP rates on the test rows at each setting (optimistic)." + cut,
-                           draw_chart("ROC over the settings", fill(found, views, roc_square(), Look::line, rates))}};
+                           draw_chart("ROC over the settings", fill(study, views, roc_square(), Look::line, rates))}};
 
   for (const auto& [metric, member] :
        {std::pair(stats::Metric::gmean, &SweepPoint::gmean), {stats::Metric::f1, &SweepPoint::f1}}) {
     const std::string title(stats::title(metric));
     std::vector<Panel> panels;
     for (const View& view : views)
-      std::ranges::move(sweep_panels(found, view, member, {title}), std::back_inserter(panels));
+      std::ranges::move(sweep_panels(study, view, member, {title}), std::back_inserter(panels));
     document.emplace_back(
         Figure{"sweep-" + stats::name(metric),
                fmt::format("{} on the test rows against a tuned parameter, at the best of any other list (optimistic). "
@@ -167,13 +166,13 @@ Document sweep_figures(const Findings& found) {
   return document;
 }
 
-Document variation_figures(const Findings& found) {
+Document variation_figures(const Analysis& study) {
   std::vector<Variation> all;
-  for (const std::size_t method : found.pool().methods)
+  for (const std::size_t method : study.pool().methods)
     for (const auto side : {&core::MethodInfo::sampler, &core::MethodInfo::classifier})
-      if (const core::Part& part = found.outline.methods[method].*side; !part.varied_of.empty())
+      if (const core::Part& part = study.method_info(method).*side; !part.varied_of.empty())
         add_once(all, Variation{side, part.varied_of, part.varied.name});
-  return mapped(all, [&](const Variation& one) -> Block { return variation_figure(found, one); });
+  return mapped(all, [&](const Variation& one) -> Block { return variation_figure(study, one); });
 }
 
 }  // namespace skewbench::report

@@ -1,4 +1,4 @@
-#include "analysis/findings.hpp"
+#include "analysis/analysis.hpp"
 
 namespace skewbench::analysis {
 namespace {
@@ -14,19 +14,26 @@ std::optional<Reproduction> reproduce(const Measurements& study, const core::Pub
       (metric && !contains(study.metrics, *metric)))
     return std::nullopt;
 
+  Reproduction one{row, metric, dataset, method};
   const bool complete = study.outcomes[dataset][method].complete();
-  const FactValues* fact = metric ? nullptr : study.find_fact(dataset, row.method, row.metric);
-  if (!complete && fact == nullptr) return Reproduction{row, metric, dataset, method};
-  if (!metric && fact == nullptr) return std::nullopt;
-  const Estimate* estimate = metric ? &study.estimate(dataset, method, place_of(study.metrics, *metric)) : nullptr;
-  const double gap = (metric ? estimate->mean : stats::mean(fact->folds)) - row.mean;
-  const double margin = row.sd.value_or(metric ? estimate->sd : stats::standard_deviation(fact->folds));
-  return Reproduction{row, metric, dataset, method, fact, estimate, gap, std::abs(gap) <= margin + 1e-9};
+  const auto set_beside = [&](double mean, double sd) {
+    one.gap = mean - row.mean;
+    one.within = std::abs(one.gap) <= row.sd.value_or(sd) + 1e-9;
+  };
+  if (!metric) {
+    one.fact = study.find_fact(dataset, row.method, row.metric);
+    if (one.fact == nullptr) return complete ? std::nullopt : std::optional(one);
+    set_beside(stats::mean(one.fact->folds), stats::standard_deviation(one.fact->folds));
+  } else if (complete) {
+    one.estimate = &study.estimate(dataset, method, place_of(study.metrics, *metric));
+    set_beside(one.estimate->mean, one.estimate->sd);
+  }
+  return one;
 }
 
 }  // namespace
 
-Findings::Findings(Measurements measured) : Measurements(std::move(measured)) {
+Analysis::Analysis(const store::Results& results, const VisitCells& visit) : Measurements(measure(results, visit)) {
   comparisons = compare(*this);
   for (const core::Published& row : outline.published) {
     const std::optional<Reproduction> one = reproduce(*this, row);

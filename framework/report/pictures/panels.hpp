@@ -19,11 +19,11 @@ struct View {
 };
 
 // One for each data set, of the methods that are complete on it.
-inline std::vector<View> dataset_views(const Findings& found) {
+inline std::vector<View> dataset_views(const Analysis& study) {
   std::vector<View> views;
-  for (const std::size_t dataset : found.datasets())
-    if (const Indices methods = found.complete_on(dataset); !methods.empty())
-      views.push_back({found.outline.datasets[dataset].name + optimism(found), {dataset}, methods});
+  for (const std::size_t dataset : study.datasets())
+    if (const Indices methods = study.complete_on(dataset); !methods.empty())
+      views.push_back({study.dataset_info(dataset).name + optimism(study), {dataset}, methods});
   return views;
 }
 
@@ -35,13 +35,13 @@ inline std::string keep_first_views(std::vector<View>& views) {
 }
 
 // A copy of `blank` for each view, with a trace for each of its methods.
-std::vector<Panel> fill(const Findings& found, const std::vector<View>& views, const Panel& blank, Look look,
+std::vector<Panel> fill(const Analysis& study, const std::vector<View>& views, const Panel& blank, Look look,
                         const auto& points) {
   std::vector<Panel> panels(views.size(), blank);
   for (std::size_t i = 0; i < views.size(); ++i) {
     panels[i].title = views[i].title;
     for (const std::size_t method : views[i].methods)
-      panels[i].traces.push_back({found.method_name(method), method, look, points(views[i], method)});
+      panels[i].traces.push_back({study.method_name(method), method, look, points(views[i], method)});
   }
   return panels;
 }

@@ -1,0 +1,102 @@
+// What a study's results mean, as values. `report/verdict` puts them into words.
+#pragma once
+
+#include "analysis/analysis.hpp"
+
+namespace skewbench::analysis {
+
+// Whether the samplers of one classifier add anything to what it does without them.
+struct ResamplingAnswer {
+  // From the least to the most in a sampler's favour. It gets the least that any of its baselines gives it.
+  enum class Kind {
+    no_lead,
+    behind_by_test,  // it leads on average, but loses on most data sets
+    slight_lead,     // and not a significant one
+    open,            // its lead is more than slight, but not significant
+    untested,        // it leads, and there are too few figures for a test
+    helps
+  };
+
+  Kind kind;
+  const Gains* gains;
+  Pair pair;  // the most promising method with a sampler, and the baseline that settles the answer
+};
+
+// How the probabilities of the methods that resample agree with the share of positives.
+struct ProbabilityAnswer {
+  enum class Kind { right, inflated, deflated, off_without_resampling_too };
+
+  Kind kind;
+  std::size_t furthest;
+  std::optional<std::size_t> plain;  // the nearest method with neither resampling nor weights
+};
+
+// Something that limits the verdict.
+struct Caution {
+  enum class Kind {
+    few_found,        // `figure` is the TP rate of the method that the verdict is about
+    mostly_positive,  // the positive class is the majority
+    whole_test_part,  // `metric` counts more top rows than a test part has
+    idle_sampler,
+    skipped_sampler,
+    untuned_budget,
+    bagged_log_odds,
+    tuned_on_test_rows,
+    one_holdout,
+    grouped_holdout,
+    time_blocks,
+    control_absent,
+    control_not_compared,
+    incomplete,  // left out of the pool
+    data_missing,
+    data_not_public
+  };
+
+  Kind kind;
+  Indices methods{};
+  Indices datasets{};
+  std::size_t metric = 0;
+  double figure = 0;
+};
+
+// A finding that puts the scores of a data set in doubt.
+struct Warning {
+  std::size_t dataset;
+  core::Finding finding;
+};
+
+// A model that is worth training.
+struct Suggestion {
+  std::size_t dataset;
+  std::size_t method;
+  bool simpler = false;  // it does about as well as the one before it, without resampling
+};
+
+struct Verdict {
+  stats::Metric metric;
+  std::optional<std::size_t> best{};   // none where no method has complete results
+  Indices tied{};                      // the others at its rank
+  std::optional<Standing> standing{};  // of the best among the others, where a test can tell
+  std::optional<Indices> unbeaten{};   // else, those that no test within a data set puts behind its best
+  std::vector<ResamplingAnswer> resampling{};
+  std::optional<Pair> ensemble{};  // the best that resamples inside, against the best that does not resample
+  std::optional<ProbabilityAnswer> probabilities{};
+  std::vector<Warning> warnings{};  // leaks first
+  std::vector<Caution> cautions{};
+  std::vector<Suggestion> suggestions{};
+};
+
+// It points into the analysis.
+Verdict decide(const Analysis& study);
+
+// A method's calibration on the ranked data sets. A line that fits badly can be far out, so the line's are medians.
+struct MeanReliability {
+  double predicted = 0;
+  double observed = 0;
+  stats::CalibrationLine line;
+};
+
+Indices methods_with_probabilities(const Analysis& study);
+MeanReliability mean_reliability(const Analysis& study, std::size_t method);
+
+}  // namespace skewbench::analysis

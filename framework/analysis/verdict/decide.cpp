@@ -1,0 +1,66 @@
+#include "analysis/verdict/parts.hpp"
+
+namespace skewbench::analysis {
+namespace {
+
+void place_best(const Analysis& study, Verdict& verdict) {
+  const Ranking& ranking = study.ranking();
+  const Indices others(ranking.order.begin() + 1, ranking.order.end());
+  verdict.best = ranking.order[0];
+  verdict.tied = where(others, [&](std::size_t method) { return ranking.place(method) == 1; });
+  const std::vector<Pair>& pairs = study.leading().pairs();
+  if (!pairs.empty() && !ranking.too_few()) {
+    verdict.standing.emplace();
+    for (const std::size_t method : others)
+      if (const std::optional<Pair> pair = find_pair(pairs, ranking.order[0], method)) verdict.standing->add(*pair);
+  } else if (!study.leading().within[ranking.pool.datasets[0]].pairs.empty()) {
+    verdict.unbeaten = where(ranking.order, [&](std::size_t method) {
+      return std::ranges::none_of(ranking.pool.datasets,
+                                  [&](std::size_t dataset) { return study.leading().within[dataset].behind(method); });
+    });
+  }
+}
+
+// A study of many data sets, or of a control on several, is about its methods, and no one wants a model from it.
+std::vector<Suggestion> suggest_models(const Analysis& study, std::size_t best) {
+  const std::size_t datasets = study.outline.datasets.size();
+  if (datasets > (study.outline.control.empty() ? 3 : 1)) return {};
+  std::vector<Suggestion> all;
+  for (const std::size_t dataset : study.datasets())
+    if (const Indices& first = study.leading().within[dataset].best; !first.empty()) all.push_back({dataset, first[0]});
+  if (datasets > 1) return all;
+
+  all = {{0, best}};
+  for (const Gains& gains : study.leading().gains) {
+    if (!contains(gains.family.sampled, best) || study.method_info(best).classifier.resamples) continue;
+    const ResamplingAnswer answer = judge_sampler(study, gains, best);
+    if (answer.kind <= ResamplingAnswer::Kind::slight_lead) all.push_back({0, answer.pair.b, true});
+  }
+  return all;
+}
+
+std::vector<Warning> find_warnings(const Analysis& study) {
+  std::vector<Warning> all;
+  for (const std::size_t dataset : study.datasets())
+    for (const core::Finding& finding : study.dataset_info(dataset).findings)
+      if (finding.level != core::Level::notice) all.push_back({dataset, finding});
+  std::ranges::stable_partition(all, [](const Warning& warning) { return warning.finding.code == "leak"; });
+  return all;
+}
+
+}  // namespace
+
+Verdict decide(const Analysis& study) {
+  Verdict verdict{.metric = study.metrics[study.lead]};
+  verdict.warnings = find_warnings(study);
+  verdict.cautions = find_cautions(study);
+  if (study.ranking().order.empty()) return verdict;
+  place_best(study, verdict);
+  verdict.resampling = judge_resampling(study);
+  verdict.ensemble = judge_ensembles(study);
+  verdict.probabilities = judge_probabilities(study);
+  verdict.suggestions = suggest_models(study, *verdict.best);
+  return verdict;
+}
+
+}  // namespace skewbench::analysis

@@ -1,0 +1,73 @@
+// The tables of ranks and tests over data sets.
+#include "report/pictures/pictures.hpp"
+#include "report/sections/sections.hpp"
+
+namespace skewbench::report {
+namespace {
+
+std::string ranking_title(const Analysis& study, const Ranking& ranking) {
+  return fmt::format("Ranks by {} on {}{}", metric_phrase(study, ranking.metric),
+                     scope_name(study, ranking.pool.datasets),
+                     ranking.classifier.empty() ? "" : ", with " + ranking.classifier);
+}
+
+// It names the table and the file of the figure.
+std::string ranking_id(const Analysis& study, const Ranking& ranking) {
+  return prose({"ranks", metric_slug(study, ranking.metric), slug(ranking.classifier)}, "-");
+}
+
+Table rank_table(const Analysis& study, const Ranking& ranking) {
+  Table table{.id = ranking_id(study, ranking), .title = ranking_title(study, ranking)};
+  table.columns = {{"Method", false}, {"Mean rank"}, {"Mean"}, {"Wins / ties / losses"}, {"p"}, {"p (Holm)"}};
+  for (std::size_t place = 0; place < ranking.order.size(); ++place) {
+    const std::optional<Pair> pair = find_pair(ranking.pairs, ranking.order[place], ranking.order[0]);
+    table.rows.push_back({study.method_name(ranking.order[place]), rank_cell(ranking, place),
+                          number(ranking.means[place], decimals_of(study, ranking.metric)), pair ? record(*pair) : "–",
+                          pair ? p_value(pair->test.p) : "–", pair ? p_value(pair->adjusted) : "–"});
+  }
+  table.notes = {"Wins, ties, losses and Wilcoxon's p are against the first method. " + friedman_sentence(ranking),
+                 ranking_note(study, ranking)};
+  return table;
+}
+
+Table rank_overview(const Analysis& study) {
+  const Ranking& lead = study.ranking();
+  Table table = table_of_methods(study, lead.order, "ranks", "Mean ranks on " + scope_name(study) + optimism(study));
+  for (const MetricComparison& comparison : study.comparisons)
+    add_column(table, stats::title(study.metrics[comparison.metric]), [&](std::size_t place) {
+      return rank_cell(comparison.overall, place_of(comparison.overall.order, lead.order[place]));
+    });
+  if (!lead.too_few()) table.notes = {ranking_note(study, lead)};
+  return table;
+}
+
+}  // namespace
+
+TableCell rank_cell(const Ranking& ranking, std::size_t place) {
+  const std::optional<Pair> pair = find_pair(ranking.pairs, ranking.order[0], ranking.order[place]);
+  const Tone tone = pair && pair->ahead() ? Tone::behind : Tone::normal;
+  return {number(ranking.mean_ranks[place], 2), ranking.mean_ranks[place] == ranking.mean_ranks[0] ? Tone::best : tone};
+}
+
+std::string ranking_note(const Analysis& study, const Ranking& ranking) {
+  const std::string behind =
+      only_if(!ranking.pairs.empty(), "↓ is behind the first (Wilcoxon's signed-rank test, Holm, 5%).");
+  return prose({ranking.too_few() ? too_few(ranking) : behind, exclusions(study, ranking.pool)});
+}
+
+Document rankings(const Analysis& study) {
+  Document document;
+  if (!study.ranking().pairs.empty()) document.emplace_back(rank_overview(study));
+  const auto add = [&](const Ranking& ranking) {
+    if (ranking.pairs.empty()) return;
+    document.emplace_back(rank_table(study, ranking));
+    document.emplace_back(rank_figure(study, ranking, ranking_id(study, ranking), ranking_title(study, ranking)));
+  };
+  for (const std::size_t metric : lead_first(study)) {
+    add(study.comparisons[metric].overall);
+    std::ranges::for_each(study.comparisons[metric].by_classifier, add);
+  }
+  return document;
+}
+
+}  // namespace skewbench::report

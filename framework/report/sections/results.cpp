@@ -1,0 +1,203 @@
+// The tables of what each method did on each data set.
+#include <cmath>
+#include <ranges>
+
+#include "report/sections/sections.hpp"
+
+namespace skewbench::report {
+namespace {
+
+TableCell result_cell(const Analysis& study, const MetricComparison& comparison, std::size_t dataset,
+                      std::size_t method) {
+  const Outcome& outcome = study.outcomes[dataset][method];
+  if (!outcome.complete()) return absence(study, dataset, method);
+  const Estimate& estimate = outcome.estimates[comparison.metric];
+  TableCell cell = number(estimate, decimals_of(study, comparison.metric));
+  if (comparison.within[dataset].behind(method)) cell.tone = Tone::behind;
+  if (contains(comparison.within[dataset].best, method)) cell.tone = Tone::best;
+  const std::string skips = fmt::format("skipped in {} of {}", outcome.skipped, outcome.cells);
+  cell.detail = prose({estimate.best_at, only_if(outcome.skipped > 0, skips)}, "; ");
+  return cell;
+}
+
+// Says what the figures and marks of this table mean.
+std::string legend(const Analysis& study, const Table& table, const Indices& metrics) {
+  const auto any = [&](Tone tone) {
+    return std::ranges::count(std::views::join(table.rows), tone, &TableCell::tone) > 0;
+  };
+  const std::size_t sweeps =
+      std::ranges::count(metrics, stats::Metric::sweep_auc, [&](auto one) { return study.metrics[one]; });
+  const bool holdouts = std::ranges::any_of(study.datasets(), [&](std::size_t one) { return study.held_out(one); });
+  const bool averaged =
+      std::ranges::any_of(std::views::join(study.outcomes), [](const auto& one) { return one.cells > 1; });
+  const std::string spread = averaged ? "Mean ± sd over " + split_noun(study) + "s." : "Each figure is of one split.";
+  return prose({only_if(sweeps < metrics.size(), spread),
+                only_if(holdouts, "In brackets is the 95% bootstrap interval over the holdout's rows."),
+                direction_note(study, metrics),
+                only_if(sweeps > 0, "Sweep AUC is the area under the settings' mean rates ± its standard error."),
+                only_if(study.outline.tune_on_test,
+                        "Optimistic: each repeat counts at its best setting on the test rows. A setting shown is the "
+                        "best over all repeats."),
+                only_if(any(Tone::best), "The best is marked."),
+                only_if(any(Tone::behind), "↓ is behind the best (" + test_within(study) + ", Holm, 5%)."),
+                only_if(any(Tone::failure), "No mean is given where a cell failed or is missing.")});
+}
+
+// Data sets down and methods across.
+Table grid(const Analysis& study, Table table, const Indices& methods, const auto& entry) {
+  table.columns = {{"Data set", false}};
+  for (const std::size_t method : methods) table.columns.push_back({study.method_name(method)});
+  for (const std::size_t dataset : study.datasets()) {
+    std::vector<TableCell>& row = table.rows.emplace_back(1, study.dataset_info(dataset).name);
+    for (const std::size_t method : methods) row.push_back(entry(dataset, method));
+  }
+  return table;
+}
+
+// The other way round, where that makes a narrower table of a few data sets.
+Table turned_if_narrower(const Table& table) {
+  const std::size_t methods = table.columns.size() - 1;
+  const std::size_t datasets = table.rows.size() - table.footer;
+  return methods > datasets && datasets <= 6 && (methods > 4 || datasets == 1) ? transposed(table, "Method") : table;
+}
+
+// Both rows rest on the data sets that are ranked, so that every method's mean is of the same ones.
+void add_means(Table& table, const Analysis& study, const Ranking& ranking) {
+  if (ranking.order.empty()) return;
+  std::vector<TableCell> means(table.columns.size(), "–");
+  std::vector<TableCell> ranks = means;
+  means[0] = "Mean";
+  ranks[0] = "Mean rank";
+  for (std::size_t place = 0; place < ranking.order.size(); ++place) {
+    means[1 + ranking.order[place]] = mean_cell(study, ranking.metric, ranking.means, place);
+    ranks[1 + ranking.order[place]] = rank_cell(ranking, place);
+  }
+  table.rows.insert(table.rows.end(), {means, ranks});
+  table.footer = 2;
+  table.notes.push_back(prose({"The means and ranks are on " + scope_name(study) + '.', ranking_note(study, ranking)}));
+}
+
+Table single_dataset_table(const Analysis& study) {
+  Table table =
+      table_of_methods(study, study.methods(), "results", "Results on " + study.dataset_info(0).name + optimism(study));
+  for (const MetricComparison& comparison : study.comparisons)
+    add_column(table, stats::title(study.metrics[comparison.metric]),
+               [&](std::size_t method) { return result_cell(study, comparison, 0, method); });
+  table.notes = {legend(study, table, up_to(study.metrics.size()))};
+  return table;
+}
+
+std::string split_name(const core::Protocol& protocol) {
+  const std::string repeats = only_if(protocol.repeats > 1, fmt::format(" × {}", protocol.repeats));
+  if (protocol.kind == Scheme::draws)
+    return fmt::format("{} / {} / {}{}", protocol.train, protocol.tune, protocol.test, repeats);
+  if (protocol.kind == Scheme::holdout) return "holdout";
+  if (protocol.kind == Scheme::time_blocks) return core::counted(protocol.folds, "time block");
+  if (protocol.kind == Scheme::given_folds) return core::counted(protocol.folds, "given fold") + repeats;
+  return core::counted(protocol.folds, protocol.grouped ? "grouped fold" : "fold") + repeats;
+}
+
+// Each sampler and fact once, in the order of the methods.
+std::vector<std::pair<std::string, std::string>> sampler_facts(const Analysis& study) {
+  std::vector<std::pair<std::string, std::string>> all;
+  for (const std::size_t method : study.methods())
+    for (const std::vector<Outcome>& outcomes : study.outcomes)
+      for (const FactValues& fact : outcomes[method].facts)
+        if (fact.of_sampler) add_once(all, std::pair(study.method_info(method).sampler.name, fact.name));
+  return all;
+}
+
+const FactValues* classifier_fact(const Outcome& outcome, const std::string& name) {
+  for (const FactValues& fact : outcome.facts)
+    if (!fact.of_sampler && fact.name == name) return &fact;
+  return nullptr;
+}
+
+// A table of the methods for which `wanted` holds on some data set, if there are any.
+void add_fact_table(Document& document, const Analysis& study, const std::string& title, const std::string& note,
+                    const auto& wanted, const auto& describe) {
+  const Indices methods = where(study.methods(), [&](std::size_t method) {
+    return std::ranges::any_of(study.outcomes, [&](const auto& row) { return wanted(row[method]); });
+  });
+  if (methods.empty()) return;
+  const std::string setting =
+      study.outline.tune_on_test ? " At the best setting for " + metric_phrase(study, study.lead) + '.' : "";
+  const Table table{
+      .id = fmt::format("fact-{}-{}", document.size(), slug(title)), .title = title, .notes = {note + setting}};
+  document.emplace_back(turned_if_narrower(grid(study, table, methods, [&](std::size_t dataset, std::size_t method) {
+    const Outcome& outcome = study.outcomes[dataset][method];
+    return outcome.complete() ? TableCell(describe(outcome)) : absence(study, dataset, method);
+  })));
+}
+
+}  // namespace
+
+Document result_tables(const Analysis& study) {
+  if (study.outline.datasets.size() == 1) return {single_dataset_table(study)};
+  Document document;
+  for (const MetricComparison& comparison : study.comparisons) {
+    Table table =
+        grid(study, {.id = metric_slug(study, comparison.metric), .title = metric_title(study, comparison.metric)},
+             study.methods(),
+             [&](std::size_t dataset, std::size_t method) { return result_cell(study, comparison, dataset, method); });
+    table.notes = {legend(study, table, {comparison.metric})};
+    add_means(table, study, comparison.overall);
+    document.emplace_back(turned_if_narrower(table));
+  }
+  return document;
+}
+
+Table dataset_table(const Analysis& study) {
+  Table table{.id = "datasets", .title = "Data sets"};
+  table.columns = {{"Data set", false}, {"Features"}, {"Positives"},   {"Negatives"},
+                   {"Imbalance"},       {"Split"},    {"Label", false}};
+  const auto facts = sampler_facts(study);
+  for (const auto& [sampler, fact] : facts) table.columns.push_back({sampler + ' ' + fact_title(fact)});
+  table.notes = {
+      "Imbalance is negatives per positive. A split shows its folds, or its train / tune / test rows, × its repeats."};
+  if (!facts.empty()) table.notes[0] += fmt::format(" A sampler's facts are mean ± sd over {}s.", split_noun(study));
+
+  for (const std::size_t dataset : study.datasets()) {
+    const core::DatasetInfo& info = study.dataset_info(dataset);
+    std::vector<TableCell>& row = table.rows.emplace_back(table.columns.size(), "–");
+    row[0] = info.name;
+    if (info.positives > 0 && info.rows > info.positives) {
+      row[1] = std::to_string(info.features);
+      row[2] = std::to_string(info.positives);
+      row[3] = std::to_string(info.rows - info.positives);
+      row[4] = number(imbalance(info), 2);
+    }
+    row[5] = info.state == State::present ? split_name(info.protocol) : absence(study, dataset, 0);
+    if (!info.target.empty()) row[6] = info.target + " = " + info.positive;
+    for (std::size_t i = 0; i < facts.size(); ++i)
+      row[7 + i] = fact_text(study.find_fact(dataset, facts[i].first, facts[i].second));
+  }
+  drop_blank_columns(table);
+  return table;
+}
+
+Document fact_tables(const Analysis& study) {
+  std::vector<std::string> names;
+  for (const Outcome& outcome : std::views::join(study.outcomes))
+    for (const FactValues& fact : outcome.facts)
+      if (!fact.of_sampler) add_once(names, fact.name);
+
+  const std::string over = fmt::format("over {}s", split_noun(study));
+  Document document{dataset_table(study)};
+  for (const std::string& name : names) {
+    const auto fact = [&](const Outcome& outcome) { return classifier_fact(outcome, name); };
+    add_fact_table(document, study, "Reported by the classifier: " + fact_title(name),
+                   "Of its fit to the training rows; mean ± sd " + over + '.', fact,
+                   [&](const Outcome& outcome) { return fact_text(fact(outcome)); });
+  }
+  add_fact_table(
+      document, study, "Rows made, of those asked for", "Means " + over + ", for the samplers where the two differ.",
+      [](const Outcome& outcome) { return std::abs(outcome.rows_asked - outcome.rows_added) > 1e-6; },
+      [](const Outcome& outcome) { return fmt::format("{:.1f} of {:.1f}", outcome.rows_added, outcome.rows_asked); });
+  add_fact_table(
+      document, study, "Rows removed", "Means " + over + '.', [](const Outcome& one) { return one.rows_removed > 0; },
+      [](const Outcome& outcome) { return fmt::format("{:.1f}", outcome.rows_removed); });
+  return document;
+}
+
+}  // namespace skewbench::report

@@ -1,0 +1,89 @@
+// The tables and paragraphs of a report. A part that a study has no use for is empty.
+#pragma once
+
+#include "report/phrases.hpp"
+
+namespace skewbench::report {
+
+// A row for each of the methods, to which add_column() adds what `cell` gives for each row's place.
+Table table_of_methods(const Analysis& study, const Indices& methods, std::string id, std::string title);
+
+void add_column(Table& table, std::string heading, const auto& cell) {
+  table.columns.push_back({std::move(heading)});
+  for (std::size_t place = 0; place < table.rows.size(); ++place) table.rows[place].emplace_back(cell(place));
+}
+
+// ---- overview.cpp: a row for each ranked method, the best first
+
+Document overview_tables(const Analysis& study);
+Document time_table(const Analysis& study);
+Document calibration_table(const Analysis& study);
+
+// The main columns of the first two in one. It needs several ranked data sets.
+Table digest_table(const Analysis& study);
+
+// One of some methods' means, marked if it is the best of them.
+TableCell mean_cell(const Analysis& study, std::size_t metric, const std::vector<double>& means, std::size_t place);
+
+// ---- gains.cpp and control.cpp
+
+Document gain_table(const Analysis& study, const MetricComparison& comparison);
+
+// A row for each rival; and for a page that cannot hold those, a row for each of the control's methods.
+Document control_table(const Analysis& study, const MetricComparison& comparison);
+Table control_counts(const Analysis& study);
+
+// The control's test with its correction, and a sentence if that cannot succeed.
+std::string control_test_name(const Analysis& study);
+std::string control_untestable(const Analysis& study);
+
+// ---- results.cpp
+
+// A table for each metric, or with a single data set one table of all metrics.
+Document result_tables(const Analysis& study);
+
+// The sizes of the data sets, with the facts that samplers report about them.
+Table dataset_table(const Analysis& study);
+
+// That table, then the facts that classifiers report, and the rows that samplers added and removed.
+Document fact_tables(const Analysis& study);
+
+// ---- rankings.cpp
+
+// The mean ranks by every metric in one table, followed by each ranking's table and diagram.
+Document rankings(const Analysis& study);
+
+// A mean rank with its mark, and the note that explains the mark.
+TableCell rank_cell(const Ranking& ranking, std::size_t place);
+std::string ranking_note(const Analysis& study, const Ranking& ranking);
+
+// ---- published.cpp
+
+// A table for each published metric or fact, and the sentences that count them.
+Document published_tables(const Analysis& study);
+std::string published_count(const Analysis& study);
+
+// ---- remarks.cpp
+
+// The cells' failures, or else the plugins' notices, each once and on one line. Beyond `most`, a last line counts the
+// rest and ends in `pointer`.
+std::vector<std::string> remark_lines(const Analysis& study, bool failures, std::size_t most, std::string_view pointer);
+
+// The whole text of the failures that have more than a line.
+Document tracebacks(const Analysis& study);
+
+// ---- protocol.cpp and parts.cpp
+
+std::string protocol_paragraph(const Analysis& study);
+Document protocol(const Analysis& study);
+Document provenance(const core::Outline& outline);
+
+// A sampler or classifier with its parameters, and the sources that no earlier line has cited.
+struct PartLine {
+  std::string text;
+  std::vector<std::string> citations;
+};
+
+std::vector<PartLine> part_lines(const Analysis& study);
+
+}  // namespace skewbench::report

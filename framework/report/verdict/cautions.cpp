@@ -1,0 +1,94 @@
+// The words of the warnings and cautions.
+#include "report/verdict/verdict.hpp"
+
+namespace skewbench::report {
+namespace {
+
+Sentence recall_sentence(const Analysis& study, const Caution& caution) {
+  const core::MethodInfo& method = study.method_info(caution.methods[0]);
+  return {fmt::format("At its threshold {} finds {} positives: {} of them.", method.name,
+                      caution.figure < 0.1 ? "almost no" : "few", percent(caution.figure)),
+          correction(method.classifier).threshold == Correction::Threshold::tuned
+              ? "To find more, tune its threshold for a looser budget, as with --tune-metric tpr@10% or cost@50."
+              : "Before using its calls, give its classifier threshold=tuned or weight=balanced."};
+}
+
+}  // namespace
+
+Sentence caution_sentence(const Analysis& study, const Caution& caution) {
+  const auto filled = [&](const char* text) {
+    return fmt::format(fmt::runtime(text), fmt::arg("methods", method_names(study, caution.methods)),
+                       fmt::arg("sets", dataset_names(study, caution.datasets, 12)),
+                       fmt::arg("metric", stats::name(study.metrics[caution.metric])),
+                       fmt::arg("control", study.outline.control));
+  };
+  const auto say = [&](const char* text, const char* advice = "") { return Sentence{filled(text), filled(advice)}; };
+  using enum Caution::Kind;
+  switch (caution.kind) {
+    case few_found:
+      return recall_sentence(study, caution);
+    case mostly_positive:
+      return say(
+          "In {sets} the positive class is the majority. Samplers and weights take it to be the rare one, so this says "
+          "nothing of whether resampling helps.",
+          "Name the rare class with --positive.");
+    case whole_test_part:
+      return say("On {sets}, {metric} takes in a whole test part, so it is the base rate for every method.",
+                 "Give fewer rows, or a share such as precision@1%.");
+    case idle_sampler:
+      return say("In {methods} the sampler changed no row, so those figures say nothing of whether resampling helps.");
+    case skipped_sampler:
+      return say("In {methods} a sampler raised an error in some fits, which went without it.");
+    case untuned_budget:
+      return say("No threshold or setting was chosen for {metric}, so a model may do much better by it.",
+                 "Give a classifier threshold=tuned, and add --tune-metric {metric}.");
+    case bagged_log_odds:
+      return say("In {methods} the bags' log-odds are averaged, which can make the probabilities too sure.",
+                 "Give such a classifier calibrate=sigmoid.");
+    case tuned_on_test_rows:
+      return say("These figures are optimistic: each setting was chosen on the rows that test it.");
+    case one_holdout:
+      return say(
+          "One holdout has no folds: the 95% intervals are from a bootstrap over its rows, and leave out how another "
+          "training set would change the models.");
+    case grouped_holdout:
+      return say(
+          "The bootstrap draws rows, not groups, so its intervals are too narrow where a group's rows are alike.");
+    case time_blocks:
+      return say(
+          "Time blocks are not independent draws: their spread includes drift and a growing training set, so intervals "
+          "and p-values over them are only a guide.");
+    case control_absent:
+      return say("The control, {control}, is not among these methods.");
+    case control_not_compared:
+      return say("The control is not compared as {methods}, for want of complete results or of a rival.");
+    case incomplete:
+      return {exclusions(study, study.pool())};
+    case data_missing:
+      return say("Not run, because the data is missing: {sets}.");
+    case data_not_public:
+      return say("Not run, because there is no public copy: {sets}.");
+  }
+  return {};
+}
+
+std::vector<std::string> warning_lines(const Analysis& study, const Verdict& verdict) {
+  constexpr std::size_t most = 3;
+  std::vector<std::string> all = mapped(verdict.warnings, [&](const Warning& warning) {
+    return fmt::format("Warning: {}: {}", study.dataset_info(warning.dataset).name, warning.finding.text);
+  });
+  if (all.size() > most && study.outline.datasets.size() > most) {
+    all[most - 1] =
+        fmt::format("Warning: there are {} more like these, under Notices in report.html.", all.size() - most + 1);
+    all.resize(most);
+  }
+  for (const auto& [name, value] : study.outline.provenance)
+    if (name == "SIMD levels")
+      all.push_back(fmt::format(
+          "Warning: the cells were computed at different SIMD levels ({}), which round differently. A run on one "
+          "type of CPU may give slightly different figures.",
+          value));
+  return all;
+}
+
+}  // namespace skewbench::report

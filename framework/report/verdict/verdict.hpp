@@ -1,0 +1,40 @@
+// Puts an analysis::Verdict into words. Nothing here decides.
+#pragma once
+
+#include "report/phrases.hpp"
+
+namespace skewbench::report {
+
+struct Sentence {
+  std::string text;
+  std::string advice{};  // which flags would mend it; a paper's reader has no use for that
+};
+
+// Its opening paragraph, and then what else a reader should know. Without the warnings.
+std::vector<Sentence> verdict_sentences(const Analysis& study, const Verdict& verdict);
+
+// Each begins "Warning:".
+std::vector<std::string> warning_lines(const Analysis& study, const Verdict& verdict);
+
+// Both, for a terminal or a page.
+Document verdict_section(const Analysis& study, const Verdict& verdict);
+
+// The commands that train the suggested models.
+Document next_step(const Analysis& study, const Verdict& verdict);
+
+// ---- The parts of the above
+
+std::vector<Sentence> control_sentences(const Analysis& study);
+std::vector<Sentence> resampling_sentences(const Analysis& study, const Verdict& verdict);
+Sentence caution_sentence(const Analysis& study, const Caution& caution);
+
+// "is ahead of a and b, and cannot be told from c".
+std::string standing_clause(const Analysis& study, const Standing& standing);
+
+// The verdict's metric for mid-sentence: "Brier score (lower is better)".
+std::string lead_phrase(const Analysis& study);
+
+// "class weights", "a tuned threshold" or both; empty for a classifier with neither.
+std::string correction_phrase(const core::Part& classifier);
+
+}  // namespace skewbench::report
