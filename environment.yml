@@ -30,6 +30,7 @@ dependencies:
   - openssl
   - sqlitecpp
   - tomlplusplus
+  - uchardet
   - zlib
   # The Python package
   - python>=3.11

@@ -4,7 +4,7 @@ find_package(CURL 7.85 REQUIRED)
 find_package(EXPAT 2.5 REQUIRED)
 find_package(fmt 9 REQUIRED GLOBAL)
 find_package(Iconv REQUIRED)
-find_package(ICU 72 REQUIRED COMPONENTS i18n uc)
+find_package(ICU 72 REQUIRED COMPONENTS uc)
 find_package(LibArchive 3.6 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
 find_package(OpenSSL 3 REQUIRED)
@@ -12,6 +12,7 @@ find_package(SQLiteCpp 3.2 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus 3.3 REQUIRED)
 find_package(ZLIB 1.2.13 REQUIRED)
+find_library(UCHARDET_LIBRARY uchardet REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 add_subdirectory(sdk)
@@ -39,8 +40,8 @@ set_source_files_properties(core/install.cpp PROPERTIES COMPILE_DEFINITIONS SKEW
 skewbench_floor(process USES core PRIVATE Threads::Threads)
 skewbench_floor(host USES process abi PRIVATE Boost::headers ${CMAKE_DL_LIBS})
 skewbench_floor(formats USES core
-                PRIVATE EXPAT::EXPAT Iconv::Iconv ICU::i18n ICU::uc LibArchive::LibArchive ZLIB::ZLIB
-                        ${UTF8PROC_LIBRARY})
+                PRIVATE EXPAT::EXPAT Iconv::Iconv ICU::uc LibArchive::LibArchive ZLIB::ZLIB
+                        ${UCHARDET_LIBRARY} ${UTF8PROC_LIBRARY})
 skewbench_share(. formats/python/*.py)
 skewbench_floor(data USES formats PRIVATE CURL::libcurl)
 skewbench_floor(store USES core PRIVATE nlohmann_json::nlohmann_json)

@@ -3,7 +3,6 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/archive/archive.hpp"
-#include "formats/python/reader.hpp"
 #include "formats/text_formats.hpp"
 #include "formats/workbook/workbook.hpp"
 
@@ -38,7 +37,7 @@ TableOpener open_text(const TextFile& file, const ReadOptions& options, const Pr
 TableOpener open_content(const std::filesystem::path& path, ReadOptions options, const Precedent& precedent,
                          core::Findings& findings) {
   RawFile file(path);
-  std::vector<std::string> members;
+  bool in_archive = false;
   std::optional<TypedTable> typed;
   for (int layers = 0; const Container* container = typed ? nullptr : find_container(file.start()); ++layers) {
     if (layers == most_layers)
@@ -59,18 +58,19 @@ TableOpener open_content(const std::filesystem::path& path, ReadOptions options,
     } else {
       if (layers == 0 && options.sheet.empty()) refuse_if_misnamed(archive, *container);
       file = take_member(archive, options.sheet, findings);
-      for (const Archive::Member& member : archive.members()) members.push_back(member.name);
+      in_archive = true;
     }
   }
-  if (!options.sheet.empty() && !members.empty())
-    throw core::Refusal("{}: --sheet: there is no member {}. The archive holds {}.", file.name(), shown(options.sheet),
-                        listed(members));
+  if (!options.sheet.empty() && in_archive)
+    throw core::Refusal("{}: --sheet: there is no member {}. Leave --sheet out.", file.name(), shown(options.sheet));
   // One flag may serve several files.
   if (!options.sheet.empty())
     findings.push_back({"format", "--sheet has no effect, since this file has no sheets or members."});
 
   if (typed) return open_typed(std::move(*typed), options, precedent);
-  const TextFile text(file, options.encoding);
+  std::vector<std::string> known(precedent.names.begin(), precedent.names.end());
+  known.insert(known.end(), precedent.words.begin(), precedent.words.end());
+  const TextFile text(file, options.encoding, known);
   if (!text.notice.empty()) findings.push_back({"format", text.notice});
   return open_text(text, options, precedent);
 }

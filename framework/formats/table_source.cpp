@@ -1,10 +1,12 @@
 #include "formats/table_source.hpp"
 
+#include <algorithm>
 #include <cctype>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/containers.hpp"
+#include "formats/names.hpp"
 
 namespace skewbench::formats {
 namespace {
@@ -38,12 +40,9 @@ std::vector<std::string> Header::names() const {
 }
 
 std::optional<std::size_t> Header::find(std::string_view name) const {
-  for (std::size_t j = 0; j < columns.size(); ++j)
-    if (columns[j].name == name) return j;
-  const std::string wanted = name_key(name);
-  for (std::size_t j = 0; j < columns.size(); ++j)
-    if (core::lower(columns[j].name) == wanted) return j;
-  return std::nullopt;
+  const auto exact = std::ranges::find(columns, name, &Attribute::name);
+  if (exact != columns.end()) return exact - columns.begin();
+  return match_names({std::string(name)}, names())[0];
 }
 
 std::size_t Header::column(std::string_view reference, std::string_view file, std::string_view flag) const {

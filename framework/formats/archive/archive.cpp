@@ -38,23 +38,19 @@ std::vector<std::string> names_of(const std::vector<const Archive::Member*>& mem
   return names;
 }
 
-// The members of this path, or failing that of this name in any folder. A sheet's name may follow it after a slash.
+// The members that `wanted` names, by their paths or failing that by their names. What follows a slash is left in it.
 std::vector<const Archive::Member*> take_named(const std::vector<const Archive::Member*>& members,
                                                std::string& wanted) {
   std::vector<const Archive::Member*> found;
-  const std::string key = name_key(wanted) + '/';
   for (const bool whole : {true, false}) {
-    std::size_t slashes = 0;
-    for (const Archive::Member* member : members) {
-      const std::string name = name_key(whole ? member->name : base_name(*member)) + '/';
-      if (!key.starts_with(name)) continue;
-      found.push_back(member);
-      slashes = std::ranges::count(name, '/');
+    for (std::size_t end = wanted.size(); end != npos && end > 0; end = wanted.rfind('/', end - 1)) {
+      for (const Archive::Member* member : members)
+        if (name_key(whole ? member->name : base_name(*member)) == name_key(wanted.substr(0, end)))
+          found.push_back(member);
+      if (found.empty()) continue;
+      wanted.erase(0, end + 1);
+      return found;
     }
-    if (found.empty()) continue;
-    const std::vector<std::string> parts = core::split(wanted, '/');
-    wanted = core::join(std::span(parts).subspan(slashes), "/");
-    break;
   }
   return found;
 }
@@ -106,9 +102,6 @@ RawFile take_member(const Archive& archive, std::string& wanted, core::Findings&
     std::vector<const Archive::Member*> others;
     for (const Archive::Member* member : all) (is_document(*member) ? others : chosen).push_back(member);
     if (chosen.empty()) chosen.swap(others);
-    if (chosen.size() > 1 && !wanted.empty())
-      throw core::Refusal("{}: --sheet: there is no member {}. {}", file, shown(wanted),
-                          core::suggest(wanted, names_of(chosen)));
     if (!others.empty())
       findings.push_back({"sheet", fmt::format("The member {} is read, and not {}; --sheet chooses another.",
                                                shown(chosen[0]->name), listed(names_of(others)))});

@@ -15,7 +15,7 @@ namespace {
 bool next_content(Lines& lines, std::string_view& line) {
   while (lines.next(line)) {
     line = strip(line);
-    if (!line.empty() && line[0] != '%' && line[0] != '#' && !line.starts_with("```")) return true;
+    if (!line.empty() && line[0] != '%' && line[0] != '#') return true;
   }
   return false;
 }
@@ -129,7 +129,10 @@ class ArffReader : public TableSource {
 
   bool next(Row& row) override {
     std::string_view line;
-    if (!next_row(line)) return false;
+    do {
+      if (!lines_.next(line)) return false;
+      line = strip(line);
+    } while (line.empty() || line[0] == '%');
     row.line = lines_.number();
     if (line[0] == '{')
       read_sparse(line.substr(1));
@@ -145,25 +148,6 @@ class ArffReader : public TableSource {
   std::size_t count_rows(std::size_t most) const override { return lines_.count_rest(most, "%"); }
 
  private:
-  // A line that starts with # is a row if it can be one. A comment that looks like a row is reported.
-  bool next_row(std::string_view& line) {
-    while (lines_.next(line)) {
-      line = strip(line);
-      if (line.empty() || line.starts_with("```")) continue;
-      if (line[0] != '%' && !line.starts_with("# ")) return true;
-      const std::string_view first = strip(line.substr(0, line.find_first_of(",\t")));
-      const bool has_commas = std::ranges::count(line, ',') + 1 == std::ssize(header.columns);
-      if (line[0] == '#' && has_commas &&
-          (header.columns[0].type == ColumnType::text || std::ranges::count(header.columns[0].levels, first) > 0))
-        return true;
-      if ((line[0] == '#' || has_commas) && comments_++ == 0) first_comment_ = lines_.number();
-    }
-    if (comments_ > 0)
-      findings.push_back({"layout", fmt::format("Skipped {} among the rows, the first on line {}.",
-                                                core::counted(comments_, "comment line"), first_comment_)});
-    return false;
-  }
-
   void declare(const std::string& keyword, ArffWords& words) {
     if (keyword == "@attribute") {
       if (header.columns.size() == limits::columns) lines_.refuse_columns();
@@ -200,12 +184,9 @@ class ArffReader : public TableSource {
       return {attribute.name, ColumnType::number};
     if (type == "string") return {attribute.name, ColumnType::text};
     if (type == "date") return {attribute.name, ColumnType::text, {}, order_in_pattern(words.take("\t"))};
-    if (type == "relational")
-      throw core::Refusal(
-          "{}: {} is a relational attribute, a table inside each row. Flatten it to one value a column.",
-          lines_.place(), shown(attribute.name));
     throw core::Refusal(
-        "{}: {} has the unknown type {}. Use numeric, string, date or a list in braces, and quote a name with spaces.",
+        "{}: {} has the type {}, which cannot be read. Use numeric, string, date or a list in braces, and quote a name "
+        "with spaces.",
         lines_.place(), shown(attribute.name), shown(type));
   }
 
@@ -289,13 +270,11 @@ class ArffReader : public TableSource {
         throw core::Refusal("{}: the index {} has no value. Add it; a missing value is ?.", lines_.place(), word);
     }
     words.accept(',');
-    if (words.accept('{')) refuse_weight();
-    if (!words.finished()) throw core::Refusal("{}: text follows the closing brace. Remove it.", lines_.place());
+    if (!words.finished()) refuse_weight();
   }
 
   [[noreturn]] void refuse_weight() const {
-    throw core::Refusal("{}: this row ends in a weight in braces, which cannot be used. Remove the weights.",
-                        lines_.place());
+    throw core::Refusal("{}: a weight or other text follows the values of this row. Remove it.", lines_.place());
   }
 
   Lines lines_;
@@ -303,8 +282,6 @@ class ArffReader : public TableSource {
   std::vector<std::size_t> inputs_;
   std::vector<std::string> zeros_;  // what a sparse row leaves out: 0, or the first declared value
   std::vector<std::string> values_;
-  std::size_t comments_ = 0;
-  std::size_t first_comment_ = 0;
   bool comma_last_ = false;     // on the last line of @inputs or @outputs
   bool tight_comments_ = true;  // no value may hold a %
 };

@@ -12,8 +12,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-constexpr auto save = "Save the sheet as CSV, and give that file."sv;
-constexpr auto unpack_first = "Unpack it, and give the data file inside."sv;
 constexpr auto convert = "Export the table as CSV, and give that file."sv;
 constexpr auto download = "The page was saved in place of the data: download the raw file."sv;
 
@@ -50,8 +48,7 @@ constexpr std::array containers = std::to_array<Container>({
 
 constexpr std::array binary = std::to_array<Signature>({
     {"PK\5\6", "an empty zip archive", "Download it again."},
-    {"\x1f\x9d", "a .Z archive", unpack_first},
-    {"Rar!\x1a", "a RAR archive", unpack_first},
+    {"Rar!\x1a", "a RAR archive", "Unpack it, and give the data file inside."},
     {"\x89HDF", "an HDF5 file", convert},
     {"\x93NUMPY", "a NumPy array", convert},
     {"SQLite format 3", "an SQLite database", convert},
@@ -63,7 +60,7 @@ constexpr std::array binary = std::to_array<Signature>({
 // In lower case.
 constexpr std::array textual = std::to_array<Signature>({
     {"version https://git-lfs", "a Git LFS pointer", "Run git lfs pull to get the data."},
-    {"<", "a spreadsheet saved as XML", save, "office:spreadsheet"},
+    {"<", "a spreadsheet saved as XML", convert, "office:spreadsheet"},
     {"<", "a web page (HTML)", download, "<html"},
     {"<!doctype html", "a web page (HTML)", download},
     {"<head>", "a web page (HTML)", download},

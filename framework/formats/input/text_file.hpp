@@ -13,7 +13,9 @@ namespace skewbench::formats {
 class TextFile {
  public:
   explicit TextFile(const std::filesystem::path& path) : TextFile(RawFile(path), "") {}
-  TextFile(RawFile file, const std::string& encoding);
+
+  // Without an `encoding` it is found, as by find_character_set.
+  TextFile(RawFile file, std::string encoding, std::span<const std::string> known = {});
 
   const std::string& name() const { return file_.name(); }
 

@@ -13,7 +13,7 @@ namespace {
 bool next_words(Lines& lines, std::vector<std::string_view>& words) {
   words.clear();
   for (std::string_view line; words.empty() && lines.next(line);) {
-    if (line.starts_with("```") || line.starts_with('%')) continue;
+    if (line.starts_with('%')) continue;
     for (line = strip(line.substr(0, line.find('#'))); !line.empty(); line = strip(line.substr(words.back().size()))) {
       const auto blank = std::ranges::find_if(line, [](char letter) { return letter == ' ' || letter == '\t'; });
       words.emplace_back(line.begin(), blank);

@@ -1,8 +1,8 @@
-#include "formats/python/reader.hpp"
-
+// Parquet, Feather, xls, SPSS, Stata and MATLAB, through read_table.py in the user's Python.
 #include "core/error.hpp"
 #include "core/install.hpp"
 #include "core/program.hpp"
+#include "formats/typed/typed_table.hpp"
 
 namespace skewbench::formats {
 

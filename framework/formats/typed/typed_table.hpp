@@ -45,6 +45,8 @@ void write_row(Spool& rows, std::uint32_t line, std::span<const double> cells);
 // Reads what python/_typed_table.py writes, and throws any refusal in it.
 TypedTable read_typed_file(const std::string& name, const std::string& format, const BlockReader& bytes);
 
+TypedTable read_through_python(const RawFile& file, const std::string& format, const std::string& sheet);
+
 // Refuses a table whose text passes the limit.
 TableOpener open_typed(TypedTable table, const ReadOptions& options, const Precedent& precedent);
 

@@ -1,5 +1,3 @@
-#include "formats/workbook/number_format.hpp"
-
 #include <fmt/core.h>
 
 #include <chrono>
@@ -7,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "formats/date.hpp"
+#include "formats/workbook/workbook.hpp"
 
 namespace skewbench::formats {
 namespace {
