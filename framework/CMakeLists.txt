@@ -34,6 +34,7 @@ function(skewbench_floor name)
 endfunction()
 
 skewbench_floor(core PRIVATE Boost::filesystem OpenSSL::Crypto ${UTF8PROC_LIBRARY})
+target_link_libraries(skewbench-core PUBLIC Boost::headers)
 set_source_files_properties(core/program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(core/install.cpp PROPERTIES COMPILE_DEFINITIONS SKEWBENCH_VERSION="${PROJECT_VERSION}")
 

@@ -2,7 +2,6 @@
 
 #include "analysis/comparison.hpp"
 #include "core/error.hpp"
-#include "core/pattern.hpp"
 #include "core/text.hpp"
 #include "stats/metrics.hpp"
 

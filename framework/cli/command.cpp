@@ -35,21 +35,13 @@ po::options_description describe(const Command& command) {
   return options;
 }
 
-// The dashes are left out, since they would make any two short names seem alike. Failing a name, the help may know the
-// word.
+// The dashes are left out, since they would make any two short names seem alike.
 std::string suggest_flag(const Command& command, const std::string& given) {
-  const std::string word = core::lower(given.substr(std::min(given.find_first_not_of('-'), given.size())));
   std::vector<std::string> names{"help"};
-  std::vector<std::string> related;
-  for (const Flag& flag : command.flags) {
-    names.push_back(long_name(flag));
-    if (word.size() > 2 && (' ' + core::lower(flag.help) + ' ').find(' ' + word + ' ') != std::string::npos)
-      related.push_back("--" + long_name(flag));
-  }
-  if (std::string nearest = core::suggest(word, names); nearest.ends_with('?'))
-    return nearest.insert(nearest.find('"') + 1, "--");
-  return fmt::format("See {}skewbench {} --help.", related.empty() ? "" : core::join(related, " or ") + " in ",
-                     command.name);
+  for (const Flag& flag : command.flags) names.push_back(long_name(flag));
+  std::string nearest = core::suggest(given.substr(std::min(given.find_first_not_of('-'), given.size())), names);
+  if (!nearest.ends_with('?')) return fmt::format("See skewbench {} --help.", command.name);
+  return nearest.insert(nearest.find('"') + 1, "--");
 }
 
 std::vector<po::option> tokenize(const Command& command, const std::vector<std::string>& words) {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
-#include <functional>
 
 #include "cli/commands.hpp"
 #include "core/error.hpp"
@@ -43,10 +42,8 @@ int dispatch(std::span<const std::string> words) {
     return done;
   }
 
-  std::vector<std::string> names;
   for (const Command& command : commands) {
     const std::vector<std::string> name = core::split(command.name, ' ');
-    names.push_back(command.name);
     if (words.size() < name.size() || !std::ranges::equal(name, words.first(name.size()))) continue;
     const Arguments arguments = parse(command, words.subspan(name.size()));
     if (!arguments.has("help")) return command.run(arguments);
@@ -54,17 +51,12 @@ int dispatch(std::span<const std::string> words) {
     return done;
   }
 
-  // "plugin" and "datasets" each open a family of commands.
-  const auto in_family = [&](const std::string& name) { return name.starts_with(words[0] + ' '); };
-  const bool family = std::ranges::any_of(names, in_family);
-  const std::span<const std::string> given = words.first(family && words.size() > 1 ? 2 : 1);
-  if (given.back() == "--help" || given.back() == "-h" || given.back() == "help") {
+  if (words.back() == "--help" || words.back() == "-h" || words.front() == "help") {
     print(overview(commands));
     return done;
   }
-  if (family) std::erase_if(names, std::not_fn(in_family));
-  const std::string typed = core::join(given, " ");
-  throw core::Refusal("skewbench has no command \"{}\". {}", typed, core::suggest(typed, names));
+  throw core::Refusal("skewbench has no command \"{}\". {}", words[0],
+                      core::suggest(words[0], core::names_of(commands)));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/data_flags.hpp"
 #include "core/files.hpp"
 #include "core/install.hpp"
 #include "core/text.hpp"
@@ -52,6 +53,7 @@ std::vector<Flag> study_flags(std::vector<Flag> own, std::initializer_list<std::
 bool is_study_file(const fs::path& operand) { return core::lower(operand.extension().string()) == ".toml"; }
 
 study::Request read_request(const Arguments& arguments) {
+  data_options(arguments);  // which refuses a bad value in the words of a flag
   study::Request request;
   const std::optional<fs::path> earlier = earlier_run(arguments);
   for (const std::string& operand : std::span(arguments.operands).subspan(earlier ? 1 : 0)) {
@@ -63,8 +65,9 @@ study::Request read_request(const Arguments& arguments) {
     request.file = operand;
     request.text = core::read_file(operand);
   }
-  for (const Flag& flag : study_flags({}))
-    for (const std::string& value : arguments.texts(flag.name)) request.flags.push_back({flag.name, value});
+  for (const study::KeyFlag& flag : study::key_flags())
+    for (const std::string& value : arguments.texts(flag.name))
+      request.flags.push_back({std::string(flag.name), value});
   return earlier ? repeat_request(*earlier, request) : request;
 }
 

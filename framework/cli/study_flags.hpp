@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "cli/command.hpp"
-#include "study/builder.hpp"
+#include "study/study.hpp"
 
 namespace skewbench::cli {
 

@@ -1,8 +1,7 @@
 // Numbers as they cross the plugin boundary.
 #pragma once
 
-#include <cstddef>
-#include <new>
+#include <boost/align/aligned_allocator.hpp>
 #include <span>
 #include <vector>
 
@@ -10,25 +9,11 @@
 
 namespace skewbench::core {
 
-template <class T>
-struct CacheAligned {
-  using value_type = T;
-  static constexpr std::align_val_t alignment{64};
-
-  CacheAligned() = default;
-  template <class U>
-  explicit CacheAligned(const CacheAligned<U>& /*other*/) {}
-
-  T* allocate(std::size_t count) { return static_cast<T*>(::operator new(count * sizeof(T), alignment)); }
-  void deallocate(T* memory, std::size_t /*count*/) { ::operator delete(memory, alignment); }
-  bool operator==(const CacheAligned&) const = default;
-};
-
 // Row-major, with the first row on a 64-byte boundary.
 struct Matrix {
   std::size_t rows = 0;
   std::size_t columns = 0;
-  std::vector<double, CacheAligned<double>> values;
+  std::vector<double, boost::alignment::aligned_allocator<double, 64>> values;
 
   Matrix() = default;
   Matrix(std::size_t row_count, std::size_t column_count)

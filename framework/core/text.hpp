@@ -30,6 +30,13 @@ std::string counted(std::size_t count, std::string_view noun);
 // A sentence to end a refusal: `Did you mean "gamma"?`, or the valid names where none is close.
 std::string suggest(std::string_view given, std::span<const std::string> valid);
 
+inline std::vector<std::string> names_of(const auto& things) {
+  std::vector<std::string> names;
+  names.reserve(std::size(things));
+  for (const auto& thing : things) names.emplace_back(thing.name);
+  return names;
+}
+
 // Whether a spreadsheet would run this text. A number is no formula, and nor is a lone sign.
 bool is_formula(std::string_view text);
 
@@ -42,5 +49,14 @@ std::string shell_word(std::string_view text);
 
 // Valid UTF-8 without control characters other than tab and newline: safe for a terminal, JSON and XML.
 std::string printable(std::string_view text);
+
+// The patterns that choose methods, data sets and the catalogue's sets by name.
+// In one, * stands for any text, ? for any character, and every other character for itself.
+bool matches(std::string_view pattern, std::string_view name);
+
+// The places, in order, of the names that some pattern matches; of all if there is no pattern. A pattern that matches
+// none is refused, in words that use `noun`: "method".
+std::vector<std::size_t> matching(std::span<const std::string> patterns, std::span<const std::string> names,
+                                  std::string_view noun);
 
 }  // namespace skewbench::core

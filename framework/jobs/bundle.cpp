@@ -8,8 +8,8 @@
 #include "core/text.hpp"
 #include "formats/archive/zip_writer.hpp"
 #include "report/csv.hpp"
-#include "study/input/flags.hpp"
-#include "study/input/toml.hpp"
+#include "study/input/node.hpp"
+#include "study/input/request.hpp"
 
 namespace skewbench::jobs {
 namespace {

@@ -122,18 +122,6 @@ Job sbatch(const Submission& submission, const std::string& name, const std::str
   return *job;
 }
 
-// sbatch says only "Invalid job array specification".
-void refuse_if_too_many(const Submission& submission) {
-  if (!core::is_installed("scontrol")) return;
-  for (const std::string& line : core::split(core::output_of({"scontrol", "show", "config"}).value_or(""), '\n')) {
-    if (!line.starts_with("MaxArraySize")) continue;
-    const auto size = core::parse_number(core::trim(line.substr(line.find('=') + 1)));
-    if (size && *size <= *submission.needed.rbegin())
-      throw core::Refusal("--shards {}: this cluster's MaxArraySize of {} allows at most {}. Give fewer shards.",
-                          submission.shards, *size, std::max(*size - 1, 0.0));
-  }
-}
-
 // Asking for a job that Slurm has forgotten is an error, so all are listed, whatever the user's own filters hide.
 std::vector<std::string> queued_on(const std::string& cluster) {
   std::vector<std::string> words{"env", "-u", "SLURM_CLUSTERS"};
@@ -184,9 +172,9 @@ Jobs submit(const Submission& submission) {
         sbatch(submission, "shard",
                fmt::format("{} --shard \"$SLURM_ARRAY_TASK_ID\"/{}", shell_command(submission.run), submission.shards),
                {"--array=" + array_ranges(submission.needed) + throttle});
-  } catch (const core::Refusal&) {
-    refuse_if_too_many(submission);
-    throw;
+  } catch (const core::Refusal& refusal) {
+    throw core::Refusal("{} If it blames the job array, give fewer --shards than the cluster's MaxArraySize.",
+                        refusal.what());
   }
   core::write_file(jobs_file(submission.folder), line_of(jobs.array));
   std::vector<std::string> binding{"--dependency=afterany:" + jobs.array.number};

@@ -1,12 +1,12 @@
-#include "study/builder.hpp"
+#include "study/study.hpp"
 
 #include <algorithm>
 #include <map>
 
-#include "core/pattern.hpp"
+#include "core/text.hpp"
 #include "study/input/data_entry.hpp"
+#include "study/input/node.hpp"
 #include "study/input/published.hpp"
-#include "study/input/toml.hpp"
 #include "study/methods/preset.hpp"
 
 namespace skewbench::study {
@@ -61,13 +61,11 @@ std::vector<stats::Metric> read_metrics(const Node& node, const tuning::Goal& go
   std::vector<stats::Metric> metrics;
   for (const Node& item : node.items()) {
     const stats::Metric metric = item.parsed(stats::parse_metric);
-    if (std::ranges::count(metrics, metric) > 0)
-      throw core::Refusal("{}: {} is listed twice. Remove one.", item.place, item.text());
     if (metric == stats::Metric::sweep_auc && !goal.on_test)
       throw core::Refusal(
           R"({}: sweep_auc needs test scores for every setting. Add tune = {{ on = "test" }}, or use auc.)",
           item.place);
-    metrics.push_back(metric);
+    if (std::ranges::count(metrics, metric) == 0) metrics.push_back(metric);
   }
   if (metrics.empty()) throw core::Refusal("{}: metrics is empty. Name at least one.", node.place);
   return metrics;
@@ -86,27 +84,31 @@ void read_protocol(const Layers& layers, Study& study) {
         read_quantity(*node, {{"m", 0x1p20}, {"mb", 0x1p20}, {"g", 0x1p30}, {"gb", 0x1p30}}, R"("500M" or "4G")"));
 }
 
-std::vector<DataEntry> read_sets(const Layers& layers, const Grid& grid) {
-  std::vector<DataEntry> all;
-  std::vector<std::string> names;
+void read_sets(const Layers& layers, Study& study) {
+  std::set<std::string> names;
   for (const Node& item : layers.items("data")) {
-    for (DataEntry& entry : read_data(item, layers, grid)) {
-      if (std::ranges::count(names, entry.source.name) > 0)
+    for (DataEntry& entry : read_data(item, layers, study.grid, study.notices)) {
+      if (!names.insert(entry.source.name).second)
         throw core::Refusal(
             R"({}: two data sets are named "{}". Remove one, or list it as {{ file = "...", name = "..." }}.)",
             entry.place, entry.source.name);
-      names.push_back(entry.source.name);
-      all.push_back(std::move(entry));
+      study.data.push_back(std::move(entry));
     }
   }
-  const Node* only = layers.last("datasets");
-  if (only == nullptr) return all;
-  std::vector<std::string> patterns;
-  for (const Node& item : only->items()) patterns.push_back(item.text());
-  std::vector<DataEntry> kept;
-  for (const std::size_t index : core::at(only->place, [&] { return core::matching(patterns, names, "data set"); }))
-    kept.push_back(std::move(all[index]));
-  return kept;
+  if (names.empty())
+    throw core::Refusal(
+        R"({}:1: the study names no data. Add a line such as data = ["glass"] above the first [table].)",
+        study.request.file.string());
+
+  const std::vector<std::string> all(names.begin(), names.end());
+  std::set<std::string> chosen;
+  for (const Node& item : layers.items("datasets"))
+    for (const std::size_t index : item.parsed([&](const std::string& one) {
+           return core::matching({&one, 1}, all, "data set");
+         }))
+      chosen.insert(all[index]);
+  if (!chosen.empty())
+    std::erase_if(study.data, [&](const DataEntry& entry) { return !chosen.contains(entry.source.name); });
 }
 
 void vary_everywhere(const Node& list, Study& study) {
@@ -191,11 +193,7 @@ Study build_study(const Request& request, const host::Registry& registry) {
   if (const Node* how = layers.last("calibrate"))
     for (Entry& entry : study.grid.classifiers)
       if (entry.parameter("calibrate") == nullptr) entry = with_parameter(entry, *how);
-  study.data = read_sets(layers, study.grid);
-  if (study.data.empty())
-    throw core::Refusal(
-        R"({}:1: the study names no data. Add a line such as data = ["glass"] above the first [table].)",
-        request.file.string());
+  read_sets(layers, study);
   for (const Node& list : layers.items("vary")) vary_everywhere(list, study);
   study.methods = preset_methods(preset, study.grid);
   for (const Node* list : own.all("methods")) study.methods = pick_methods(*list, study.methods, study.grid);

@@ -15,12 +15,9 @@ namespace fs = std::filesystem;
 
 // What its plugins say of an entry.
 core::Part describe_part(const Entry& entry, const host::Code& code) {
-  core::Part part{.name = entry.name,
-                  .plugin = "",
-                  .parameters = {},
-                  .citation = "",
-                  .varied_of = entry.varied_of,
-                  .varied = entry.varied};
+  core::Part part{entry.name, "", {}, ""};
+  part.varied_of = entry.varied_of;
+  part.varied = entry.varied;
   if (entry.method == nullptr) return part;
   part.plugin = entry.method->name;
   const host::Greeting& greeting = code.greeting(*entry.settings.front().uses().front());

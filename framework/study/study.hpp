@@ -22,7 +22,6 @@ struct DataEntry {
   core::Protocol protocol;
   Grid grid;  // the study's, with this entry's own lists
   std::string place;
-  std::vector<std::string> notices{};  // on how the entry was understood
 };
 
 struct Study {
@@ -51,5 +50,9 @@ struct Study {
   // Those that the methods use, as each data set has them.
   std::vector<const Entry*> entries() const;
 };
+
+// The one way to a study, from a file, from flags, or from both. Anything unknown or malformed is refused at its place.
+// The registry must outlive the study.
+Study build_study(const Request& request, const host::Registry& registry);
 
 }  // namespace skewbench::study

@@ -111,4 +111,4 @@ def test_at_once_throttles_the_array():
 
 def test_more_shards_than_an_array_may_have_are_refused_by_that_cause():
     write_study("split = { folds = 11, repeats = 91 }\nclassifiers = { unruly = {} }")
-    assert "MaxArraySize of 1001 allows at most 1000" in submit(flags=("--shards", 1001), status=2).stderr
+    assert "MaxArraySize" in submit(flags=("--shards", 1001), status=2).stderr

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "core/error.hpp"
-#include "study/builder.hpp"
+#include "study/study.hpp"
 
 namespace skewbench {
 namespace {

@@ -4,7 +4,6 @@
 #include "core/files.hpp"
 #include "core/hash.hpp"
 #include "core/install.hpp"
-#include "core/pattern.hpp"
 #include "core/text.hpp"
 #include "data/catalogue/download.hpp"
 

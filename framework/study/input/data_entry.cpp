@@ -12,9 +12,7 @@ bool replaced_by_flags(const std::vector<Entry>& entries) { return entries.front
 // samplers.smote.rate = [...] in a data entry.
 void override_entries(const Node* table, std::vector<Entry>& entries) {
   if (table == nullptr || replaced_by_flags(entries)) return;
-  std::vector<std::string> names(entries.size());
-  std::ranges::transform(entries, names.begin(), &Entry::name);
-  table->allow(names);
+  table->allow(core::names_of(entries));
   for (Entry& entry : entries)
     if (const Node* node = table->member(entry.name); node != nullptr && !entry.typed)
       for (const Node& parameter : node->members()) entry = with_parameter(entry, parameter);
@@ -25,27 +23,14 @@ bool declares(const Entry& entry, const std::string& name) {
          (host::is_host_parameter(*entry.method, name) || entry.method->parameter(name) != nullptr);
 }
 
-// A data entry's own keys are always about the data, even where a method has a parameter of that name.
-std::optional<std::string> namesake_advice(const Grid& grid, const std::string& key) {
-  for (const std::vector<Entry>* entries : {&grid.samplers, &grid.classifiers})
-    for (const Entry& entry : *entries)
-      if (entry.parameter(key) != nullptr || declares(entry, key))
-        return fmt::format("Here {0} is about the data. For the parameter of {1}, write {2}s.{1}.{0}.", key, entry.name,
-                           host::name(entry.method->kind));
-  return std::nullopt;
-}
-
 // rate = [...] in a data entry: for the entries that write the parameter, or else for those that declare it.
 void override_parameter(const Node& node, Grid& grid, std::vector<std::string> valid) {
   std::vector<Entry*> writing;
   std::vector<Entry*> declaring;
-  for (std::vector<Entry>* entries : {&grid.samplers, &grid.classifiers}) {
-    for (Entry& entry : *entries) {
-      if (entry.parameter(node.key) != nullptr) writing.push_back(&entry);
-      if (declares(entry, node.key)) declaring.push_back(&entry);
-      for (const WrittenParameter& parameter : entry.parameters)
-        if (std::ranges::count(valid, parameter.name) == 0) valid.push_back(parameter.name);
-    }
+  for (Entry* entry : grid.entries()) {
+    if (entry->parameter(node.key) != nullptr) writing.push_back(entry);
+    if (declares(*entry, node.key)) declaring.push_back(entry);
+    std::ranges::move(core::names_of(entry->parameters), std::back_inserter(valid));
   }
   if (writing.empty() && declaring.empty() && !replaced_by_flags(grid.samplers) && !replaced_by_flags(grid.classifiers))
     throw core::Refusal("{}: a data entry has no key \"{}\", and no method has such a parameter. {}", node.place,
@@ -54,17 +39,16 @@ void override_parameter(const Node& node, Grid& grid, std::vector<std::string> v
     if (!entry->typed) *entry = with_parameter(*entry, node);
 }
 
-void read_option(const data::OptionKey& key, const Node& given, DataEntry& entry) {
-  const std::optional<std::string> advice = given.is_flag() ? std::nullopt : namesake_advice(entry.grid, given.key);
-  if (advice) entry.notices.push_back(fmt::format("{}: notice: {}", given.place, *advice));
+// A data entry's own keys are always about the data, even where a method has a parameter of that name.
+void read_option(const data::OptionKey& key, const Node& given, DataEntry& entry, std::vector<std::string>& notices) {
+  for (const Entry* method : entry.grid.entries())
+    if (!given.is_flag() && (method->parameter(given.key) != nullptr || declares(*method, given.key)))
+      notices.push_back(
+          fmt::format("{0}: notice: Here {1} is about the data. For the parameter of {2}, write {3}s.{2}.{1}.",
+                      given.place, given.key, method->name, host::name(method->method->kind)));
   for (const Node& item : key.repeatable ? given.items() : std::span(&given, 1)) {
-    try {
-      data::set_option(entry.source.options, key.name, item.scalar());
-    } catch (const core::Refusal& refusal) {
-      std::string place = given.is_flag() ? "--" : item.place + ": ";
-      if (item.type >= Node::Type::array) place.clear();  // scalar() has named it
-      throw core::Refusal("{}{}{}", place, refusal.what(), advice ? ' ' + *advice : "");
-    }
+    const std::string value = item.scalar();
+    core::at(item.place, [&] { data::set_option(entry.source.options, key.name, value); });
   }
   std::string& holdout = entry.source.options.holdout;
   if (key.name == "holdout" && given.folder != "." && data::is_holdout_file(holdout, given.folder))
@@ -96,13 +80,13 @@ core::Protocol read_split(const Node& node, core::Protocol protocol) {
 
 }  // namespace
 
-std::vector<DataEntry> read_data(const Node& node, Layers layers, const Grid& grid) {
+std::vector<DataEntry> read_data(const Node& node, Layers layers, const Grid& grid, std::vector<std::string>& notices) {
   layers.tables.insert(layers.tables.end() - 1, &node);
   DataEntry entry{{}, {}, grid, node.type == Node::Type::typed ? node.written : node.place};
   std::vector<std::string> keys{"file", "name", "split", "samplers", "classifiers"};
   for (const data::OptionKey& key : data::option_keys()) {
     keys.emplace_back(key.name);
-    if (const Node* given = layers.last(key.name)) read_option(key, *given, entry);
+    if (const Node* given = layers.last(key.name)) read_option(key, *given, entry, notices);
   }
   for (const Node* split : layers.all("split")) entry.protocol = read_split(*split, entry.protocol);
   for (const Node& member : node.children)
@@ -126,7 +110,6 @@ std::vector<DataEntry> read_data(const Node& node, Layers layers, const Grid& gr
     entries.push_back(entry);
     entries.back().source = std::move(source);
     if (file != nullptr && name != nullptr) entries.back().source.name = core::printable(name->text());
-    entry.notices.clear();  // once for a whole pattern
   }
   return entries;
 }

@@ -6,6 +6,6 @@
 namespace skewbench::study {
 
 // One entry for each set that the node names. The last of the study's layers is that of the flags.
-std::vector<DataEntry> read_data(const Node& node, Layers layers, const Grid& grid);
+std::vector<DataEntry> read_data(const Node& node, Layers layers, const Grid& grid, std::vector<std::string>& notices);
 
 }  // namespace skewbench::study

@@ -63,4 +63,10 @@ struct Layers {
   std::span<const Node> items(std::string_view key) const;
 };
 
+// Refuses text that is not TOML. `file` is named in messages, and paths start beside it.
+Node parse_toml(std::string_view text, const std::filesystem::path& file);
+
+// Of a table whose scalars are whole numbers and texts.
+std::string write_toml(const Node& table);
+
 }  // namespace skewbench::study

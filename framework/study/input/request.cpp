@@ -6,7 +6,6 @@
 #include <sstream>
 
 #include "core/text.hpp"
-#include "study/input/toml.hpp"
 
 namespace skewbench::study {
 

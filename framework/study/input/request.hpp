@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/outline.hpp"
+#include "study/input/node.hpp"
 
 namespace skewbench::study {
 
@@ -38,5 +39,22 @@ Record read_record(const core::Outline& outline);
 
 // The recorded request, with whatever `changes` gives in the place of its own.
 Request again(const core::Outline& outline, const Request& changes);
+
+struct KeyFlag {
+  std::string_view name;
+  std::string_view key;    // "split.folds"
+  std::string_view value;  // its placeholder in help
+  std::string_view help;
+  bool repeatable = false;
+};
+
+// Those on how to read the data come last.
+std::vector<KeyFlag> key_flags();
+
+// The data and flags as a study of their own.
+Node as_study(const Request& request);
+
+// The same for a shell, each word after a space.
+std::string as_words(const Request& request);
 
 }  // namespace skewbench::study

@@ -1,4 +1,4 @@
-#include "study/input/toml.hpp"
+#include "study/input/node.hpp"
 
 #include <toml++/toml.h>
 
@@ -80,8 +80,6 @@ void append_toml(toml::array& target, const Node& node) {
 
 Node parse_toml(std::string_view text, const std::filesystem::path& file) {
   const std::string name = file.string();
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    throw core::Refusal("{}:1: this file is in UTF-16. Save it as UTF-8.", name);
   refuse_deep_keys(text, name);
   try {
     return from_toml(toml::parse(text, std::string_view(name)), "a study", file);

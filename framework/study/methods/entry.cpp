@@ -4,12 +4,107 @@
 #include <numeric>
 
 #include "core/text.hpp"
-#include "study/methods/recipes.hpp"
 
 namespace skewbench::study {
 namespace {
 
 constexpr std::size_t most_settings_of_one = 100'000;
+constexpr double most_bags = 10'000;
+
+// False for a value that the parameter cannot take. The step that it belongs to is the recipe's last.
+bool apply(std::string_view name, const std::string& text, pipeline::Recipe& recipe) {
+  const std::optional<double> number = core::parse_number(text);
+  if (name == "weight") {
+    recipe.weight = number;
+    return number > 0 || text == "balanced";
+  }
+  if (name == "threshold") {
+    recipe.threshold = number;
+    return number || text == "tuned";
+  }
+  if (name == "bags") {
+    recipe.bags = static_cast<std::uint32_t>(std::clamp(number.value_or(0), 0.0, most_bags));
+    return number == recipe.bags;
+  }
+  if (name == "calibrate") {
+    using enum stats::Calibration;
+    recipe.calibration = text == "sigmoid" ? sigmoid : text == "isotonic" ? isotonic : none;
+    return recipe.calibration != none || text == "none";
+  }
+  recipe.samplers.back().skip_on_error = text == "skip";
+  return text == "skip" || text == "fail";
+}
+
+// `prefix` is that of the method's step in a chain: "", "then." and so on.
+bool is_hosts(const Entry& entry, const host::Description& method, const std::string& prefix, std::string_view name) {
+  return host::is_host_parameter(method, name) && !entry.kept.contains(prefix + std::string(name));
+}
+
+host::Value method_value(const host::Description& method, const std::string& name, const Node& value) {
+  return host::parse_value(method, name, method.parameter(name) != nullptr ? value.shown() : value.json());
+}
+
+// The name of a parameter within one step; nothing if it is another step's.
+std::optional<std::string> name_in_step(const Entry& entry, const host::Description& method, const std::string& prefix,
+                                        const std::string& name) {
+  if (!name.starts_with(prefix)) return std::nullopt;
+  const std::string own = name.substr(prefix.size());
+  if (own.starts_with("then.") && is_hosts(entry, method, prefix, "then")) return std::nullopt;
+  return own;
+}
+
+void add_step(const Entry& entry, const std::vector<std::size_t>& chosen, const host::Description& method,
+              const std::string& prefix, pipeline::Recipe& recipe) {
+  if (method.kind == host::Kind::sampler)
+    recipe.samplers.push_back({{}, !recipe.samplers.empty() && recipe.samplers.back().skip_on_error});
+  host::Use& use = method.kind == host::Kind::sampler ? recipe.samplers.back().use : recipe.classifier;
+  const host::Description* next = nullptr;
+  std::vector<host::Value> given;
+  for (std::size_t p = 0; p < chosen.size(); ++p) {
+    const WrittenParameter& parameter = entry.parameters[p];
+    const Node& value = parameter.values[chosen[p]];
+    const std::optional<std::string> name = name_in_step(entry, method, prefix, parameter.name);
+    core::at(parameter.place, [&] {
+      if (!name) {
+        if (parameter.name.starts_with(prefix) && entry.parameter(prefix + "then") == nullptr)
+          throw core::Refusal("{} is for a next sampler, and there is none. Add {}then.", parameter.name, prefix);
+      } else if (*name == "weight" && method.kind == host::Kind::classifier && !method.takes_weights) {
+        throw core::Refusal("{} takes no weights. Remove weight, or use a sampler or threshold=tuned.", method.name);
+      } else if (!is_hosts(entry, method, prefix, *name)) {
+        given.push_back(method_value(method, *name, value));
+      } else if (*name == "then") {
+        next = value.shown() == "none" ? nullptr : &entry.registry->get(method.kind, value.shown());
+      } else if (!apply(*name, value.shown(), recipe)) {
+        const std::vector<host::HostParameter> all = host::host_parameters(method);
+        throw core::Refusal("{} cannot be \"{}\". Give {}.", *name, value.shown(),
+                            std::ranges::find(all, *name, &host::HostParameter::name)->accepts);
+      }
+    });
+  }
+  use = {&method, core::at(entry.place, [&] { return host::complete(method, given); }), recipe.weight != 1};
+  use.settings.folder = entry.folder;
+  if (next != nullptr) add_step(entry, chosen, *next, prefix + "then.", recipe);
+}
+
+// Whether the entry writes this parameter for a bridge whose class starts with it, which is tried in another process.
+bool bridge_takes(const Entry& entry, const host::Description& method, const std::string& prefix,
+                  const std::string& name) {
+  if (!is_bridge(method) || entry.parameter(prefix + name) == nullptr || name == "weight" || name == "threshold")
+    return false;
+  try {
+    std::vector<host::Value> given;
+    for (const WrittenParameter& parameter : entry.parameters)
+      if (const auto own = name_in_step(entry, method, prefix, parameter.name))
+        if (own == name || !is_hosts(entry, method, prefix, *own))
+          given.push_back(method_value(method, *own, parameter.values.front()));
+    host::Use use{&method, host::complete(method, given)};
+    use.settings.folder = entry.folder;
+    host::greet({{&use, entry.place}}, process::Limits().starting());
+    return true;
+  } catch (const core::Refusal&) {
+    return false;
+  }
+}
 
 // An array is a list to tune, and { value = X } is X as it stands.
 WrittenParameter read_parameter(const Node& node, const std::string& prefix) {
@@ -41,8 +136,6 @@ void flatten_chain(Entry& entry, const host::Description& method, const std::str
       throw core::Refusal("{}: then takes one table, or a list of names. Write an entry for each chain.", then->place);
     const Node step = then->values.front();
     next = core::at(step.place, [&] { return method_name(method.kind, step, *entry.registry); });
-    if (next == step.key)
-      throw core::Refusal(R"({}: then names no sampler. Add use, as in {{ use = "enn" }}.)", step.place);
     then->values = {{Node::Type::text, step.key, step.place, {}, next}};
     std::ranges::move(read_parameters(step, prefix + "then."), std::inserter(entry.parameters, then + 1));
   }
@@ -90,7 +183,7 @@ void expand(Entry& entry) {
                         entry.parameters[0].name);
   entry.settings.assign(count_settings(entry), {});
   for (std::size_t setting = 0; entry.method != nullptr && setting < entry.settings.size(); ++setting)
-    entry.settings[setting] = make_recipe(entry, setting);
+    add_step(entry, core::places_in(entry.parameters, setting), *entry.method, "", entry.settings[setting]);
   entry.order = sharing_order(entry);
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/pattern.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "study/spec.hpp"
@@ -90,6 +89,13 @@ bool Pairing::tunes(const tuning::Goal& goal) const {
          });
 }
 
+std::vector<Entry*> Grid::entries() {
+  std::vector<Entry*> all;
+  for (Entry& entry : samplers) all.push_back(&entry);
+  for (Entry& entry : classifiers) all.push_back(&entry);
+  return all;
+}
+
 Pairing Grid::pairing(const Method& method) const {
   const Pairing pair{samplers[method.sampler], classifiers[method.classifier]};
   if (pair.settings() > most_settings)
@@ -144,19 +150,14 @@ std::vector<Method> all_methods(const Grid& grid) {
 std::vector<Method> pick_methods(const Node& list, const std::vector<Method>& chosen, const Grid& grid) {
   const std::vector<Method> all = all_methods(grid);
   std::vector<Method> picked;
-  std::set<std::string> listed;
   for (const Node& item : list.items()) {
     const std::string pattern = item.text().substr(item.text().starts_with("none+") ? 5 : 0);
-    if (!listed.insert(pattern).second) throw core::Refusal("{}: {} is listed twice. Remove one.", item.place, pattern);
     const auto fits = [&](const Method& method) {
       return core::matches(pattern, method.name) || core::matches(pattern, method.unvaried);
     };
-    if (std::ranges::none_of(all, fits)) {
-      std::vector<std::string> names(all.size());
-      std::ranges::transform(all, names.begin(), &Method::name);
+    if (std::ranges::none_of(all, fits))
       throw core::Refusal("{}: the grid of samplers and classifiers has no method \"{}\". {}", item.place, pattern,
-                          core::suggest(pattern, names));
-    }
+                          core::suggest(pattern, core::names_of(all)));
     for (const Method& method : std::ranges::any_of(chosen, fits) ? chosen : all)
       if (fits(method) && std::ranges::count(picked, method.name, &Method::name) == 0) picked.push_back(method);
   }

@@ -38,6 +38,8 @@ struct Grid {
   std::vector<Entry> samplers;
   std::vector<Entry> classifiers;
 
+  std::vector<Entry*> entries();  // of both sides
+
   // Refuses a method with too many settings.
   Pairing pairing(const Method& method) const;
 };

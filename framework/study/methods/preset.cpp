@@ -4,9 +4,8 @@
 
 #include "core/files.hpp"
 #include "core/install.hpp"
-#include "core/pattern.hpp"
 #include "core/text.hpp"
-#include "study/input/toml.hpp"
+#include "study/input/node.hpp"
 
 namespace skewbench::study {
 namespace {

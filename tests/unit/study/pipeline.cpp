@@ -7,8 +7,8 @@
 #include "host/registry.hpp"
 #include "pipeline/pipeline.hpp"
 #include "store/store.hpp"
-#include "study/builder.hpp"
 #include "study/spec.hpp"
+#include "study/study.hpp"
 #include "support.hpp"
 
 namespace skewbench {
