@@ -75,13 +75,12 @@ std::string overview(const std::vector<host::Description>& methods) {
 }
 
 int list_methods(const Arguments& arguments) {
-  std::vector<host::Description> methods = find_methods().methods;
-  if (!arguments.operands.empty()) {
-    const std::string& wanted = arguments.operands.front();
-    std::vector<std::string> names(methods.size());
-    std::ranges::transform(methods, names.begin(), &host::Description::name);
+  const host::Registry& installed = find_methods();
+  std::vector<host::Description> methods = installed.methods;
+  for (const std::string& wanted : arguments.operands) {
     std::erase_if(methods, [&](const host::Description& method) { return method.name != wanted; });
-    if (methods.empty()) throw core::Refusal("There is no method \"{}\". {}", wanted, core::suggest(wanted, names));
+    if (methods.empty())
+      throw core::Refusal("There is no method \"{}\". {}", wanted, core::suggest(wanted, installed.names()));
   }
 
   if (arguments.has("json")) {
@@ -91,9 +90,7 @@ int list_methods(const Arguments& arguments) {
   } else if (arguments.operands.empty()) {
     print(overview(methods));
   } else {
-    std::vector<std::string> pages(methods.size());
-    std::ranges::transform(methods, pages.begin(), details);
-    print(core::join(pages, "\n"));
+    for (const host::Description& method : methods) print(details(method));
   }
   return done;
 }

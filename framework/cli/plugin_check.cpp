@@ -1,5 +1,5 @@
 #include "cli/commands.hpp"
-#include "core/error.hpp"
+#include "cli/study_flags.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "host/checks/runner.hpp"
@@ -12,10 +12,7 @@ namespace fs = std::filesystem;
 using host::checks::Mark;
 using host::checks::Subject;
 
-struct Subjects {
-  std::vector<Subject> methods;
-  std::vector<std::string> problems;  // each is a failure
-};
+using Subjects = std::vector<Subject>;
 
 std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension) {
   std::vector<fs::path> files;
@@ -26,38 +23,22 @@ std::vector<fs::path> files_in(const fs::path& folder, std::string_view extensio
   return files;
 }
 
-Subjects from_libraries(const std::vector<fs::path>& libraries, const host::Registry& installed) {
-  const host::Registry own = host::discover(libraries);
-  Subjects subjects{{}, own.problems};
+// `own` holds the libraries' methods. One whose name is taken is added to its problems.
+Subjects from_libraries(host::Registry& own, const host::Registry& installed) {
+  Subjects subjects;
   for (const host::Description& method : own.methods) {
     const host::Description* other = installed.find(method.kind, method.name);
     if (other != nullptr && core::read_file(other->library) != core::read_file(method.library))
-      subjects.problems.push_back(
-          fmt::format("{}: a study would not find its {} \"{}\", since {} has that name. Rename it.", method.library,
-                      name(method.kind), method.name, other->library));
-    if (study::is_bridge(method))
-      tell(fmt::format("The {} {} is checked through the classes that it runs.", name(method.kind), method.name));
-    else
-      subjects.methods.push_back({method.name, method, host::complete(method, {})});
+      own.problems.push_back(fmt::format("{}: a study would not find its \"{}\", since {} has that name. Rename it.",
+                                         method.library, method.name, other->library));
+    if (!study::is_bridge(method)) subjects.push_back({method.name, method, host::complete(method, {})});
   }
   return subjects;
 }
 
-// A Python class says what kind it is only once it is loaded, so it is checked as each kind that it starts as.
-Subjects those_that_start(const std::vector<Subject>& candidates) {
-  const auto start = [&](std::size_t i) {
-    return host::Method(candidates[i].method).prepare(candidates[i].settings, false);
-  };
-  const std::vector<process::Reply> starts = process::isolate(candidates.size(), start, std::chrono::minutes(2));
-  Subjects subjects;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    if (starts[i].status == core::Status::ok)
-      subjects.methods.push_back(candidates[i]);
-    else if (std::ranges::count(subjects.problems, starts[i].text) == 0)
-      subjects.problems.push_back(starts[i].text);
-  }
-  if (!subjects.methods.empty()) subjects.problems.clear();
-  return subjects;
+bool starts(const Subject& subject) {
+  const auto start = [&](std::size_t) { return host::Method(subject.method).prepare(subject.settings, false); };
+  return process::isolate(1, start, std::chrono::minutes(2)).front().status == core::Status::ok;
 }
 
 // None if the spec names no method of this kind.
@@ -87,8 +68,8 @@ std::optional<pipeline::Recipe> whole_recipe(const std::string& spec, const host
   return std::nullopt;
 }
 
-std::vector<Subject> steps_of(const pipeline::Recipe& recipe, const std::string& title) {
-  std::vector<Subject> steps;
+Subjects steps_of(const pipeline::Recipe& recipe, const std::string& title) {
+  Subjects steps;
   std::vector<host::Use> before;
   for (const host::Use* use : recipe.uses()) {
     const std::string step = recipe.uses().size() > 1 ? fmt::format("{} in {}", use->method->name, title) : title;
@@ -99,51 +80,52 @@ std::vector<Subject> steps_of(const pipeline::Recipe& recipe, const std::string&
 }
 
 Subjects from_spec(const std::string& spec, const std::string& title, const host::Registry& installed) {
-  if (const auto recipe = whole_recipe(spec, installed)) return {steps_of(*recipe, title), {}};
-  std::vector<Subject> candidates;
-  for (const host::Kind kind : {host::Kind::sampler, host::Kind::classifier})
-    if (const auto recipe = recipe_of(kind, spec, title, installed))
-      std::ranges::move(steps_of(*recipe, title), std::back_inserter(candidates));
-  if (!candidates.empty()) {
-    const bool lone_class = study::is_bridge(candidates.front().method) && candidates.front().title == title;
-    return lone_class ? those_that_start(candidates) : Subjects{candidates, {}};
+  if (const auto recipe = whole_recipe(spec, installed)) return steps_of(*recipe, title);
+  const auto as_sampler = recipe_of(host::Kind::sampler, spec, title, installed);
+  const auto as_classifier = recipe_of(host::Kind::classifier, spec, title, installed);
+  if (!as_sampler && !as_classifier)
+    throw core::Refusal("\"{}\" is neither a file, a folder nor a method. {}", title,
+                        core::suggest(title, installed.names()));
+
+  // A Python class says what kind it is only once it is loaded. If it starts as neither, the checks say why.
+  Subjects subjects;
+  Subjects starting;
+  for (const auto& recipe : {as_sampler, as_classifier}) {
+    if (!recipe) continue;
+    const Subjects steps = steps_of(*recipe, title);
+    subjects.insert(subjects.end(), steps.begin(), steps.end());
+    if (starts(steps.front())) starting.insert(starting.end(), steps.begin(), steps.end());
   }
-
-  for (const std::string& problem : installed.problems) tell(problem);
-  std::vector<std::string> names(installed.methods.size());
-  std::ranges::transform(installed.methods, names.begin(), &host::Description::name);
-  throw core::Refusal("\"{}\" is neither a file, a folder nor a method. {}", title, core::suggest(title, names));
+  return starting.empty() ? subjects : starting;
 }
 
-Subjects from_python(const std::string& target, const host::Registry& installed) {
-  return from_spec(fmt::format("python=\"{}\"", target), target, installed);
+// The libraries that a path stands for, or else its one Python file.
+std::vector<fs::path> files_at(const fs::path& path) {
+  std::error_code absent;
+  if (!fs::is_directory(path, absent)) return {path};
+  for (const fs::path& place : {path, path / "build"})
+    if (auto libraries = files_in(place, ".so"); !libraries.empty()) return libraries;
+  if (auto scripts = files_in(path, ".py"); scripts.size() == 1) return scripts;
+  throw core::Refusal("{}: holds no library (*.so) to check. Build the plugin first, or name its file.", path.string());
 }
 
-Subjects from_folder(const fs::path& folder, const host::Registry& installed) {
-  for (const fs::path& place : {folder, folder / "build"})
-    if (const auto libraries = files_in(place, ".so"); !libraries.empty()) return from_libraries(libraries, installed);
-  if (const auto scripts = files_in(folder, ".py"); scripts.size() == 1) return from_python(scripts.front(), installed);
-  throw core::Refusal("{}: holds no library (*.so) to check. Build the plugin first, or name its file.",
-                      folder.string());
-}
-
-Subjects find_subjects(const std::string& operand, const host::Registry& installed) {
+Subjects find_subjects(std::string operand, const host::Registry& installed, host::Registry& own) {
   // A method's name means the method, even beside a folder of that name such as its own source.
   const std::string head = operand.substr(0, operand.find_first_of(":="));
-  if (std::ranges::count(installed.methods, head, &host::Description::name) > 0)
+  if (std::ranges::count(installed.names(), head) > 0) return from_spec(operand, operand, installed);
+
+  if (std::error_code absent; fs::exists(operand, absent)) {
+    const std::vector<fs::path> files = files_at(operand);
+    if (files.front().extension() != ".py") return from_libraries(own = host::discover(files), installed);
+    operand = files.front();
+  } else if (head.find_first_of("./") == std::string::npos) {
     return from_spec(operand, operand, installed);
-
-  std::error_code error;
-  if (fs::is_directory(operand, error)) return from_folder(operand, installed);
-  if (fs::exists(operand, error))
-    return operand.ends_with(".py") ? from_python(operand, installed) : from_libraries({operand}, installed);
-  const bool is_path = head.find('/') != std::string::npos || head.ends_with(".py") || head.ends_with(".so");
-  if (is_path && !fs::exists(head, error)) throw core::Refusal("{}: there is no such file or folder.", head);
-
-  // What is left with a dot is a Python class: file.py:Class or module.Class.
-  if (head.find('.') == std::string::npos) return from_spec(operand, operand, installed);
-  if (operand.find('=') == std::string::npos) return from_python(operand, installed);
-  throw core::Refusal("{}: write a class with parameters as python=TARGET,name=value.", operand);
+  } else if (operand.find('=') != std::string::npos) {
+    throw core::Refusal("{}: write a class with parameters as python=TARGET,name=value.", operand);
+  } else if (head.find('/') != std::string::npos || head.ends_with(".py") || head.ends_with(".so")) {
+    if (!fs::exists(head, absent)) throw core::Refusal("{}: there is no such file or folder.", head);
+  }
+  return from_spec(fmt::format("python=\"{}\"", operand), operand, installed);
 }
 
 std::string indented(const std::string& text) {
@@ -151,12 +133,12 @@ std::string indented(const std::string& text) {
 }
 
 int check_plugin(const Arguments& arguments) {
-  const host::Registry installed = host::discover();
-  const Subjects subjects = find_subjects(arguments.operands.front(), installed);
-  std::size_t failures = subjects.problems.size();
+  host::Registry own;
+  const Subjects subjects = find_subjects(arguments.operands.front(), find_methods(), own);
+  std::size_t failures = own.problems.size();
   std::size_t passes = 0;
-  for (const std::string& problem : subjects.problems) print("  FAIL  loads\n" + indented(problem) + '\n');
-  for (const Subject& subject : subjects.methods) {
+  for (const std::string& problem : own.problems) print("  FAIL  loads\n" + indented(problem) + '\n');
+  for (const Subject& subject : subjects) {
     print(fmt::format("{} ({})\n", core::printable(subject.title), name(subject.method.kind)));
     for (const auto& [check, claim, mark, explanation] : host::checks::run_checks(subject)) {
       constexpr std::array words{"ok", "FAIL", "skip"};  // by mark

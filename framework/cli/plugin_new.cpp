@@ -1,4 +1,5 @@
 #include <boost/algorithm/string.hpp>
+#include <cerrno>
 
 #include "cli/commands.hpp"
 #include "core/error.hpp"
@@ -51,8 +52,7 @@ Project plan(const Arguments& arguments) {
                         given);
   project.type = type_name(project.name, project.kind);
 
-  const host::Registry installed = host::discover();
-  if (project.name == "none" || std::ranges::count(installed.methods, project.name, &host::Description::name) > 0)
+  if (project.name == "none" || std::ranges::count(host::discover().names(), project.name) > 0)
     throw core::Refusal("{0}: there is a method named {1} already. Choose another folder, such as my-{1}.", given,
                         project.name);
   return project;
@@ -65,21 +65,9 @@ std::string fill(const std::string& template_name, const Project& project) {
   return text;
 }
 
-// How the user's shell reaches this very program.
-std::string program_word() {
-  for (const std::string& folder : core::split(core::environment("PATH"), ':')) {
-    std::error_code error;
-    const fs::path found = fs::path(folder) / "skewbench";
-    if (!fs::is_regular_file(found, error)) continue;
-    if (fs::equivalent(found, core::program_file(), error)) return "skewbench";
-    break;
-  }
-  return core::shell_word(core::program_file().string());
-}
-
 std::vector<std::string> next_commands(const Project& project, bool python) {
   const fs::path folder = project.folder.string().starts_with('-') ? "." / project.folder : project.folder;
-  const std::string program = program_word();
+  const std::string program = core::shell_word(program_invocation_name);  // as the user called it
   const std::string compare = project.kind == "sampler" ? "run glass --sampler none --sampler smote --sampler"
                                                         : "run glass --classifier svm --classifier";
   if (python) {
@@ -101,23 +89,17 @@ int new_plugin(const Arguments& arguments) {
   const Project project = plan(arguments);
   const bool python = arguments.has("python");
   const std::string extension = python ? ".py" : ".cpp";
-  std::vector<std::pair<fs::path, std::string>> files{
-      {project.folder / (project.name + extension), fill(project.kind + extension, project)}};
-  if (!python) files.emplace_back(project.folder / "CMakeLists.txt", fill("CMakeLists.txt", project));
+  std::map<std::string, std::string> files{{project.folder / (project.name + extension), project.kind + extension}};
+  if (!python) files.emplace(project.folder / "CMakeLists.txt", "CMakeLists.txt");
 
   std::error_code error;
-  for (const auto& [path, text] : files)
+  for (const auto& [path, source] : files)
     if (fs::exists(fs::symlink_status(path, error)))
-      throw core::Refusal("{} exists already. Choose another folder, or move that file away.", path.string());
+      throw core::Refusal("{} exists already. Choose another folder, or move that file away.", path);
   fs::create_directories(project.folder, error);
   if (error) throw core::Refusal("{}: cannot make this folder: {}.", project.folder.string(), error.message());
-
-  std::vector<std::string> written;
-  for (const auto& [path, text] : files) {
-    core::write_file(path, text);
-    written.push_back(path);
-  }
-  print(fmt::format("Wrote the {} {} in {}. Next:\n\n  {}\n", project.kind, project.name, core::join(written, " and "),
+  for (const auto& [path, source] : files) core::write_file(path, fill(source, project));
+  print(fmt::format("Wrote the {} {} in {}. Next:\n\n  {}\n", project.kind, project.name, project.folder.string(),
                     core::join(next_commands(project, python), "\n  ")));
   return done;
 }

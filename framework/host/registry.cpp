@@ -54,6 +54,12 @@ void admit(Registry& registry, Description method) {
 
 }  // namespace
 
+std::vector<std::string> Registry::names() const {
+  std::vector<std::string> all(methods.size());
+  std::ranges::transform(methods, all.begin(), &Description::name);
+  return all;
+}
+
 const Description* Registry::find(Kind kind, std::string_view name) const {
   const auto found = std::ranges::find_if(methods, [&](const auto& m) { return m.kind == kind && m.name == name; });
   return found == methods.end() ? nullptr : &*found;

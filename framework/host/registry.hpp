@@ -14,6 +14,8 @@ struct Registry {
   std::vector<Description> methods;   // samplers, then classifiers, each by name
   std::vector<std::string> problems;  // one message for each library or method that was left out
 
+  std::vector<std::string> names() const;
+
   // Null if there is none.
   const Description* find(Kind kind, std::string_view name) const;
 

@@ -1,23 +1,19 @@
-#include "host/checks/list.hpp"
-
-#include <cmath>
-#include <numeric>
-
+// The checks themselves. Each throws to fail.
 #include "core/bytes.hpp"
+#include "core/random.hpp"
+#include "host/checks/test_bed.hpp"
+#include "stats/averages.hpp"
 
 namespace skewbench::host::checks {
 namespace {
 
-double mean(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-}
+using stats::mean;
 
 double median_of_class(const std::vector<double>& scores, const core::Labels& labels, std::uint8_t label) {
   std::vector<double> own;
   for (std::size_t i = 0; i < scores.size(); ++i)
     if (labels[i] == label) own.push_back(scores[i]);
-  std::ranges::sort(own);
-  return own[own.size() / 2];
+  return stats::median(own);
 }
 
 void same_seed(const TestBed& bed) {
@@ -27,32 +23,23 @@ void same_seed(const TestBed& bed) {
           "random_state), keep nothing in static or global variables, and set every value of a new matrix.");
 }
 
-// The user did not give these settings, so an error has to name them.
-std::string outcome_with(const TestBed& bed, const Problem& problem, const Conditions& step) {
-  try {
-    return bed.outcome(problem, step);
-  } catch (const MethodError& error) {
-    throw MethodError(
-        fmt::format("With {}: {}\nCope with that, or declare limits that exclude it.", step.change, error.what()));
-  }
-}
-
 void sweep(const TestBed& bed) {
   std::vector<Conditions> steps = bed.variations();
   steps.push_back(bed.given);
-  const Problem problem;
-  for (const Conditions& step : steps) {
-    const std::string alone = outcome_with(bed, problem, step);
-    // The session that it meets has seen the given settings; they in turn meet one that has seen all the others.
-    const std::span<const Conditions> before = &step == &steps.back() ? std::span(steps) : std::span(steps).last(1);
-    const Problem shared = problem;  // NOLINT(performance-unnecessary-copy-initialization): the method may spoil it
-    Session session = bed.method.open(shared.train);
-    for (const Conditions& earlier : before) bed.outcome(session, shared, earlier);
-    require(alone == bed.outcome(session, shared, step),
-            "With {}, the result inside a sweep differs from that alone. Shared work must be keyed by all that it "
-            "depends on, must draw no random numbers, and must not be changed by its users.",
-            step.change);
-  }
+  for (const Conditions& step : steps) try {
+      // The session that it meets has seen the given settings; they in turn meet one that has seen all the others.
+      const std::span<const Conditions> before = &step == &steps.back() ? std::span(steps) : std::span(steps).last(1);
+      const std::string alone = bed.outcome(Problem(), step);
+      const Problem shared;
+      Session session = bed.method.open(shared.train);
+      for (const Conditions& earlier : before) bed.outcome(session, shared, earlier);
+      require(alone == bed.outcome(session, shared, step),
+              "With {}, the result inside a sweep differs from that alone. Shared work must be keyed by all that it "
+              "depends on, must draw no random numbers, and must not be changed by its users.",
+              step.change);
+    } catch (const MethodError& error) {
+      require(false, "With {}: {}\nCope with that, or declare limits that exclude it.", step.change, error.what());
+    }
 }
 
 void input_untouched(const TestBed& bed) {
@@ -131,10 +118,9 @@ void weights(const TestBed& bed) {
   const std::vector<double> plain = Trained(bed, problem).scores();
   const std::vector<double> weighted = Trained(bed, problem, 10).scores();
   require(plain != weighted, "Weight 10 on the positives changed no score. Use the weights, or do not declare them.");
-  const auto called = [](const std::vector<double>& all) {
-    return std::ranges::count_if(all, [](double s) { return s > 0; });
-  };
-  require(called(weighted) > called(plain) || mean(weighted) > mean(plain),
+  const auto above_zero = [](double score) { return score > 0; };
+  require(mean(weighted) > mean(plain) ||
+              std::ranges::count_if(weighted, above_zero) > std::ranges::count_if(plain, above_zero),
           "Weight 10 on the positives lowered the scores. A larger weight must make a row count for more.");
 }
 
@@ -192,6 +178,97 @@ void duplicates(const TestBed& bed) {
   bed.outcome(problem);
 }
 
+// After four numbers come a category of four levels, of which no row has the last, and a lone indicator.
+void write_categories(core::Matrix& x) {
+  for (std::size_t i = 0; i < x.rows; ++i) {
+    const std::span<double> row = x.row(i).subspan(4);
+    const auto level = std::ranges::max_element(row.first(3)) - row.begin();
+    row[4] = row[4] > 0 ? 1 : 0;
+    std::ranges::fill(row.first(4), 0);
+    row[level] = 1;
+  }
+}
+
+// Each row gives way to a random one of its class.
+Problem bootstrapped(Problem problem, std::uint64_t seed) {
+  const core::Labels& labels = problem.train.y;
+  core::Random random(seed);
+  core::Rows rows;
+  while (rows.size() < labels.size())
+    if (const auto row = random.index(labels.size()); labels[row] == labels[rows.size()]) rows.push_back(row);
+  problem.train = problem.train.select(rows);
+  return problem;
+}
+
+Problem handed_on(const TestBed& bed, Problem problem) {
+  for (const Use& use : bed.subject.after) {
+    SamplerOutput sample;
+    try {
+      const Method method(*use.method);
+      method.prepare(use.settings, false);
+      Remarks unread;
+      sample = method.open(problem.train).resample(use.settings, 1, unread);
+    } catch (const MethodError&) {
+      continue;  // its own checks tell of that
+    }
+    core::Samples& rows = problem.train = problem.train.select(sample.kept);
+    rows.x.rows += sample.added.x.rows;
+    rows.x.values.insert(rows.x.values.end(), sample.added.x.values.begin(), sample.added.x.values.end());
+    rows.y.insert(rows.y.end(), sample.added.y.begin(), sample.added.y.end());
+  }
+  return problem;
+}
+
+void columns(const TestBed& bed) {
+  Problem numbers;
+  const std::string untold = bed.outcome(numbers);
+  numbers.categories.assign(numbers.train.x.columns, -1);
+  require(bed.outcome(numbers) == untold,
+          "Being told that every column is a number changed the result. A category of -1 means a number.");
+
+  Problem mixed({.features = 9});
+  write_categories(mixed.train.x);
+  write_categories(mixed.test.x);
+  mixed.categories = {-1, -1, -1, -1, 40, 40, 40, 40, 0};
+  bed.outcome(mixed);
+}
+
+// Long enough for a method to share its rows out.
+void threads(const TestBed& bed) {
+  const Problem problem({.positives = 300, .negatives = 1200, .test_rows = 1500});
+  const std::string alone = bed.outcome(problem);
+  for (const std::size_t count : {2, 5}) {
+    allow_threads(count);
+    require(bed.outcome(problem) == alone,
+            "{} threads gave another result than one. Cut the work into parts that depend on the rows alone, give each "
+            "its own seed, and add the parts up in a fixed order.",
+            count);
+  }
+}
+
+void chain(const TestBed& bed) {
+  for (const Shape& shape : {Shape(), Shape{.positives = 2}}) bed.outcome(handed_on(bed, Problem(shape)));
+}
+
+void bags(const TestBed& bed) {
+  const auto bag = [&](const Shape& shape, std::uint64_t seed) {
+    return handed_on(bed, bootstrapped(Problem(shape), seed));
+  };
+  for (std::uint64_t seed = 1; seed <= 3; ++seed)
+    for (const Shape& shape : {Shape(), Shape{.positives = 2}}) bed.outcome(bag(shape, seed));
+  if (!bed.subject.method.saves) return;
+
+  // A model file's bags are all loaded before any of them scores.
+  const core::Matrix rows = Problem().test.x;
+  const std::string first_saved = Trained(bed, bag({}, 0)).model.save();
+  const std::string second_saved = Trained(bed, bag({}, 1)).model.save();
+  const Model first = bed.method.load(first_saved);
+  const std::vector<double> before = first.score(rows);
+  const Model second = bed.method.load(second_saved);
+  require(first.score(rows) == before,
+          "Loading a second model changed the scores of the first. Keep nothing in static or global variables.");
+}
+
 // The host refuses a malformed result, so to return at all is to pass.
 void ordinary(const TestBed& bed) { bed.outcome(Problem()); }
 void two_positives(const TestBed& bed) { bed.outcome(Problem({.positives = 2})); }
@@ -208,9 +285,9 @@ std::vector<Check> checks_for(const Subject& subject) {
       {"starts", "loads, and accepts its settings", always, [](const TestBed&) {}},
       {"valid-rows", "returns finite rows of the right shape, of both classes", sampler, ordinary},
       {"finite-scores", "gives each row a finite score", classifier, ordinary},
+      {"same-seed", "gives the same result for the same seed", always, same_seed},
       {"direction", "puts new rows on the side of their class", sampler, side},
       {"direction", "scores positives above 0 and negatives below", classifier, direction},
-      {"same-seed", "gives the same result for the same seed", always, same_seed},
       {"sweep", "gives the same result alone and inside a sweep", always, sweep},
       {"batch", "scores one row as it does in a batch", classifier, batch},
       {"input-untouched", "leaves its input as it was", always, input_untouched},

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "host/checks/list.hpp"
+#include "host/checks/test_bed.hpp"
 
 namespace skewbench::host::checks {
 namespace {
@@ -52,19 +52,10 @@ process::Reply compare_processes(const Subject& subject) {
           "global variables, and use no clock, address or process number."};
 }
 
-// Where no two calls agree, these checks would blame the wrong thing.
-void skip_comparisons_if_unrepeatable(std::vector<Result>& results) {
-  const std::set<std::string> comparisons{"sweep", "columns", "threads", "fresh-process"};
-  if (std::ranges::find(results, "same-seed", &Result::name)->mark != Mark::failed) return;
-  for (Result& result : results)
-    if (result.mark == Mark::failed && comparisons.contains(result.name))
-      result = {result.name, result.claim, Mark::skipped, "same-seed has to pass first"};
-}
-
 }  // namespace
 
 std::vector<Result> run_checks(const Subject& subject) {
-  constexpr std::size_t essential = 2;
+  constexpr std::size_t essential = 3;
   const std::vector<Check> checks = checks_for(subject);
   std::vector<Result> results;
   run_together(subject, std::span(checks).first(essential), results);
@@ -73,7 +64,6 @@ std::vector<Result> run_checks(const Subject& subject) {
   run_together(subject, std::span(checks).subspan(essential), results);
   results.push_back(
       judge("fresh-process", "gives the same result in a new process and a used one", compare_processes(subject)));
-  skip_comparisons_if_unrepeatable(results);
   return results;
 }
 

@@ -1,6 +1,5 @@
 #include "host/checks/test_bed.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -61,6 +60,7 @@ Problem::Problem(const Shape& shape) {
 }
 
 TestBed::TestBed(const Subject& checked) : subject(checked), method(checked.method), given{checked.settings} {
+  allow_threads(1);  // whatever an earlier check in this process allowed
   method.prepare(given.settings, false);
 }
 

@@ -1,4 +1,4 @@
-// The small problems that the checks pose, and one way to put them to a sampler or a classifier.
+// What a check is, the small problems that it poses, and how it puts them to a sampler or a classifier.
 #pragma once
 
 #include <fmt/core.h>
@@ -12,6 +12,11 @@ template <class... Arguments>
 void require(bool holds, fmt::format_string<Arguments...> explanation, Arguments&&... arguments) {
   if (!holds) throw std::runtime_error(fmt::format(explanation, std::forward<Arguments>(arguments)...));
 }
+
+// Thrown by a check that turns out not to apply.
+struct Skip : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 struct Shape {
   std::size_t positives = 30;
@@ -69,5 +74,15 @@ struct Trained {
   Session session;
   Model model;
 };
+
+struct Check {
+  const char* name;
+  const char* claim;
+  bool applies;
+  void (*run)(const TestBed&);
+};
+
+// The first three are those without which no other can pass.
+std::vector<Check> checks_for(const Subject& subject);
 
 }  // namespace skewbench::host::checks
