@@ -4,11 +4,9 @@
 #include <cmath>
 #include <csignal>
 
+#include "cli/apply_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/study_flags.hpp"
-#include "core/error.hpp"
-#include "core/files.hpp"
-#include "core/text.hpp"
 #include "jobs/time/bench.hpp"
 
 namespace skewbench::cli {
@@ -32,14 +30,10 @@ jobs::TimingOptions read_options(const Arguments& arguments) {
 }
 
 void check_outputs(const study::Plan& plan, const fs::path& folder) {
-  const std::vector<fs::path> inputs(plan.layout.outline.inputs.begin(), plan.layout.outline.inputs.end());
-  const std::vector<fs::path> files = report::timing_files(folder, plan.datasets.size());
-  for (const fs::path& file : files) core::refuse_overwriting(file, inputs);
-  for (const fs::path& file : files) {
-    std::error_code error;
-    fs::create_directories(file.parent_path(), error);
-    if (error)
-      throw core::Refusal("{}: {}. Give another folder with -o.", file.parent_path().string(), error.message());
+  for (const fs::path& file : report::timing_files(folder, plan.datasets.size())) {
+    core::refuse_overwriting(file, input_files(plan));
+    std::error_code told_below;
+    fs::create_directories(file.parent_path(), told_below);
     const core::AtomicFile writable(file);
   }
 }

@@ -24,10 +24,6 @@ constexpr std::string_view magic = "skewbench model\n";
 constexpr std::size_t head_size = magic.size() + sizeof(std::uint32_t) + sizeof(std::uint64_t);
 constexpr std::size_t checksum_size = 64;
 
-[[noreturn]] void refuse_unreadable(const fs::path& path) {
-  throw core::Refusal("{}: cannot be read: {}. Check the path.", path.string(), std::strerror(errno));
-}
-
 // The magic comes first, since a large data file may have been given in the model's place.
 std::string read_bytes(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
@@ -39,16 +35,12 @@ std::string read_bytes(const fs::path& path) {
       throw core::Refusal("{}: this is not a Skewbench model. Give a file that skewbench fit wrote, before the data.",
                           path.string());
   }
-  if (!file.eof()) refuse_unreadable(path);
+  if (!file.eof()) throw core::Refusal("{}: cannot be read: {}. Check the path.", path.string(), std::strerror(errno));
   return bytes;
 }
 
-struct Envelope {
-  std::uint32_t format = 0;
-  std::string_view body;
-};
-
-Envelope open_envelope(std::string_view bytes, const std::string& name) {
+// The format, and the body.
+std::pair<std::uint32_t, std::string_view> open_envelope(std::string_view bytes, const std::string& name) {
   std::uint32_t format = 0;
   std::uint64_t size = 0;
   const bool has_head = bytes.size() >= head_size + checksum_size;
@@ -151,13 +143,11 @@ core::Descriptor lock_model(const fs::path& path) {
   while (true) {
     // NFS locks only what is open for writing.
     core::Descriptor file(open(path.c_str(), O_RDWR | O_CLOEXEC));
-    if (!file && errno == ENOENT) refuse_unreadable(path);
     struct stat held {};
-    if (!file || fstat(file.get(), &held) != 0 || (S_ISREG(held.st_mode) && flock(file.get(), LOCK_EX) != 0))
-      throw core::Refusal("{}: cannot be changed: {}. Write the new model elsewhere with -o.", path.string(),
-                          std::strerror(errno));
-    if (!S_ISREG(held.st_mode))
-      throw core::Refusal("{}: this is not a regular file. Write the new model elsewhere with -o.", path.string());
+    if (!file || fstat(file.get(), &held) != 0 || !S_ISREG(held.st_mode) || flock(file.get(), LOCK_EX) != 0)
+      throw core::Refusal(
+          "{}: this is no file that can be changed. Check the path, or write the new model elsewhere with -o.",
+          path.string());
     // The last holder replaces the file, and the lock is then on one that no longer has the name.
     struct stat named {};
     if (stat(path.c_str(), &named) == 0 && named.st_dev == held.st_dev && named.st_ino == held.st_ino) return file;
