@@ -39,7 +39,7 @@ set_source_files_properties(core/program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 set_source_files_properties(core/install.cpp PROPERTIES COMPILE_DEFINITIONS SKEWBENCH_VERSION="${PROJECT_VERSION}")
 
 skewbench_floor(process USES core PRIVATE Threads::Threads)
-skewbench_floor(host USES process abi PRIVATE Boost::headers ${CMAKE_DL_LIBS})
+skewbench_floor(host USES process abi PRIVATE ${CMAKE_DL_LIBS})
 skewbench_floor(formats USES core
                 PRIVATE EXPAT::EXPAT Iconv::Iconv ICU::uc LibArchive::LibArchive ZLIB::ZLIB
                         ${UCHARDET_LIBRARY} ${UTF8PROC_LIBRARY})

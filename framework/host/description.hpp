@@ -1,6 +1,7 @@
 // What a method declares, copied out of its library so that it can be known without loading that.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -13,7 +14,7 @@ namespace skewbench::host {
 enum class Kind : std::uint32_t { sampler = 1, classifier = 2 };
 enum class Type : std::uint32_t { real = 1, integer, flag, text, rate, json };
 
-std::string_view name(Kind kind);
+inline std::string_view name(Kind kind) { return kind == Kind::sampler ? "sampler" : "classifier"; }
 
 struct Parameter {
   std::string name;
@@ -46,7 +47,10 @@ struct Description {
   std::string library;  // the path of its file
 
   // The declared parameter of this name, or null.
-  const Parameter* parameter(std::string_view wanted) const;
+  const Parameter* parameter(std::string_view wanted) const {
+    const auto found = std::ranges::find(parameters, wanted, &Parameter::name);
+    return found == parameters.end() ? nullptr : &*found;
+  }
 
   void fields(auto& visit) {
     visit(kind, name, summary, citation, parameters, takes_weights, takes_undeclared, saves, updates, log_odds,

@@ -1,12 +1,10 @@
 #include "host/library.hpp"
 
-#define BOOST_DLL_USE_STD_FS
 #include <dlfcn.h>
 #include <link.h>
 
 #include <algorithm>
 #include <bit>
-#include <boost/dll/shared_library.hpp>
 #include <cfenv>
 #include <filesystem>
 #include <map>
@@ -27,18 +25,6 @@ std::string text(const char* pointer) { return core::printable(pointer != nullpt
 // Names appear in specs such as "smote:k=3" and in "smote+svm", so they keep clear of that punctuation.
 bool is_name(std::string_view name) {
   return !name.empty() && name.find_first_of(" \t\n:,=+/") == std::string_view::npos;
-}
-
-// Boost.DLL wraps the loader's message in its own, and ends it with an unrelated error code.
-std::string load_failure(std::string_view message) {
-  constexpr std::string_view opening = "(dlerror system message: ";
-  const std::size_t start = message.find(opening);
-  if (start != std::string_view::npos)
-    message = message.substr(start + opening.size(), message.rfind(')') - start - opening.size());
-  if (message.find("cannot open shared object") != std::string_view::npos ||
-      message.find("undefined symbol") != std::string_view::npos)
-    return fmt::format("it lacks a dependency ({}). Install that, or rebuild the plugin.", message);
-  return fmt::format("it is not a library that can be loaded ({}). Rebuild or remove it.", message);
 }
 
 const link_map* find_loaded(const char* name) {
@@ -108,19 +94,17 @@ void check(const Description& method, const Parameter& parameter) {
 }  // namespace
 
 std::span<const sb_method> load_library(const std::string& path) {
-  boost::dll::shared_library library;
-  try {
-    const auto mode = boost::dll::load_mode::type(RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-    library.load(std::filesystem::absolute(path), mode);
-    // Loading a library that was built with -ffast-math flushes tiny numbers to zero, for every other method too.
-    std::fesetenv(FE_DFL_ENV);
-  } catch (const std::system_error& error) {
-    throw std::runtime_error(load_failure(error.what()));
-  }
-  if (!library.has(entry_symbol))
+  void* library = dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr)
+    throw core::Refusal("it is not a library, or lacks a dependency ({}). Install that, or rebuild the plugin.",
+                        dlerror());
+  // Loading a library that was built with -ffast-math flushes tiny numbers to zero, for every other method too.
+  std::fesetenv(FE_DFL_ENV);
+  auto* entry = reinterpret_cast<const sb_plugin* (*)()>(dlsym(library, entry_symbol));
+  if (entry == nullptr)
     throw core::Refusal("it is not a Skewbench plugin, since it does not export {}. Move it elsewhere.", entry_symbol);
 
-  const sb_plugin* plugin = library.get<const sb_plugin*()>(entry_symbol)();
+  const sb_plugin* plugin = entry();
   if (plugin != nullptr && plugin->abi_version > SB_ABI_VERSION)
     throw core::Refusal("it needs the newer ABI version {}, and this program has {}. Upgrade Skewbench, or rebuild it.",
                         plugin->abi_version, SB_ABI_VERSION);

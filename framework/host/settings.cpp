@@ -72,15 +72,6 @@ std::optional<Value> read(const Parameter& parameter, std::string_view text) {
   }
 }
 
-// The host's own limits are named only to someone who may have met them.
-std::string host_limit(const Parameter& parameter, std::string_view text) {
-  if (parameter.type == Type::rate) return fmt::format(", up to {}% or {}:1", 100 * highest_rate, highest_rate);
-  const double number = core::parse_number(text).value_or(0);
-  if (parameter.type != Type::integer || std::abs(number) <= widest_integer) return {};
-  if (number < 0) return std::isfinite(parameter.lowest) ? "" : fmt::format(", down to {}", -widest_integer);
-  return std::isfinite(parameter.highest) ? "" : fmt::format(", up to {}", widest_integer);
-}
-
 const std::vector<std::pair<Kind, HostParameter>> of_host{
     {Kind::sampler, {"then", {}, "a sampler", "The next sampler, which takes this one's rows"}},
     {Kind::sampler, {"on_error", "fail", "fail or skip", "With skip, an error leaves the rows as they were"}},
@@ -123,8 +114,11 @@ std::string expectation(const Parameter& parameter) {
 
 Value parse_value(const Parameter& parameter, std::string_view text) {
   if (std::optional<Value> value = read(parameter, text)) return *value;
-  throw core::Refusal("{} cannot be \"{}\". Give {}{}.", parameter.name, text, expectation(parameter),
-                      host_limit(parameter, text));
+  std::string limit;  // the host's own, for someone who may have met it
+  if (parameter.type == Type::rate) limit = fmt::format(", up to {}% or {}:1", 100 * highest_rate, highest_rate);
+  if (parameter.type == Type::integer && std::abs(core::parse_number(text).value_or(0)) > widest_integer)
+    limit = fmt::format(", up to {} in size", widest_integer);
+  throw core::Refusal("{} cannot be \"{}\". Give {}{}.", parameter.name, text, expectation(parameter), limit);
 }
 
 Value parse_value(const Description& method, std::string_view name, std::string_view text) {

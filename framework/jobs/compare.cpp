@@ -65,7 +65,7 @@ Comparison compare(const study::Plan& plan, const fs::path& folder, std::optiona
   store::Store& store = *result.store;
   if (!shard) {
     result.lock.fold_shards_into(store);
-    workload = run::find_workload(plan, store);
+    workload = run::find_workload(plan, run::Stored().add(plan, store));
   }
   std::string line = workload.describe();
   if (!workload.to_compute.empty()) {

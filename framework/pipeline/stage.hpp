@@ -1,6 +1,7 @@
 // The calls that a pipeline makes of a method, and its account of them.
 #pragma once
 
+#include <array>
 #include <functional>
 
 #include "core/cell.hpp"
@@ -10,7 +11,11 @@ namespace skewbench::pipeline {
 
 // The first three also number the seeds.
 enum class Stage : std::uint8_t { resample, fit, score, save, start };
-std::string_view name(Stage stage);
+
+inline std::string_view name(Stage stage) {
+  constexpr std::array<std::string_view, 5> names{"resample", "fit", "score", "save", "start-up"};
+  return names.at(static_cast<std::size_t>(stage));
+}
 
 // Told before each call of a method and, with nothing, after it.
 using Watch = std::function<void(std::optional<Stage>)>;
@@ -21,8 +26,20 @@ struct Caller {
   Watch watch;
 
   // Returns the seconds that the call took.
-  double time(Stage stage, const std::function<void()>& call) const;
-  host::Method start(const host::Use& use) const;
+  double time(Stage stage, const auto& call) const {
+    watch(stage);
+    const auto began = process::Clock::now();
+    call();
+    const process::Seconds elapsed = process::Clock::now() - began;
+    watch(std::nullopt);
+    return elapsed.count();
+  }
+
+  host::Method start(const host::Use& use) const {
+    std::optional<host::Method> method;
+    time(Stage::start, [&] { method = code.start(use); });
+    return *method;
+  }
 };
 
 // What the stages that led to a model did and said.
@@ -32,7 +49,12 @@ struct Account {
   std::vector<std::string> notices;
   std::vector<std::string> skips;  // as core::Cell has them
 
-  void record(const std::string& method, const host::Remarks& remarks, bool of_sampler);
+  void record(const std::string& method, const host::Remarks& remarks, bool of_sampler) {
+    const std::string prefix = method + ": ";
+    for (const std::string& notice : remarks.notices)
+      notices.push_back(notice.starts_with(method) ? notice : prefix + notice);
+    for (const auto& [fact, value] : remarks.facts) facts.push_back({of_sampler, fact, value});
+  }
   void fields(auto& visit) { visit(cost, facts, notices, skips); }
 };
 

@@ -22,7 +22,7 @@ std::vector<Family> find_families(const study::Plan& plan, const Cells& cells, c
         places.try_emplace({plan.series(cell).dataset, cell.split, first.kind, first.name}, families.size());
     Family& family = is_new ? families.emplace_back() : families[place->second];
     family.cells.push_back(cell);
-    family.cost += forecast.cost(plan, cell) * static_cast<double>(plan.count_fits(cell));
+    family.cost += forecast.cost(plan, cell, plan.count_fits(cell));
   }
   return families;
 }

@@ -5,8 +5,6 @@
 
 namespace skewbench::run {
 
-using Cells = std::vector<study::CellId>;
-
 // Batches of cells of one split each, in the order in which to compute them.
 std::vector<Cells> divide_into_batches(const study::Plan& plan, const Cells& cells, const Forecast& forecast);
 

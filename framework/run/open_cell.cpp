@@ -80,7 +80,7 @@ void OpenCell::add_trial(std::uint32_t setting, pipeline::Fitted fitted) {
 }
 
 void OpenCell::fail(const process::Reply& reply) {
-  result_.cell = {reply.status, reply.reason(), {}, {}, seconds() + reply.seconds};
+  result_.cell = {reply.status, reply.reason(), {}, {}, result_.cell.seconds + reply.seconds};
 }
 
 FinishedCell OpenCell::finish() {

@@ -30,7 +30,6 @@ class OpenCell {
   void take(const Claim& claim, Ground ground, const Leaf& leaf, const TaskResult& result, std::size_t number);
   void fail(const process::Reply& reply);
 
-  double seconds() const { return result_.cell.seconds; }
   std::size_t fits_left() const { return fits_left_; }
   bool awaits_fits() const { return awaited_ > 0; }
   bool finished() const { return fits_left_ == 0 || result_.cell.status != core::Status::ok; }

@@ -2,8 +2,7 @@
 
 namespace skewbench::run {
 
-OpenSplit::OpenSplit(const study::Plan& plan, const std::vector<study::CellId>& cells, Progress& progress,
-                     const Finished& finished)
+OpenSplit::OpenSplit(const study::Plan& plan, const Cells& cells, Progress& progress, const Finished& finished)
     : plan_(plan), progress_(progress), finished_(finished), number_(cells.front().split) {
   for (const study::CellId cell : cells) {
     cells_.try_emplace(cell.series, plan, cell);
@@ -53,9 +52,8 @@ void OpenSplit::take(Ground ground, const std::vector<const Leaf*>& leaves, cons
       if (!is_live(claim, ground.bag)) continue;
       OpenCell& cell = cells_.at(claim.series);
       const std::size_t fits_left = cell.fits_left();
-      const double seconds = cell.seconds();
       cell.take(claim, ground, *leaves[fit], result, fit);
-      progress_.fits_done({claim.series, number_}, fits_left - cell.fits_left(), cell.seconds() - seconds);
+      progress_.fits_done({claim.series, number_}, fits_left - cell.fits_left());
       close_if_finished(claim.series);
     }
   }

@@ -27,8 +27,7 @@ using Finished = std::function<void(study::CellId, FinishedCell)>;
 
 class OpenSplit : public std::enable_shared_from_this<OpenSplit> {
  public:
-  OpenSplit(const study::Plan& plan, const std::vector<study::CellId>& cells, Progress& progress,
-            const Finished& finished);
+  OpenSplit(const study::Plan& plan, const Cells& cells, Progress& progress, const Finished& finished);
 
   std::uint32_t number() const { return number_; }
 

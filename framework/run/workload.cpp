@@ -30,7 +30,7 @@ std::string Workload::describe() const {
                      plain ? "" : " (" + core::join(parts, "; ") + ")");
 }
 
-void Stored::add(const study::Plan& plan, const store::Store& store) {
+Stored& Stored::add(const study::Plan& plan, const store::Store& store) {
   ingredients.merge(store.ingredients());
   for (const store::Series& series : plan.layout.series) {
     const std::string key = series.ingredients.key();
@@ -38,12 +38,7 @@ void Stored::add(const study::Plan& plan, const store::Store& store) {
     for (const auto& [position, status] : store.statuses(key))
       if (status == core::Status::ok || !best.contains(position)) best[position] = status;
   }
-}
-
-Workload find_workload(const study::Plan& plan, const store::Store& store) {
-  Stored stored;
-  stored.add(plan, store);
-  return find_workload(plan, stored);
+  return *this;
 }
 
 Workload find_workload(const study::Plan& plan, const Stored& stored, std::optional<std::uint32_t> shard) {

@@ -22,10 +22,8 @@ struct Stored {
   std::map<std::pair<std::string, std::string>, store::Ingredients> ingredients;   // by data set and method
   std::map<std::string, std::map<store::Store::Position, core::Status>> statuses;  // by key; a success prevails
 
-  void add(const study::Plan& plan, const store::Store& store);
+  Stored& add(const study::Plan& plan, const store::Store& store);
 };
-
-Workload find_workload(const study::Plan& plan, const store::Store& store);
 
 // Of all the cells, or of one shard's.
 Workload find_workload(const study::Plan& plan, const Stored& stored,

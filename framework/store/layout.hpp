@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/cell.hpp"
+#include "core/hash.hpp"
 #include "core/lists.hpp"
 #include "core/outline.hpp"
 
@@ -17,7 +18,7 @@ struct Ingredients {
   std::string settings;
   std::string code;  // the plugins' binaries, and what they load
 
-  std::string key() const;
+  std::string key() const { return core::sha256({data, protocol, settings, code}).substr(0, 32); }
 };
 
 // The cells of one method on one data set: one for each split.

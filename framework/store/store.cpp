@@ -126,18 +126,14 @@ std::vector<core::Cell> Store::cells(std::size_t dataset, std::size_t method) co
   const auto read_trial = [&](Row row) {
     const core::FitCost cost{row.count(6), row.count(7), row.count(8), row.real(9), row.real(10), row.real(11)};
     cell_at(row).trials.push_back({static_cast<std::uint32_t>(row.count(2)), choices(parameters, row.count(2)),
-                                   row.real(3), row.blob<double>(4), decode<std::vector<core::Fact>>(row.text(5)),
-                                   cost});
+                                   row.real(3), row.blob<double>(4), decode<std::vector<core::Fact>>(row.text(5)), cost,
+                                   decode<std::optional<core::Calibrator>>(row.text(12))});
   };
   database_.select(R"(
       SELECT repeat, fold, setting, threshold, scores, facts, rows_asked, rows_added, rows_removed,
-             resample_seconds, fit_seconds, score_seconds FROM trials WHERE key = ? ORDER BY 1, 2, 3)",
+             resample_seconds, fit_seconds, score_seconds, coalesce(map, 'null')
+      FROM trials LEFT JOIN calibrators USING (key, repeat, fold, setting) WHERE key = ? ORDER BY 1, 2, 3)",
                    read_trial, key);
-  const auto read_calibrator = [&](Row row) {
-    for (core::Trial& trial : cell_at(row).trials)
-      if (trial.setting == row.count(2)) trial.calibrator = decode<core::Calibrator>(row.text(3));
-  };
-  database_.select("SELECT repeat, fold, setting, map FROM calibrators WHERE key = ?", read_calibrator, key);
   return all;
 }
 
@@ -208,12 +204,13 @@ void Store::commit() {
 
 void Store::set_layout(const Layout& layout) {
   may_spare_ = database_.path == store_file(database_.path.parent_path());
-  simd_level_ = simd_level_of(layout.outline);
   write([layout](Store& store) { store.write_layout(layout); });
 }
 
 void Store::put(const std::string& key, Position position, const core::Cell& cell) {
-  write([key, position, cell, level = simd_level_](Store& store) { store.write_cell(key, position, cell, level); });
+  write([key, position, cell, level = simd_level_of(*outline_)](Store& store) {
+    store.write_cell(key, position, cell, level);
+  });
 }
 
 void Store::write_layout(const Layout& layout) {

@@ -65,7 +65,6 @@ class Store : public Results {
   std::int64_t planned_at_ = 0;
   std::uint32_t shards_ = 0;
 
-  std::string simd_level_;  // of the process that set the layout
   bool may_spare_ = false;
   std::vector<std::function<void(Store&)>> unsaved_;  // the changes that neither file has committed
   std::unique_ptr<Store> spare_;
