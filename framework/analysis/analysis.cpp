@@ -41,4 +41,21 @@ Analysis::Analysis(const store::Results& results, const VisitCells& visit) : Mea
   }
 }
 
+Indices Analysis::methods_with_probabilities() const {
+  return where(pool().methods, [&](std::size_t method) {
+    return std::ranges::all_of(pool().datasets,
+                               [&](auto one) { return outcomes[one][method].reliability.has_value(); });
+  });
+}
+
+Reliability Analysis::mean_reliability(std::size_t method) const {
+  const auto each = [&](const auto& part) {
+    return mapped(pool().datasets, [&](std::size_t dataset) { return part(*outcomes[dataset][method].reliability); });
+  };
+  return {.overall = {stats::mean(each([](const Reliability& one) { return one.overall.predicted; })),
+                      stats::mean(each([](const Reliability& one) { return one.overall.observed; }))},
+          .line = {stats::median(each([](const Reliability& one) { return one.line.intercept; })),
+                   stats::median(each([](const Reliability& one) { return one.line.slope; }))}};
+}
+
 }  // namespace skewbench::analysis

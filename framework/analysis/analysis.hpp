@@ -32,6 +32,10 @@ struct Analysis : Measurements {
   const Ranking& ranking() const { return leading().overall; }
   const Pool& pool() const { return ranking().pool; }
   Judge judge() const { return {*this, lead, pool().datasets}; }
+
+  // On the ranked data sets, without bins or benefits. A line that fits badly can be far out, so that is the median.
+  Indices methods_with_probabilities() const;
+  Reliability mean_reliability(std::size_t method) const;
 };
 
 }  // namespace skewbench::analysis

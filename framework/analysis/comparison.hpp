@@ -48,8 +48,6 @@ struct Pool {
   Indices datasets_left_out;  // of those that are present
 };
 
-Pool make_pool(const Measurements& study, const Indices& methods);
-
 struct Ranking {
   std::size_t metric = 0;
   Pool pool;

@@ -56,9 +56,8 @@ struct Outcome {
   std::vector<Estimate> estimates;  // in the order of Measurements::metrics
   std::vector<FactValues> facts;
   std::vector<SweepPoint> sweep;
-  std::vector<double> roc;        // the mean TP rate at each of fp_rate_grid
-  std::vector<double> precision;  // the mean precision at each of recall_grid
-  bool calibrated = false;
+  std::vector<double> roc;                 // the mean TP rate at each of fp_rate_grid
+  std::vector<double> precision;           // the mean precision at each of recall_grid
   stats::Confusion counts;                 // summed over the cells
   std::optional<Reliability> reliability;  // where the method has probabilities, and the study looks at them
   double rows_asked = 0;                   // from here on, means over the cells

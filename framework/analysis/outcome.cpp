@@ -120,7 +120,6 @@ void add_cell(Outcome& result, const core::Cell& cell, const MeasuredTrial& kept
   add(result.resample_seconds, kept.trial.cost.resample_seconds);
   add(result.fit_seconds, kept.trial.cost.fit_seconds);
   add(result.score_seconds, kept.trial.cost.score_seconds);
-  result.calibrated = kept.trial.calibrator.has_value();
   auto& [tp, fp, tn, fn] = result.counts;
   result.counts = {tp + kept.counts.tp, fp + kept.counts.fp, tn + kept.counts.tn, fn + kept.counts.fn};
   result.skipped += cell.skips.empty() ? 0 : 1;

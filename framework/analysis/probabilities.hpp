@@ -24,11 +24,11 @@ struct Reliability {
   };
 
   Bin overall;
-  std::vector<Bin> bins;  // at most ten, the least probable first
+  std::vector<Bin> bins{};  // at most ten, the least probable first
   stats::CalibrationLine line;
 
   // At each of cost_ratios, the net benefit of calling a row positive when its probability is above 1 / (1 + ratio).
-  std::vector<double> net_benefits;
+  std::vector<double> net_benefits{};
 };
 
 Reliability reliability(stats::Scores probabilities, stats::Labels labels);

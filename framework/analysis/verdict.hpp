@@ -22,12 +22,9 @@ struct ResamplingAnswer {
   Pair pair;  // the most promising method with a sampler, and the baseline that settles the answer
 };
 
-// How the probabilities of the methods that resample agree with the share of positives.
-struct ProbabilityAnswer {
-  enum class Kind { right, inflated, deflated, off_without_resampling_too };
-
-  Kind kind;
-  std::size_t furthest;
+// Resampling has raised a method's mean probability far above the share of positives.
+struct Inflation {
+  std::size_t method;
   std::optional<std::size_t> plain;  // the nearest method with neither resampling nor weights
 };
 
@@ -38,18 +35,13 @@ struct Caution {
     mostly_positive,  // the positive class is the majority
     whole_test_part,  // `metric` counts more top rows than a test part has
     idle_sampler,
-    skipped_sampler,
     untuned_budget,
-    bagged_log_odds,
     tuned_on_test_rows,
-    one_holdout,
     grouped_holdout,
     time_blocks,
     control_absent,
-    control_not_compared,
     incomplete,  // left out of the pool
-    data_missing,
-    data_not_public
+    data_absent
   };
 
   Kind kind;
@@ -77,10 +69,9 @@ struct Verdict {
   std::optional<std::size_t> best{};   // none where no method has complete results
   Indices tied{};                      // the others at its rank
   std::optional<Standing> standing{};  // of the best among the others, where a test can tell
-  std::optional<Indices> unbeaten{};   // else, those that no test within a data set puts behind its best
   std::vector<ResamplingAnswer> resampling{};
   std::optional<Pair> ensemble{};  // the best that resamples inside, against the best that does not resample
-  std::optional<ProbabilityAnswer> probabilities{};
+  std::optional<Inflation> inflation{};
   std::vector<Warning> warnings{};  // leaks first
   std::vector<Caution> cautions{};
   std::vector<Suggestion> suggestions{};
@@ -88,15 +79,5 @@ struct Verdict {
 
 // It points into the analysis.
 Verdict decide(const Analysis& study);
-
-// A method's calibration on the ranked data sets. A line that fits badly can be far out, so the line's are medians.
-struct MeanReliability {
-  double predicted = 0;
-  double observed = 0;
-  stats::CalibrationLine line;
-};
-
-Indices methods_with_probabilities(const Analysis& study);
-MeanReliability mean_reliability(const Analysis& study, std::size_t method);
 
 }  // namespace skewbench::analysis

@@ -2,9 +2,6 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-#include <memory>
-
 #include "analysis/selection.hpp"
 #include "cli/commands.hpp"
 #include "core/text.hpp"
@@ -84,10 +81,8 @@ int report_untouched(const Arguments& arguments, const fs::path& folder, const s
   const std::vector<store::Shard> shards = store::stored_shards(folder);
   if (shards.empty()) return report_store(arguments, store::Store(store::store_file(folder), false), output);
 
-  std::string scratch = fs::temp_directory_path() / "skewbench-XXXXXX";
-  if (!core::Descriptor(mkstemp(scratch.data()))) throw std::system_error(errno, std::generic_category(), scratch);
-  const std::unique_ptr<const char, int (*)(const char*)> removal(scratch.c_str(), unlink);
-  store::Store store(scratch, true);
+  const store::ScratchFile scratch;
+  store::Store store(scratch.path(), true);
   if (fs::exists(store::store_file(folder))) store.absorb(store::Store(store::store_file(folder), false));
   for (const store::Shard shard : shards) store.absorb(store::Store(store::store_file(folder, shard), false));
   return report_store(arguments, store, output);

@@ -47,14 +47,6 @@ std::string marker_path(std::size_t style, double radius) {
   return path + 'z';
 }
 
-// Whether the line from `from` to `to` passes through `middle`, as far as an eye can tell.
-bool passes_through(Point from, Point middle, Point to) {
-  const Point first{middle.x - from.x, middle.y - from.y};
-  const Point second{to.x - middle.x, to.y - middle.y};
-  const double area = std::abs(first.x * second.y - first.y * second.x);
-  return first.x * second.x + first.y * second.y >= 0 && area <= 0.05 * std::hypot(to.x - from.x, to.y - from.y);
-}
-
 double letter_width(const Character& letter) {
   const char32_t code = letter.code;
   const auto among = [&](std::u32string_view letters) { return letters.find(code) != std::u32string_view::npos; };
@@ -96,11 +88,7 @@ std::string elided(std::string_view text, double width, const Font& font) {
 void Canvas::line(std::span<const Point> points, const Stroke& stroke) {
   if (points.size() < 2) return;
   body_ += "<path d=\"M" + place(points.front());
-  for (std::size_t i = 1, last = 0; i < points.size(); ++i) {
-    if (i + 1 < points.size() && passes_through(points[last], points[i], points[i + 1])) continue;
-    body_ += ' ' + place(points[i]);
-    last = i;
-  }
+  for (const Point point : points.subspan(1)) body_ += ' ' + place(point);
   body_ += fmt::format(R"(" fill="none" stroke="{}")", stroke.colour);
   if (stroke.width != 1) body_ += fmt::format(" stroke-width=\"{}\"", stroke.width);
   if (!stroke.dashes.empty()) body_ += fmt::format(" stroke-dasharray=\"{}\"", stroke.dashes);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <tuple>
 
 namespace skewbench::render {
 namespace {
@@ -25,12 +24,6 @@ struct Box {
 
   double width() const { return right - left; }
   double height() const { return bottom - top; }
-  bool meets(const Box& other) const {
-    return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
-  }
-  bool holds(const Box& other) const {
-    return left <= other.left && other.right <= right && top <= other.top && other.bottom <= bottom;
-  }
 };
 
 bool shown(const Panel& panel, Point point) { return panel.x.can_show(point.x) && panel.y.can_show(point.y); }
@@ -65,7 +58,6 @@ class Plot {
   void draw() {
     draw_axes();
     for (const Trace& trace : panel_.traces) draw(trace);
-    if (panel_.name_points) name_points();
   }
 
  private:
@@ -134,32 +126,6 @@ class Plot {
     }
   }
 
-  // A label takes the first place beside its point that is clear of every marker and label. Else the legend must do.
-  void name_points() {
-    std::vector<Box> taken;
-    for (const Trace& trace : panel_.traces)
-      for (const Point at : pixels(trace)) taken.push_back({at.x - 7, at.y - 7, at.x + 7, at.y + 7});
-    for (const Trace& trace : panel_.traces) {
-      const std::vector<Point> points = pixels(trace);
-      if (points.empty()) continue;
-      const Point at = points.back();
-      const std::string label = elided(trace.label, longest_label, tick_font);
-      const double width = text_width(label, tick_font);
-      for (const auto& [anchor, x, y] : {std::tuple(Anchor::start, at.x + 9, at.y),
-                                         {Anchor::end, at.x - 9, at.y},
-                                         {Anchor::middle, at.x, at.y - 15},
-                                         {Anchor::middle, at.x, at.y + 15}}) {
-        const double left = x - (anchor == Anchor::start ? 0 : anchor == Anchor::end ? width : width / 2);
-        const Box box{left, y - 7, left + width, y + 7};
-        if (!frame_.holds(box) || std::ranges::any_of(taken, [&](const Box& other) { return box.meets(other); }))
-          continue;
-        canvas_.text({x, y}, label, {anchor, tick_font.size});
-        taken.push_back(box);
-        break;
-      }
-    }
-  }
-
   Canvas& canvas_;
   const Panel& panel_;
   Box room_;
@@ -207,10 +173,9 @@ double draw_legend(Canvas& canvas, const std::vector<const Trace*>& entries, dou
 
 }  // namespace
 
-std::string draw_chart(const std::string& title, const std::vector<Panel>& panels, std::size_t run) {
+std::string draw_chart(const std::string& title, const std::vector<Panel>& panels) {
   const std::size_t count = std::max<std::size_t>(1, panels.size());
-  const std::size_t usual = count == 4 ? 2 : count > 9 ? 4 : std::min<std::size_t>(count, 3);
-  const std::size_t columns = run >= 2 && run <= 4 && run < count ? run : usual;
+  const std::size_t columns = count == 4 ? 2 : std::min<std::size_t>(count, count > 9 ? 4 : 3);
   constexpr std::array<Point, 4> sizes{{{640, 440}, {420, 340}, {350, 300}, {290, 250}}};
   const std::vector<const Trace*> entries = legend_entries(panels);
   const Point size = count == 1 && entries.size() > 12 ? Point{960, 560} : sizes[columns - 1];

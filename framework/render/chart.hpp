@@ -63,12 +63,10 @@ struct Panel {
   Axis x{};
   Axis y{};
   std::vector<Trace> traces{};
-  bool name_points = false;  // write each trace's label beside its last point, where there is room
 };
 
-// A grid of panels. Traces with the same label share an entry in the legend. Panels that come in runs of two
-// to four get a row for each run.
-std::string draw_chart(const std::string& title, const std::vector<Panel>& panels, std::size_t run = 1);
+// A grid of panels. Traces with the same label share an entry in the legend.
+std::string draw_chart(const std::string& title, const std::vector<Panel>& panels);
 
 // The critical-difference diagram of Demšar (JMLR 7, 2006).
 struct RankDiagram {

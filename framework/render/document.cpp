@@ -8,26 +8,6 @@
 #include "render/characters.hpp"
 
 namespace skewbench::render {
-namespace {
-
-TableParts fill_parts(std::size_t stub, const std::vector<std::size_t>& widths, std::size_t width) {
-  std::vector<std::size_t> start(stub);
-  std::iota(start.begin(), start.end(), 0);
-  const std::size_t stub_width = std::accumulate(widths.begin(), widths.begin() + stub, std::size_t{0});
-  TableParts all{start};
-  std::size_t used = stub_width;
-  for (std::size_t column = stub; column < widths.size(); ++column) {
-    if (used + widths[column] > width && all.back().size() > stub) {
-      all.push_back(start);
-      used = stub_width;
-    }
-    all.back().push_back(column);
-    used += widths[column];
-  }
-  return all;
-}
-
-}  // namespace
 
 void append(Document& document, Document more) { std::ranges::move(more, std::back_inserter(document)); }
 
@@ -69,14 +49,21 @@ std::vector<std::size_t> column_widths(const TextGrid& lines, std::size_t gap) {
 }
 
 TableParts cut_to_width(const Table& table, const std::vector<std::size_t>& widths, std::size_t width) {
-  auto best = fill_parts(table.stub, widths, width);
-  // The narrowest limit that needs no more parts leaves no last part with a single column.
-  for (; best.size() > 1 && width > 0; --width) {
-    auto narrower = fill_parts(table.stub, widths, width - 1);
-    if (narrower.size() > best.size()) break;
-    best = std::move(narrower);
+  const std::size_t stub = table.stub;
+  std::vector<std::size_t> start(stub);
+  std::iota(start.begin(), start.end(), 0);
+  const std::size_t stub_width = std::accumulate(widths.begin(), widths.begin() + stub, std::size_t{0});
+  TableParts all{start};
+  std::size_t used = stub_width;
+  for (std::size_t column = stub; column < widths.size(); ++column) {
+    if (used + widths[column] > width && all.back().size() > stub) {
+      all.push_back(start);
+      used = stub_width;
+    }
+    all.back().push_back(column);
+    used += widths[column];
   }
-  return best;
+  return all;
 }
 
 }  // namespace skewbench::render

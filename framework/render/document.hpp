@@ -86,7 +86,7 @@ Table transposed(const Table& table, std::string corner);
 using TextGrid = std::vector<std::vector<std::string>>;
 std::vector<std::size_t> column_widths(const TextGrid& lines, std::size_t gap);
 
-// The columns of each of the even parts that are at most `width` characters wide, if one column allows that.
+// The columns of each of the parts that are at most `width` characters wide, if one column allows that.
 using TableParts = std::vector<std::vector<std::size_t>>;
 TableParts cut_to_width(const Table& table, const std::vector<std::size_t>& widths, std::size_t width);
 

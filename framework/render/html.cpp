@@ -40,8 +40,6 @@ summary h2 { display: inline; margin: 0 0 0 .3rem; border: 0; font-size: 1.05rem
 pre { max-height: 32rem; padding: .7rem 1rem; overflow: auto; border-radius: 4px; background: var(--wash); font-size: .85rem; }
 .table { width: fit-content; max-width: 100%; overflow: auto; border-block: 2px solid var(--ink); }
 .table.long { max-height: min(78vh, 48rem); }
-.table.wide { max-width: calc(50% + 50vw - 1.25rem); }
-.wide th { white-space: normal; }
 table { border-collapse: separate; border-spacing: 0; font-size: .88rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .28rem 1rem .28rem .7rem; background: #fff; text-align: right; vertical-align: top; white-space: nowrap; }
 thead th { position: sticky; top: 0; z-index: 2; border-bottom: 1px solid var(--ink); vertical-align: bottom; }
@@ -50,8 +48,6 @@ thead tr > :first-child { z-index: 3; }
 tbody tr:nth-child(even) td { background: var(--wash); }
 tbody tr:hover td { background: #e7f0f8; }
 .text { text-align: left; }
-.lengthy { width: 22rem; min-width: 14rem; white-space: normal; overflow-wrap: anywhere; }
-th.lengthy { width: 14rem; }
 .footer td { font-weight: 600; }
 tr:not(.footer) + .footer td { border-top: 1px solid var(--ink); }
 .best { color: var(--accent); font-weight: 700; }
@@ -67,27 +63,15 @@ figure svg { max-width: 100%; height: auto; }
 </style>
 )";
 
-// Any other text in a table keeps to one line.
-bool lengthy(const std::string& text) { return text.size() > 44 && display_width(text) > 44; }
-
 std::string html_entry(const TableCell& entry, const TableColumn& column) {
   constexpr std::array<std::string_view, 5> tones{"", "best", "behind", "absent", "failure"};
   std::string classes(tones.at(static_cast<std::size_t>(entry.tone)));
   if (!column.numeric) classes += classes.empty() ? "text" : " text";
-  if (lengthy(entry.text)) classes += " lengthy";
   std::string text = classes.empty() ? "<td>" : "<td class=\"" + classes + "\">";
   text += escape_xml(entry.text);
   if (entry.tone == TableCell::Tone::behind) text += "<i>↓</i>";
   if (!entry.detail.empty()) text += "<small>" + escape_xml(entry.detail) + "</small>";
   return text + "</td>";
-}
-
-// In a wide table, smote+weighted-svm may break before its plus sign.
-std::string html_heading(const TableColumn& column, bool wide) {
-  const std::string text = escape_xml(column.heading);
-  const char* style = column.numeric ? "" : " class=\"text\"";
-  if (lengthy(column.heading)) style = " class=\"lengthy\"";
-  return fmt::format("<th{}>{}</th>", style, wide ? core::join(core::split(text, '+'), "<wbr>+") : text);
 }
 
 struct Html {
@@ -123,15 +107,15 @@ struct Html {
   std::string operator()(const Table& table) const {
     std::string text = table.title.empty() ? "" : (*this)(Heading{table.title, 3});
     const bool is_long = table.rows.size() > 32;
-    const bool wide = table.columns.size() > 8;
     // Some browsers hide their scroll bars.
     std::vector<std::string> hidden;
     if (is_long) hidden.push_back(core::counted(table.rows.size(), "row"));
     if (table.columns.size() > 12) hidden.push_back(core::counted(table.columns.size() - table.stub, "column"));
     if (!hidden.empty()) text += fmt::format("<p class=\"note\">Scroll for all {}.</p>\n", core::join(hidden, " and "));
-    text += fmt::format("<div class=\"table{}{}\" tabindex=\"0\"{}><table>\n<thead><tr>", is_long ? " long" : "",
-                        wide ? " wide" : "", table.id.empty() ? "" : " id=\"table-" + table.id + '"');
-    for (const TableColumn& column : table.columns) text += html_heading(column, wide);
+    text += fmt::format("<div class=\"table{}\" tabindex=\"0\"{}><table>\n<thead><tr>", is_long ? " long" : "",
+                        table.id.empty() ? "" : " id=\"table-" + table.id + '"');
+    for (const TableColumn& column : table.columns)
+      text += (column.numeric ? "<th>" : "<th class=\"text\">") + escape_xml(column.heading) + "</th>";
     text += "</tr></thead>\n<tbody>\n";
     for (const std::vector<TableCell>& row : table.rows) {
       text += &row >= table.rows.data() + table.rows.size() - table.footer ? "<tr class=\"footer\">" : "<tr>";

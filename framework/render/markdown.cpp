@@ -82,13 +82,8 @@ struct Markdown {
 
     std::vector<std::string> parts;
     if (!table.title.empty()) parts.push_back((*this)(Heading{table.title, 3}));
-    for (const auto& columns : cut_to_width(table, column_widths(lines, 3), 170)) {
-      std::string& part = parts.emplace_back();
-      for (const auto& line : lines) {
-        for (const std::size_t column : columns) part += "| " + line[column] + ' ';
-        part += "|\n";
-      }
-    }
+    std::string& grid = parts.emplace_back();
+    for (const auto& line : lines) grid += "| " + core::join(line, " | ") + " |\n";
     for (const std::string& note : table.notes) parts.push_back(markdown_line(note) + '\n');
     return core::join(parts, "\n");
   }

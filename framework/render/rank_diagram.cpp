@@ -17,56 +17,26 @@ constexpr double longest_name = 280;
 struct RankAxis {
   double left = 0;
   double length = 0;
-  std::size_t first = 1;
   std::size_t last = 2;
 
-  double at(double rank) const { return left + (rank - first) / (last - first) * length; }
+  double at(double rank) const { return left + (rank - 1) / (last - 1) * length; }
 };
-
-// The whole ranks around those of the methods, and as many more as the critical difference needs.
-RankAxis rank_axis(const RankDiagram& diagram, double left) {
-  const std::size_t count = diagram.items.size();
-  RankAxis axis{left, count > 15 ? 520.0 : 400.0, static_cast<std::size_t>(diagram.items.front().rank),
-                static_cast<std::size_t>(std::ceil(diagram.items.back().rank))};
-  const double span = std::clamp(diagram.critical_difference, 1.0, count - 1.0);
-  while (axis.last - axis.first < span) axis.first > 1 ? --axis.first : ++axis.last;
-  return axis;
-}
 
 void draw_axis(Canvas& canvas, const RankAxis& axis, double critical_difference) {
   canvas.line({axis.left, axis_y}, {axis.left + axis.length, axis_y}, {});
-  const std::size_t span = axis.last - axis.first;
-  const std::size_t step = span < 15 ? 1 : (span + 50) / 50 * 5;
-  for (std::size_t rank = axis.first; rank <= axis.last; ++rank) {
+  const std::size_t step = axis.last <= 15 ? 1 : (axis.last + 49) / 50 * 5;
+  for (std::size_t rank = 1; rank <= axis.last; ++rank) {
     const bool named = rank == 1 || rank % step == 0;
     canvas.line({axis.at(rank), axis_y - (named ? 6 : 3)}, {axis.at(rank), axis_y}, {});
     if (named) canvas.text({axis.at(rank), axis_y - 15}, std::to_string(rank), {Anchor::middle, 11});
   }
   // With few data sets the critical difference is longer than the axis, and only its value is given.
   const double y = axis_y - 36;
-  const double end = axis.at(axis.first + critical_difference);
+  const double end = axis.at(1 + critical_difference);
   canvas.text({axis.left - 8, y}, fmt::format("CD = {:.2f}", critical_difference), {Anchor::end, 11});
   if (end > axis.left + axis.length) return;
   canvas.line({axis.left, y}, {end, y}, {});
   for (const double x : {axis.left, end}) canvas.line({x, y - 4}, {x, y + 4}, {});
-}
-
-struct Bar {
-  double from = 0;
-  double to = 0;
-  double y = 0;
-};
-
-// Each bar takes the highest line on which it clears the others.
-std::vector<Bar> place_bars(const RankAxis& axis, const RankDiagram& diagram) {
-  std::vector<Bar> bars;
-  for (const auto& [first, last] : diagram.groups) {
-    Bar bar{axis.at(diagram.items[first].rank) - 3, axis.at(diagram.items[last].rank) + 3, axis_y + 11};
-    while (std::ranges::any_of(bars, [&](const Bar& other) { return other.y == bar.y && other.to + 12 > bar.from; }))
-      bar.y += 7;
-    bars.push_back(bar);
-  }
-  return bars;
 }
 
 }  // namespace
@@ -77,15 +47,15 @@ std::string draw_ranks(const RankDiagram& diagram) {
   double margin = 0;
   for (const auto& item : diagram.items) margin = std::max(margin, text_width(elided(item.label, longest_name)));
   margin += 80;
-  const RankAxis axis = rank_axis(diagram, margin);
+  const RankAxis axis{margin, count > 15 ? 520.0 : 400.0, count};
   const double width = 2 * margin + axis.length;
 
   Canvas canvas;
   const Font heading{Anchor::middle, 13, true};
   canvas.text({width / 2, 15}, elided(diagram.title, width - 20, heading), heading);
   draw_axis(canvas, axis, diagram.critical_difference);
-  const std::vector<Bar> bars = place_bars(axis, diagram);
-  const double top = (bars.empty() ? axis_y : std::ranges::max(bars, {}, &Bar::y).y) + 20;
+  const auto bar_height = [](std::size_t bar) { return axis_y + 11 + 7.0 * bar; };
+  const double top = bar_height(diagram.groups.size()) + 13;
   constexpr double line_height = 20;
   for (std::size_t i = 0; i < count; ++i) {
     const RankDiagram::Item& item = diagram.items[i];
@@ -100,7 +70,9 @@ std::string draw_ranks(const RankDiagram& diagram) {
                 {left ? Anchor::start : Anchor::end, 10});
     canvas.text({end.x + outward * 11, end.y}, elided(item.label, longest_name), {left ? Anchor::end : Anchor::start});
   }
-  for (const Bar& bar : bars) canvas.line({bar.from, bar.y}, {bar.to, bar.y}, {"#222", 3.5});
+  for (std::size_t i = 0; i < diagram.groups.size(); ++i)
+    canvas.line({axis.at(diagram.items[diagram.groups[i].first].rank) - 3, bar_height(i)},
+                {axis.at(diagram.items[diagram.groups[i].last].rank) + 3, bar_height(i)}, {"#222", 3.5});
   const double bottom = top + on_left * line_height;
   canvas.text({width / 2, bottom + 4}, diagram.note, {Anchor::middle, 11});
   return canvas.svg(width, bottom + 16, diagram.title);

@@ -35,20 +35,6 @@ TextGrid terminal_grid(const Table& table) {
   return lines;
 }
 
-// A name that would leave no room for the figures beside it goes on in the lines below.
-TextGrid with_long_cells_broken(const TextGrid& lines, std::size_t width) {
-  TextGrid all;
-  for (const std::vector<std::string>& line : lines) {
-    const std::size_t first = all.size();
-    for (std::size_t column = 0; column < line.size(); ++column) {
-      const std::vector<std::string> pieces = broken_lines(line[column], width, width);
-      all.resize(std::max(all.size(), first + pieces.size()), std::vector<std::string>(line.size()));
-      for (std::size_t i = 0; i < pieces.size(); ++i) all[first + i][column] = pieces[i];
-    }
-  }
-  return all;
-}
-
 struct Terminal {
   std::size_t width;
 
@@ -75,13 +61,11 @@ struct Terminal {
 
   std::string operator()(const Table& table) const {
     TextGrid lines = terminal_grid(table);
-    const std::size_t widest = std::max<std::size_t>(width / 2 - 2, 38);
-    const std::vector<std::size_t> widths = column_widths(with_long_cells_broken(lines, widest), 2);
+    const std::vector<std::size_t> widths = column_widths(lines, 2);
     std::vector<std::string> rule(widths.size());
     std::ranges::transform(widths, rule.begin(), [](std::size_t room) { return std::string(room - 2, '-'); });
     if (table.footer > 0) lines.insert(lines.end() - table.footer, rule);
     lines.insert(lines.begin() + 1, rule);
-    lines = with_long_cells_broken(lines, widest);
     std::vector<std::string> parts;
     for (const auto& columns : cut_to_width(table, widths, width + 2)) {
       std::string& part = parts.emplace_back();

@@ -149,7 +149,8 @@ def test_a_skip_while_tuning_counts_once_a_cell_and_a_chain_inherits_it():
 def test_the_protocol_has_the_defaults_of_a_later_step():
     skewbench("run", "blobs.csv", "--sampler", "smote", "--sampler", "cleaned:use=smote,then=enn", "--classifier",
               "knn", *ONE_FOLD)
-    assert "cleaned: as smote, with then = enn, then.k = 3" in Path("out/tables.md").read_text()
+    line = Path("out/tables.md").read_text().split("- cleaned: ")[1].splitlines()[0]
+    assert line.startswith("smote with then = enn, ") and "then.k = 3" in line
 
 
 def test_bagged_probabilities_come_with_a_caution_that_a_paper_has_without_its_advice():

@@ -9,16 +9,10 @@ void place_best(const Analysis& study, Verdict& verdict) {
   verdict.best = ranking.order[0];
   verdict.tied = where(others, [&](std::size_t method) { return ranking.place(method) == 1; });
   const std::vector<Pair>& pairs = study.leading().pairs();
-  if (!pairs.empty() && !ranking.too_few()) {
-    verdict.standing.emplace();
-    for (const std::size_t method : others)
-      if (const std::optional<Pair> pair = find_pair(pairs, ranking.order[0], method)) verdict.standing->add(*pair);
-  } else if (!study.leading().within[ranking.pool.datasets[0]].pairs.empty()) {
-    verdict.unbeaten = where(ranking.order, [&](std::size_t method) {
-      return std::ranges::none_of(ranking.pool.datasets,
-                                  [&](std::size_t dataset) { return study.leading().within[dataset].behind(method); });
-    });
-  }
+  if (pairs.empty() || ranking.too_few()) return;
+  verdict.standing.emplace();
+  for (const std::size_t method : others)
+    if (const std::optional<Pair> pair = find_pair(pairs, ranking.order[0], method)) verdict.standing->add(*pair);
 }
 
 // A study of many data sets, or of a control on several, is about its methods, and no one wants a model from it.
@@ -58,7 +52,7 @@ Verdict decide(const Analysis& study) {
   place_best(study, verdict);
   verdict.resampling = judge_resampling(study);
   verdict.ensemble = judge_ensembles(study);
-  verdict.probabilities = judge_probabilities(study);
+  verdict.inflation = find_inflation(study);
   verdict.suggestions = suggest_models(study, *verdict.best);
   return verdict;
 }

@@ -14,7 +14,7 @@ Indices mostly_positive(const Analysis& study);
 ResamplingAnswer judge_sampler(const Analysis& study, const Gains& gains, std::size_t method);
 std::vector<ResamplingAnswer> judge_resampling(const Analysis& study);
 std::optional<Pair> judge_ensembles(const Analysis& study);
-std::optional<ProbabilityAnswer> judge_probabilities(const Analysis& study);
+std::optional<Inflation> find_inflation(const Analysis& study);
 std::vector<Caution> find_cautions(const Analysis& study);
 
 }  // namespace skewbench::analysis

@@ -69,48 +69,26 @@ std::optional<Pair> judge_ensembles(const Analysis& study) {
   return find_pair(study.leading().pairs(), inside[0], without[0]).value_or(untested);
 }
 
-Indices methods_with_probabilities(const Analysis& study) {
-  return where(study.pool().methods, [&](std::size_t method) {
-    return std::ranges::all_of(study.pool().datasets,
-                               [&](std::size_t one) { return study.outcomes[one][method].reliability.has_value(); });
-  });
-}
-
-MeanReliability mean_reliability(const Analysis& study, std::size_t method) {
-  const auto each = mapped(study.pool().datasets, [&](auto one) { return *study.outcomes[one][method].reliability; });
-  const auto overall = mapped(each, &Reliability::overall);
-  const auto lines = mapped(each, &Reliability::line);
-  return {stats::mean(mapped(overall, &Reliability::Bin::predicted)),
-          stats::mean(mapped(overall, &Reliability::Bin::observed)),
-          {stats::median(mapped(lines, &stats::CalibrationLine::intercept)),
-           stats::median(mapped(lines, &stats::CalibrationLine::slope))}};
-}
-
-std::optional<ProbabilityAnswer> judge_probabilities(const Analysis& study) {
-  using enum ProbabilityAnswer::Kind;
+std::optional<Inflation> find_inflation(const Analysis& study) {
+  const auto excess = [&](std::size_t method) {
+    const auto [predicted, observed] = study.mean_reliability(method).overall;
+    return (predicted - observed) / std::min(observed, 1 - observed);
+  };
   Indices resampled;
   Indices plain;
-  for (const std::size_t method : methods_with_probabilities(study)) {
+  for (const std::size_t method : study.methods_with_probabilities()) {
     const core::MethodInfo& info = study.method_info(method);
     if (resamples(info) && !idle(study, method)) resampled.push_back(method);
     if (!resamples(info) && !correction(info.classifier).weights) plain.push_back(method);
   }
   if (resampled.empty()) return std::nullopt;
-  const auto error = [&](std::size_t method) {
-    const MeanReliability mean = mean_reliability(study, method);
-    return std::abs(mean.predicted - mean.observed);
-  };
-  const std::size_t furthest = std::ranges::max(resampled, {}, error);
-  const MeanReliability mean = mean_reliability(study, furthest);
-  const double rarer_share = std::min(mean.observed, 1 - mean.observed);
-  if (error(furthest) <= rarer_share / 4) return ProbabilityAnswer{right, furthest, std::nullopt};
-
-  // Where a calibrated or a plain classifier is as far off, the cause is something else, such as drift.
-  const auto nearest = plain.empty() ? std::nullopt : std::optional(std::ranges::min(plain, {}, error));
-  if (study.outcomes[study.pool().datasets[0]][furthest].calibrated ||
-      (nearest && error(*nearest) >= error(furthest) / 2))
-    return ProbabilityAnswer{off_without_resampling_too, furthest, nearest};
-  return ProbabilityAnswer{mean.predicted > mean.observed ? inflated : deflated, furthest, nearest};
+  const std::size_t furthest = std::ranges::max(resampled, {}, excess);
+  if (excess(furthest) <= 0.25) return std::nullopt;
+  if (plain.empty()) return Inflation{furthest, std::nullopt};
+  // Where a plain classifier is about as far off, the cause is something else, such as drift.
+  const std::size_t nearest = std::ranges::min(plain, {}, [&](std::size_t one) { return std::abs(excess(one)); });
+  if (2 * std::abs(excess(nearest)) >= excess(furthest)) return std::nullopt;
+  return Inflation{furthest, nearest};
 }
 
 }  // namespace skewbench::analysis

@@ -1,10 +1,8 @@
-#include "report/paper/bibliography.hpp"
-
 #include <regex>
 
 #include "core/hash.hpp"
 #include "render/latex.hpp"
-#include "report/phrases.hpp"
+#include "report/paper/paper.hpp"
 
 namespace skewbench::report {
 namespace {

@@ -1,7 +1,6 @@
 #include "report/paper/paper.hpp"
 
 #include "render/latex.hpp"
-#include "report/paper/bibliography.hpp"
 #include "report/sections/sections.hpp"
 #include "report/verdict/verdict.hpp"
 

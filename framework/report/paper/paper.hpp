@@ -16,4 +16,19 @@ std::vector<SignedFile> paper_files(const Analysis& study, const Verdict& verdic
 // Whether section.tex shows this figure.
 bool in_section(const Figure& figure);
 
+// ---- bibliography.cpp: BibTeX entries from the citations of methods and the credits of data sets
+
+struct Reference {
+  std::string key;    // "chawla2002smote"
+  std::string label;  // for a paper without a bibliography: "Chawla et al., 2002"
+  std::string entry;
+};
+
+// Takes apart "Authors (Year), Title, Venue", with commas or with full stops. Any other text is kept whole.
+Reference parse_reference(std::string_view citation);
+
+Reference data_reference(const std::string& names, const std::string& credit);
+
+std::string bib_file(const std::vector<Reference>& references);
+
 }  // namespace skewbench::report

@@ -1,5 +1,4 @@
 // The curves, and quality against time.
-#include "report/pictures/panels.hpp"
 #include "report/pictures/pictures.hpp"
 
 namespace skewbench::report {
@@ -50,7 +49,6 @@ void add_curves(Document& document, const Analysis& study, const std::vector<Vie
   std::string how =
       fmt::format("averaged over {}s{}.", split_noun(study), views[0].datasets.size() > 1 ? " and then data sets" : "");
   if (study.outline.tune_on_test) how += " Each is at the best setting for " + metric_phrase(study, study.lead) + '.';
-  const std::size_t run = std::ranges::count(views, views[0].datasets, &View::datasets);
   const auto roc = [&](const View& view, std::size_t method) {
     std::vector<Point> points = mean_curve(study, view, method, fp_rate_grid, &Outcome::roc);
     points.insert(points.begin(), Point());
@@ -60,11 +58,11 @@ void add_curves(Document& document, const Analysis& study, const std::vector<Vie
     return mean_curve(study, view, method, recall_grid, &Outcome::precision);
   };
   document.emplace_back(Figure{"roc", "ROC curves, " + how,
-                               draw_chart("ROC curves", fill(study, views, roc_square(), Look::curve, roc), run)});
+                               draw_chart("ROC curves", fill(study, views, roc_square(), Look::curve, roc))});
   document.emplace_back(
       Figure{"precision-recall", "Precision-recall curves, " + how,
              draw_chart("Precision-recall curves",
-                        fill(study, views, unit_square("Recall", "Precision"), Look::curve, precision), run)});
+                        fill(study, views, unit_square("Recall", "Precision"), Look::curve, precision))});
 }
 
 Figure quality_against_time(const Analysis& study) {
@@ -72,8 +70,7 @@ Figure quality_against_time(const Analysis& study) {
     const auto seconds = mapped(view.datasets, [&](std::size_t one) { return study.outcomes[one][method].seconds; });
     return std::vector<Point>{{std::max(1e-6, stats::mean(seconds)), study.judge().mean(method)}};
   };
-  const Panel blank{
-      .x = {"Seconds for one " + split_noun(study), true}, .y = {metric_title(study, study.lead)}, .name_points = true};
+  const Panel blank{.x = {"Seconds for one " + split_noun(study), true}, .y = {metric_title(study, study.lead)}};
   const View view{scope_name(study), study.pool().datasets, study.pool().methods};
   return {"quality-time",
           "Quality against the time that one " + split_noun(study) + " took, tuning included; both are means.",

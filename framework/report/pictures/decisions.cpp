@@ -1,5 +1,4 @@
 // How far the probabilities can be trusted, and what the calls cost.
-#include "report/pictures/panels.hpp"
 #include "report/pictures/pictures.hpp"
 
 namespace skewbench::report {
@@ -21,7 +20,7 @@ Figure reliability_figure(const Analysis& study, const Indices& methods) {
   for (Panel& panel : panels) {
     double reach = 0;
     for (Trace& trace : panel.traces) {
-      const auto [intercept, slope] = mean_reliability(study, trace.style).line;
+      const auto [intercept, slope] = study.mean_reliability(trace.style).line;
       trace.aside = fmt::format("intercept {}, slope {}", number(intercept, 2), number(slope, 2));
       for (const Point point : trace.points) reach = std::max({reach, point.x, point.y});
     }
@@ -81,7 +80,7 @@ Figure cost_figure(const Analysis& study, const Indices& probable) {
 Document decision_figures(const Analysis& study) {
   const bool budgets = std::ranges::any_of(study.metrics, [](stats::Metric metric) { return metric.argument > 0; });
   if (study.pool().datasets.empty() || !(study.looks_at_probabilities || budgets)) return {};
-  const Indices methods = methods_with_probabilities(study);
+  const Indices methods = study.methods_with_probabilities();
   if (methods.empty()) return {cost_figure(study, methods)};
   return {reliability_figure(study, methods), cost_figure(study, methods)};
 }

@@ -1,7 +1,6 @@
 // How a metric moves with a parameter: one that is tuned on the test rows, or one that the study varies.
 #include <map>
 
-#include "report/pictures/panels.hpp"
 #include "report/pictures/pictures.hpp"
 
 namespace skewbench::report {

@@ -125,12 +125,12 @@ Document time_table(const Analysis& study) {
 }
 
 Document calibration_table(const Analysis& study) {
-  const Indices methods = methods_with_probabilities(study);
+  const Indices methods = study.methods_with_probabilities();
   if (methods.empty()) return {};
-  const auto means = mapped(methods, [&](std::size_t method) { return mean_reliability(study, method); });
+  const auto means = mapped(methods, [&](std::size_t method) { return study.mean_reliability(method); });
   Table table = table_of_methods(study, methods, "calibration", "Calibration on " + scope_name(study));
-  add_column(table, "Mean probability", [&](std::size_t place) { return percent(means[place].predicted); });
-  add_column(table, "Positive rows", [&](std::size_t place) { return percent(means[place].observed); });
+  add_column(table, "Mean probability", [&](std::size_t place) { return percent(means[place].overall.predicted); });
+  add_column(table, "Positive rows", [&](std::size_t place) { return percent(means[place].overall.observed); });
   add_column(table, "Intercept", [&](std::size_t place) { return number(means[place].line.intercept, 2); });
   add_column(table, "Slope", [&](std::size_t place) { return number(means[place].line.slope, 2); });
   table.notes = {

@@ -116,23 +116,6 @@ Table published_table(const Analysis& study, const std::string& name, std::size_
   return table;
 }
 
-// Sentences on the rows that are in no table. A metric that the study leaves out is a choice; the rest may be slips.
-std::string unmatched_rows(const Analysis& study) {
-  std::vector<std::string> metrics;
-  std::vector<std::string> others;
-  for (const Published& row : study.unmatched) {
-    if (const auto metric = stats::find_metric(row.metric); metric && !contains(study.metrics, *metric))
-      add_once(metrics, metric_phrase(*metric));
-    else
-      others.push_back(fmt::format("{} of {} on {}", row.metric, row.method, row.dataset));
-  }
-  const std::string slips =
-      fmt::format("The study has no such data set, method or fact for {} of the published file: {}.",
-                  core::counted(others.size(), "row"), listed(others, 1));
-  const std::string choices = "The published file also has " + listed(metrics) + ", which this study does not report.";
-  return prose({metrics.empty() ? "" : choices, others.empty() ? "" : slips});
-}
-
 }  // namespace
 
 std::string published_count(const Analysis& study) {
@@ -148,11 +131,13 @@ std::string published_count(const Analysis& study) {
       "The mean gap to the published figures, negative where this study does worse, is {}. Of {}, {} {} "
       "reproduced within {}.",
       listed(means), core::counted(compared, "published figure"), close, close == 1 ? "is" : "are", close_gap);
-  const std::size_t absent = std::ranges::count_if(
-      study.reproductions, [](const Reproduction& one) { return one.metric && one.estimate == nullptr; });
-  const std::string lacking = core::counted(absent, compared > 0 ? "further figure" : "published figure");
-  return prose({compared > 0 ? counts : "", absent > 0 ? "There is no result here for " + lacking + '.' : "",
-                unmatched_rows(study)});
+  const auto slips = mapped(
+      study.unmatched, [](const Published& row) { return row.metric + " of " + row.method + " on " + row.dataset; });
+  return prose(
+      {only_if(compared > 0, counts),
+       only_if(!slips.empty(),
+               fmt::format("The study has no such data set, method or metric for {} of the published file: {}.",
+                           core::counted(slips.size(), "row"), listed(slips, 2)))});
 }
 
 Document published_tables(const Analysis& study) {

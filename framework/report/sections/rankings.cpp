@@ -30,17 +30,6 @@ Table rank_table(const Analysis& study, const Ranking& ranking) {
   return table;
 }
 
-Table rank_overview(const Analysis& study) {
-  const Ranking& lead = study.ranking();
-  Table table = table_of_methods(study, lead.order, "ranks", "Mean ranks on " + scope_name(study) + optimism(study));
-  for (const MetricComparison& comparison : study.comparisons)
-    add_column(table, stats::title(study.metrics[comparison.metric]), [&](std::size_t place) {
-      return rank_cell(comparison.overall, place_of(comparison.overall.order, lead.order[place]));
-    });
-  if (!lead.too_few()) table.notes = {ranking_note(study, lead)};
-  return table;
-}
-
 }  // namespace
 
 TableCell rank_cell(const Ranking& ranking, std::size_t place) {
@@ -57,7 +46,6 @@ std::string ranking_note(const Analysis& study, const Ranking& ranking) {
 
 Document rankings(const Analysis& study) {
   Document document;
-  if (!study.ranking().pairs.empty()) document.emplace_back(rank_overview(study));
   const auto add = [&](const Ranking& ranking) {
     if (ranking.pairs.empty()) return;
     document.emplace_back(rank_table(study, ranking));

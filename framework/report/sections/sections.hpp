@@ -50,7 +50,7 @@ Document fact_tables(const Analysis& study);
 
 // ---- rankings.cpp
 
-// The mean ranks by every metric in one table, followed by each ranking's table and diagram.
+// Each ranking's table and diagram.
 Document rankings(const Analysis& study);
 
 // A mean rank with its mark, and the note that explains the mark.

@@ -37,20 +37,11 @@ Sentence caution_sentence(const Analysis& study, const Caution& caution) {
                  "Give fewer rows, or a share such as precision@1%.");
     case idle_sampler:
       return say("In {methods} the sampler changed no row, so those figures say nothing of whether resampling helps.");
-    case skipped_sampler:
-      return say("In {methods} a sampler raised an error in some fits, which went without it.");
     case untuned_budget:
       return say("No threshold or setting was chosen for {metric}, so a model may do much better by it.",
                  "Give a classifier threshold=tuned, and add --tune-metric {metric}.");
-    case bagged_log_odds:
-      return say("In {methods} the bags' log-odds are averaged, which can make the probabilities too sure.",
-                 "Give such a classifier calibrate=sigmoid.");
     case tuned_on_test_rows:
       return say("These figures are optimistic: each setting was chosen on the rows that test it.");
-    case one_holdout:
-      return say(
-          "One holdout has no folds: the 95% intervals are from a bootstrap over its rows, and leave out how another "
-          "training set would change the models.");
     case grouped_holdout:
       return say(
           "The bootstrap draws rows, not groups, so its intervals are too narrow where a group's rows are alike.");
@@ -59,15 +50,11 @@ Sentence caution_sentence(const Analysis& study, const Caution& caution) {
           "Time blocks are not independent draws: their spread includes drift and a growing training set, so intervals "
           "and p-values over them are only a guide.");
     case control_absent:
-      return say("The control, {control}, is not among these methods.");
-    case control_not_compared:
-      return say("The control is not compared as {methods}, for want of complete results or of a rival.");
+      return say("The control, {control}, has no complete results here, or no rival.");
     case incomplete:
       return {exclusions(study, study.pool())};
-    case data_missing:
-      return say("Not run, because the data is missing: {sets}.");
-    case data_not_public:
-      return say("Not run, because there is no public copy: {sets}.");
+    case data_absent:
+      return say("Not run, for want of the data: {sets}.");
   }
   return {};
 }

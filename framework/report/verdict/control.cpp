@@ -48,12 +48,10 @@ std::vector<Sentence> control_sentences(const Analysis& study) {
   std::vector<ControlTests> entrants = study.leading().controls;
   std::ranges::stable_sort(entrants, {}, [&](const ControlTests& one) { return ranking.place(one.method); });
   std::vector<Sentence> all{{control_opening(study)}};
-  if (entrants.size() > 4) {
-    all.push_back({"At its best rank, " + entrant_clause(study, entrants.front()) + '.'});
-    all.push_back({"At its worst rank, " + entrant_clause(study, entrants.back()) + '.'});
-  } else if (entrants.size() > 1) {
-    for (const ControlTests& one : entrants) all.push_back({entrant_clause(study, one) + '.'});
-  }
+  constexpr std::size_t most_sentences = 4;
+  if (entrants.size() > 1)
+    for (const ControlTests& one : std::span(entrants).first(std::min(entrants.size(), most_sentences)))
+      all.push_back({entrant_clause(study, one) + '.'});
   if (ranking.place(entrants[0].method) > 1)
     all.push_back({fmt::format("The first rank goes to {}, with a mean of {}.", study.method_name(ranking.order[0]),
                                number(ranking.means[0], decimals_of(study, study.lead)))});

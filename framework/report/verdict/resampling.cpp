@@ -53,27 +53,20 @@ Sentence answer_sentence(const Analysis& study, const ResamplingAnswer& answer) 
 
 Sentence ensemble_sentence(const Analysis& study, const Pair& pair) {
   const bool tested = !study.ranking().too_few() && find_pair(study.leading().pairs(), pair.a, pair.b);
-  const std::string rival = study.method_name(pair.b) + ", the best method without resampling,";
-  std::string lead = lead_clause(study, pair, rival, tested);
-  if (lead.ends_with(',')) lead.pop_back();
-  return {fmt::format("{}, the best ensemble that resamples inside, {}.", study.method_name(pair.a), lead)};
+  const std::string rival = "the best method without resampling (" + study.method_name(pair.b) + ')';
+  return {fmt::format("The best ensemble that resamples inside, {}, {}.", study.method_name(pair.a),
+                      lead_clause(study, pair, rival, tested))};
 }
 
-Sentence probability_sentence(const Analysis& study, const ProbabilityAnswer& answer) {
-  using enum ProbabilityAnswer::Kind;
-  const MeanReliability mean = mean_reliability(study, answer.furthest);
-  std::string figures =
-      fmt::format("those of {} average {} where {} of the test rows are positive", study.method_name(answer.furthest),
-                  percent(mean.predicted), percent(mean.observed));
-  if (answer.plain)
-    figures += fmt::format("; without resampling, {} gives {}", study.method_name(*answer.plain),
-                           percent(mean_reliability(study, *answer.plain).predicted));
-  if (answer.kind == right) return {"After resampling the probabilities are right on average: even " + figures + '.'};
-  if (answer.kind == off_without_resampling_too)
-    return {"The probabilities are off, and not through resampling alone: " + figures + '.'};
-  return {
-      fmt::format("Resampling {} the probabilities: {}.", answer.kind == inflated ? "inflated" : "deflated", figures),
-      "Give such a classifier calibrate=sigmoid before reading its output as a risk."};
+Sentence inflation_sentence(const Analysis& study, const Inflation& inflation) {
+  const auto [predicted, observed] = study.mean_reliability(inflation.method).overall;
+  std::string text = fmt::format(
+      "Resampling inflated the probabilities: those of {} average {} where {} of the test rows are positive",
+      study.method_name(inflation.method), percent(predicted), percent(observed));
+  if (inflation.plain)
+    text += fmt::format("; without resampling, {} gives {}", study.method_name(*inflation.plain),
+                        percent(study.mean_reliability(*inflation.plain).overall.predicted));
+  return {text + '.', "Give such a classifier calibrate=sigmoid before reading its output as a risk."};
 }
 
 }  // namespace
@@ -90,7 +83,7 @@ std::vector<Sentence> resampling_sentences(const Analysis& study, const Verdict&
     for (const ResamplingAnswer& answer : verdict.resampling) all.push_back(answer_sentence(study, answer));
     if (verdict.ensemble) all.push_back(ensemble_sentence(study, *verdict.ensemble));
   }
-  if (verdict.probabilities) all.push_back(probability_sentence(study, *verdict.probabilities));
+  if (verdict.inflation) all.push_back(inflation_sentence(study, *verdict.inflation));
   return all;
 }
 

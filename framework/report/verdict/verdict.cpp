@@ -1,7 +1,5 @@
 #include "report/verdict/verdict.hpp"
 
-#include <map>
-
 #include "report/sections/sections.hpp"
 
 namespace skewbench::report {
@@ -31,22 +29,7 @@ std::string rivals_sentences(const Analysis& study, const Verdict& verdict) {
     all.push_back(too_few(study.ranking()));
   else if (study.ranking().order.size() > 1)
     all.emplace_back("No test can tell it from the others: that needs a figure on each of several folds.");
-  if (const std::optional<Indices>& unbeaten = verdict.unbeaten)
-    all.push_back(
-        fmt::format("Within single data sets, {} of the {} methods always keep up with the best{} ({}, Holm, 5%).",
-                    unbeaten->size(), study.ranking().order.size(),
-                    only_if(!unbeaten->empty(), ": " + method_names(study, *unbeaten)), test_within(study)));
   return prose(all);
-}
-
-std::string other_metrics(const Analysis& study) {
-  std::map<std::size_t, std::vector<std::string>> won;
-  for (const MetricComparison& comparison : study.comparisons)
-    if (comparison.metric != study.lead && comparison.overall.order.size() > 1)
-      won[comparison.overall.order[0]].push_back(metric_phrase(study.metrics[comparison.metric]));
-  const auto parts =
-      mapped(won, [&](const auto& one) { return study.method_name(one.first) + " by " + listed(one.second); });
-  return parts.empty() ? "" : fmt::format("First on the other metrics: {}.", core::join(parts, "; "));
 }
 
 std::vector<Sentence> main_sentences(const Analysis& study, const Verdict& verdict) {
@@ -55,7 +38,6 @@ std::vector<Sentence> main_sentences(const Analysis& study, const Verdict& verdi
   std::vector<Sentence> all = controlled ? control_sentences(study) : std::vector<Sentence>();
   if (!controlled) all.push_back({prose({best_sentence(study, verdict), rivals_sentences(study, verdict)})});
   std::ranges::move(resampling_sentences(study, verdict), std::back_inserter(all));
-  if (!controlled) all.push_back({other_metrics(study)});
   return all;
 }
 

@@ -18,9 +18,7 @@ TEST_CASE("the best method stands against each other, and a tie goes to the simp
   CHECK(tied.best == 1);
   CHECK(tied.tied == Indices{0});
 
-  const Decided few(finding(3, baselines(), {4, 16, 12, 15}));
-  CHECK_FALSE(few.standing);
-  CHECK(few.unbeaten == Indices{1, 3});
+  CHECK_FALSE(Decided(finding(3, baselines(), {4, 16, 12, 15})).standing);
 }
 
 TEST_CASE("a sampler gets the least answer that any baseline gives it") {
@@ -114,7 +112,7 @@ TEST_CASE("a leak comes before other warnings, whatever their words") {
 TEST_CASE("every caution has its words") {
   const MadeUp results = finding(1, baselines(), {5, 10, 10, 15});
   const analysis::Analysis study(results);
-  for (int kind = 0; kind <= static_cast<int>(Limit::data_not_public); ++kind)
+  for (int kind = 0; kind <= static_cast<int>(Limit::data_absent); ++kind)
     if (const analysis::Caution caution{static_cast<Limit>(kind), {0}, {0}}; caution.kind != Limit::incomplete)
       CHECK(report::caution_sentence(study, caution).text.ends_with('.'));
 }

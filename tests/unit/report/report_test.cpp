@@ -146,8 +146,7 @@ TEST_CASE("published figures are judged by their own ±, or else by the reproduc
   CHECK(written.says("| set2 | a | 0.50 ± 0.10 | *no public copy* |"));
   CHECK(written.says("is -0.020 for a, -0.030 for b, +0.100 for c and -0.050 for d."));
   CHECK(written.says("Of 4 published figures, 1 is reproduced within 0.02."));
-  CHECK(written.says("1 row of the published file: tpr of a on other."));
-  CHECK(written.says("also has MCC, which this study does not report"));
+  CHECK(written.says("2 rows of the published file: tpr of a on other and mcc of a on set1."));
   CHECK(written.says("| set1 | 7 |"));
 }
 
@@ -189,7 +188,7 @@ TEST_CASE("the protocol writes lists as lists, and names the parameters that var
     return cell;
   };
   const Written written(results);
-  CHECK(written.says("- svm: C in {1, 10}, file = x/y; width and threshold set for each data set."));
+  CHECK(written.says("- svm: C in {1, 10}, file = x/y, width set for each data set, threshold set for each data set."));
   CHECK(written.says("We chose C for the best G-mean"));
   CHECK(written.says("A tuned threshold was set"));
 }

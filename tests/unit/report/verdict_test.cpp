@@ -1,7 +1,7 @@
 // What the verdict says of a control, of partial results, and of results that should not be trusted.
 #include <fmt/core.h>
 
-#include "report/paper/bibliography.hpp"
+#include "report/paper/paper.hpp"
 #include "written.hpp"
 
 using namespace skewbench;
@@ -42,7 +42,7 @@ TEST_CASE("a sampler as the control meets the methods of each classifier, and Ho
   results.study.control = "knn";
   CHECK(Written(results).says("too few data sets for Wilcoxon's test against 7 rivals: it needs at least 9"));
   results.study.control = "gone";
-  CHECK(Written(results).says("The control, gone, is not among these methods."));
+  CHECK(Written(results).says("The control, gone, has no complete results here"));
 }
 
 TEST_CASE("where lower is better, so is the control") {
