@@ -8,8 +8,7 @@
 #include "cli/data_flags.hpp"
 #include "cli/inspect_model.hpp"
 #include "core/text.hpp"
-#include "data/columns/summary.hpp"
-#include "data/findings.hpp"
+#include "data/columns/columns.hpp"
 #include "pipeline/model_file.hpp"
 
 namespace skewbench::cli {
@@ -23,33 +22,19 @@ std::size_t count_numbered(const std::vector<std::uint32_t>& numbers) {
   return numbers.empty() ? 0 : std::ranges::max(numbers) + 1;
 }
 
-// The positives in each group, or in each given fold.
-std::vector<std::size_t> positives_in(const std::vector<std::uint32_t>& parts, const core::Labels& labels) {
-  std::vector<std::size_t> counts(count_numbered(parts));
-  for (std::size_t row = 0; row < parts.size(); ++row) counts[parts[row]] += labels[row];
-  return counts;
-}
-
-void add_fold_notices(core::Dataset& dataset) {
-  if (!dataset.times.empty() || !dataset.held_out.empty()) return;  // whose parts only a run can judge
+// For the default folds. A run judges by its own.
+void note_few_positives(core::Dataset& dataset) {
+  if (!dataset.times.empty() || !dataset.held_out.empty() || !dataset.folds.empty()) return;
   const std::size_t positives = dataset.positives();
-  const std::vector<std::size_t> in_folds = positives_in(dataset.folds, dataset.labels);
-  const std::vector<std::size_t> in_groups = positives_in(dataset.groups, dataset.labels);
-  const std::size_t units = in_groups.empty() ? positives : in_groups.size() - std::ranges::count(in_groups, 0);
-  if (const auto empty = std::ranges::count(in_folds, 0); empty > 0)
-    data::note(dataset.findings, "folds", {}, "No positive row is in {} of the given folds.", empty);
-  if (in_folds.empty() && units < default_folds)
+  const std::size_t trained = positives - (positives + default_folds - 1) / default_folds;
+  if (positives < default_folds)
     data::note(dataset.findings, "folds", {}, "Too few positives for the default {} folds: there {} {}. {}",
-               default_folds, units == 1 ? "is" : "are",
-               in_groups.empty() ? std::to_string(units) : core::counted(units, "group") + " with positives",
-               units > 1 ? fmt::format("Give --folds {}.", units) : "Training and testing need one each.");
-
-  const std::size_t tested =
-      in_folds.empty() ? (positives + default_folds - 1) / default_folds : std::ranges::max(in_folds);
-  if (positives > 1 && positives - tested <= default_neighbours)
+               default_folds, positives == 1 ? "is" : "are", positives,
+               positives > 1 ? fmt::format("Give --folds {}.", positives) : "Training and testing need one each.");
+  if (positives > 1 && trained <= default_neighbours)
     data::note(dataset.findings, "folds", {},
                "Too few positives for k={} neighbours: a training fold has {}. Samplers such as smote will lower k.",
-               default_neighbours, positives - tested);
+               default_neighbours, trained);
 }
 
 std::string as_json(const data::Loaded& loaded) {
@@ -144,7 +129,7 @@ int inspect(const Arguments& arguments) {
     return done;
   }
   data::Loaded loaded = load_one(arguments.operands[0], data_options(arguments));
-  add_fold_notices(loaded.dataset);
+  note_few_positives(loaded.dataset);
   print(arguments.has("json") ? as_json(loaded) : as_text(loaded));
   for (const std::string& notice : core::texts(loaded.dataset.findings))
     tell(fmt::format("{}: {}", loaded.dataset.name, notice));

@@ -1,15 +1,11 @@
 // From a file to a two-class table: the order of the steps.
 #include "core/error.hpp"
 #include "data/audit/audit.hpp"
-#include "data/columns/features.hpp"
-#include "data/columns/summary.hpp"
+#include "data/columns/columns.hpp"
 #include "data/label/label.hpp"
 #include "data/marks.hpp"
-#include "data/splits/advice.hpp"
-#include "data/splits/holdout.hpp"
 #include "data/splits/partitions.hpp"
-#include "data/splits/parts.hpp"
-#include "data/splits/times.hpp"
+#include "data/splits/splits.hpp"
 
 namespace skewbench::data {
 namespace {

@@ -10,8 +10,7 @@ using namespace formats;
 
 bool holds_sums(const Grid& grid, std::size_t row) {
   ColumnSums sums(grid.width());
-  for (std::size_t above = row; above-- > 0 && grid.origins[above].file == grid.origins[row].file;)
-    sums.add(grid.row(above));
+  for (std::size_t above = 0; above < row; ++above) sums.add(grid.row(above));
   return sums.are_in(grid.row(row));
 }
 

@@ -16,8 +16,7 @@ struct Applied {
 // the levels that only a holdout had.
 class Intake {
  public:
-  Intake(const pipeline::SavedModel& saved, const data::SpecReader& reader)
-      : saved_(saved), reader_(reader), far_(saved.spec), untrained_(saved.spec) {
+  Intake(const pipeline::SavedModel& saved, const data::SpecReader& reader) : saved_(saved), reader_(reader) {
     rows.columns = saved.preparation.width();
   }
 
@@ -42,8 +41,8 @@ class Intake {
 
   core::Findings findings() const {
     core::Findings all = reader_.findings();
-    untrained_.report("unknown", "a new category", "it counts as none of the known ones", all);
-    far_.report("range", "a value far outside the training range", "check its units", all);
+    untrained_.report(saved_.spec, "unknown", "a new category", "it counts as none of the known ones", all);
+    far_.report(saved_.spec, "range", "a value far outside the training range", "check its units", all);
     return all;
   }
 

@@ -122,7 +122,6 @@ def test_sparse_files_of_different_widths_make_a_holdout():
 
 def test_advice_and_the_groups_that_cross_a_cut():
     write("a.csv", history())
-    assert "--time when" in run("a.csv", "--classifier", "logistic")[0]
     assert "--holdout part=test in place of --fold" in run("a.csv", "--fold", "part", "--classifier", "logistic")[0]
     # Shops last 40 hours, and so the cuts at hours 100, 300 and 500 divide one each.
     said, _ = run("a.csv", "--time", "when", "--group", "shop", "--classifier", "logistic")

@@ -58,12 +58,6 @@ def test_one_bad_time_is_refused_and_does_not_turn_dates_into_numbers(odd, flags
     assert has_words(f"a.csv:52:;{cause}", skewbench("inspect", "a.csv", "--time", "when", *flags, status=2).stderr)
 
 
-@pytest.mark.parametrize("spelling", ["%b-%y", "%Y%m%d", "%Y-%m-%d %H:%M CET"])
-def test_a_column_of_dates_brings_advice_whatever_its_name(spelling):
-    table("a.csv", issued=lambda i: DAYS[i * 7 % 60].strftime(spelling))
-    assert "--time issued" in " ".join(inspect("a.csv")["warnings"])
-
-
 def test_only_a_last_row_is_taken_for_totals_and_its_sums_tell_it():
     skewbench("fit", table("a.csv"), "--classifier", "logistic", "-o", "m")
     whole = scores("m", "a.csv")
@@ -107,7 +101,7 @@ def test_a_level_that_only_the_holdout_had_is_new_to_the_model():
 def test_a_leak_stays_beside_the_verdict_among_many_warnings():
     table("a.csv", part=lambda i: ["train", "test"][i > 90], when=lambda i: DAYS[i % 60].date(),
           customer_id=lambda i: i % 30, account=lambda i: 10**8 + i * i * 7919, refund=lambda i: 9.5 * (i % 4 == 0))
-    assert len(inspect("a.csv")["warnings"]) > 3
+    assert len(inspect("a.csv")["warnings"]) > 2
     skewbench("run", "a.csv", "--classifier", "logistic", "-o", "out")
     assert "refund" in Path("out/tables.md").read_text()
 
@@ -133,7 +127,6 @@ def test_a_count_or_a_status_is_named_as_a_rival_of_a_last_flag():
 def test_the_first_and_last_time_are_shown_as_read(cell, first, last):
     said = " ".join(inspect(table("a.csv", when=cell), "--time", "when")["notices"])
     assert f"earliest is {first} " in said and f"latest {last} " in said
-    assert "--time when" in " ".join(inspect("a.csv")["warnings"])
 
 
 def test_a_day_without_a_year_is_no_month_and_a_short_date_no_feature():

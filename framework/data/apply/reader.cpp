@@ -18,25 +18,16 @@ std::string_view word_for_totals(const auto& fields) {
 
 }  // namespace
 
-void OddCells::add(std::size_t feature, std::size_t line, std::string_view text) {
-  if (counts_[feature]++ == 0)
-    firsts_[feature] = fmt::format("{}on line {}", text.empty() ? "" : shown(text) + ' ', line);
-}
-
-void OddCells::report(const std::string& code, std::string_view what, std::string_view consequence,
+void OddCells::report(const TableSpec& spec, std::string code, std::string_view what, std::string_view consequence,
                       core::Findings& findings) const {
-  constexpr std::size_t most = 8;
-  Names others;
-  for (std::size_t k = 0, told = 0; k < counts_.size(); ++k) {
-    if (counts_[k] == 0) continue;
-    const std::string& name = spec_.features[k].name;
-    if (told++ < most)
-      note(findings, code, {name}, "Column {} has {} in {}, first {}; {}.", shown(name), what,
-           core::counted(counts_[k], "row"), firsts_[k], consequence);
-    else
-      others.push_back(name);
-  }
-  if (!others.empty()) note(findings, code, others, "There is also {} in {}.", what, listed(others));
+  if (counts_.empty()) return;
+  const auto& [first, line, text] = first_;
+  Names names{spec.features[first].name};
+  for (const auto& [k, count] : counts_)
+    if (k != first) names.push_back(spec.features[k].name);
+  note(findings, std::move(code), names, "Column {} has {} in {}, first {}on line {}; {}.{}", shown(names[0]), what,
+       core::counted(counts_.at(first), "row"), text.empty() ? "" : shown(text) + ' ', line, consequence,
+       names.size() > 1 ? " Likewise " + listed(std::span(names).subspan(1)) + '.' : "");
 }
 
 SpecReader::SpecReader(const std::filesystem::path& path, const TableSpec& spec, const Options& options)
@@ -49,9 +40,6 @@ SpecReader::SpecReader(const TableOpener& open, const TableSpec& spec, const Opt
       table_(open()),
       match_(match_columns(*table_, spec)),
       values_(spec.features.size()),
-      gaps_(spec),
-      new_levels_(spec),
-      amounts_(spec),
       sums_(spec.features.size()) {
   if (!options.target.empty()) match_.label = table_->header.column(options.target, table_->name, "target");
   const auto parser_for = [&](const NumberStyle& style) {
@@ -190,9 +178,10 @@ std::optional<std::uint8_t> SpecReader::next_label() {
 
 core::Findings SpecReader::findings() const {
   core::Findings all = table_->findings;
-  amounts_.report("amounts", "a number written otherwise than in training", "it is taken to be in the same unit", all);
-  new_levels_.report("unknown", "a new category", "it counts as none of the known ones", all);
-  gaps_.report("missing", "a missing value", "it is filled in as in training", all);
+  amounts_.report(spec_, "amounts", "a number written otherwise than in training", "it is taken to be in the same unit",
+                  all);
+  new_levels_.report(spec_, "unknown", "a new category", "it counts as none of the known ones", all);
+  gaps_.report(spec_, "missing", "a missing value", "it is filled in as in training", all);
   if (unlabelled_ > 0) note_unlabelled(all, spec_.label, unlabelled_, first_unlabelled_);
   return all;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <set>
 #include <variant>
 
@@ -12,21 +13,21 @@
 
 namespace skewbench::data {
 
-// Counts the cells that are odd in one way, and remembers the first in each feature.
+// Counts the cells that are odd in one way, and remembers the first.
 class OddCells {
  public:
-  explicit OddCells(const TableSpec& spec) : spec_(spec), counts_(spec.features.size()), firsts_(counts_.size()) {}
+  void add(std::size_t feature, std::size_t line, std::string_view text) {
+    if (counts_.empty()) first_ = {feature, line, std::string(text)};
+    ++counts_[feature];
+  }
 
-  void add(std::size_t feature, std::size_t line, std::string_view text);
-
-  // `Column "c" has {what} in 3 rows, first "x" on line 7; {consequence}.`, for the first few columns.
-  void report(const std::string& code, std::string_view what, std::string_view consequence,
+  // `Column "c" has {what} in 3 rows, first "x" on line 7; {consequence}.`, and the names of the other columns.
+  void report(const TableSpec& spec, std::string code, std::string_view what, std::string_view consequence,
               core::Findings& findings) const;
 
  private:
-  const TableSpec& spec_;
-  std::vector<std::size_t> counts_;
-  std::vector<std::string> firsts_;
+  std::map<std::size_t, std::size_t> counts_;  // by feature
+  std::tuple<std::size_t, std::size_t, std::string> first_;
 };
 
 class SpecReader {

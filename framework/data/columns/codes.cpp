@@ -3,8 +3,7 @@
 #include <numeric>
 
 #include "core/text.hpp"
-#include "data/columns/summary.hpp"
-#include "data/grid.hpp"
+#include "data/columns/columns.hpp"
 
 namespace skewbench::data {
 namespace {

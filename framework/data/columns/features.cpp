@@ -1,4 +1,5 @@
-#include "data/columns/features.hpp"
+// The type of each column, or the reason to leave it out.
+#include "data/columns/columns.hpp"
 
 #include <algorithm>
 #include <map>
@@ -6,8 +7,6 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "data/columns/ids.hpp"
-#include "data/columns/numbers.hpp"
-#include "data/splits/advice.hpp"
 #include "formats/date.hpp"
 #include "formats/limits.hpp"
 
@@ -175,7 +174,6 @@ void check_encoded_size(const Grid& grid, const core::Dataset& dataset) {
 void infer_features(Grid& grid, Loaded& loaded) {
   core::Dataset& dataset = loaded.dataset;
   std::vector<Profile> profiles = grid.profile();
-  advise_time(grid, profiles, loaded);
   if (read_amounts(grid, profiles, loaded)) profiles = grid.profile();
   const std::size_t told = dataset.findings.size();
   std::map<std::string, Names> left_out;  // by reason

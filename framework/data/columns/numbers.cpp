@@ -1,4 +1,5 @@
-#include "data/columns/numbers.hpp"
+// Columns of numbers that also hold words: slips, amounts, thousands, or a decimal mark of their own.
+#include "data/columns/columns.hpp"
 
 #include <map>
 
@@ -60,19 +61,16 @@ std::optional<NumberStyle> find_style(const Grid& grid, std::size_t column, cons
   return NumberStyle{notation, true, unit};
 }
 
-// `"<0.5" as 0.5`, for the first word of each sort: a bound or not, negative or not, with thousands or not. Empty if
-// the style reads none.
-std::string examples(const std::vector<std::string>& words, const NumberStyle& style) {
-  std::map<std::array<bool, 3>, std::string> firsts;
+// `"<0.5" as 0.5`: a word that the style reads, and if possible a bound or a negative one. Empty if it reads none.
+std::string example(const Names& words, const NumberStyle& style) {
+  std::string text;
   for (const std::string& word : words) {
     const std::optional<Amount> amount = read_amount(word, style.notation);
     if (!amount || amount->unit != style.unit) continue;
-    const std::array sort{amount->bound, amount->value < 0,
-                          word.find(style.notation.decimal == '.' ? ',' : '.') != npos};
-    if (!firsts.contains(sort)) firsts[sort] = fmt::format("{} as {}", shown(word), amount->value);
+    const bool telling = amount->bound || amount->value < 0;
+    if (telling || text.empty()) text = fmt::format("{} as {}", shown(word), amount->value);
+    if (telling) break;
   }
-  std::string text;
-  for (const auto& [sort, example] : firsts) text += (text.empty() ? "" : ", ") + example;
   return text;
 }
 
@@ -91,29 +89,23 @@ bool holds_numbers(const Grid& grid, std::size_t column, const Profile& profile)
 }
 
 bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, Loaded& loaded) {
-  constexpr std::size_t most = 8;
   const bool mark_is_known = std::ranges::any_of(profiles, [](const Profile& one) { return one.fractions > 0; });
   std::vector<std::size_t> columns;
-  std::vector<std::string> untold;
   for (std::size_t j = 0; j < grid.width(); ++j) {
     CellParser& parser = grid.parsers[j];
     if ((grid.roles[j] != Role::free && grid.roles[j] != Role::numeric) || parser.verbatim || profiles[j].words == 0)
       continue;
     const std::optional<NumberStyle> style = find_style(grid, j, profiles[j], mark_is_known);
-    const std::string read_so = style ? examples(parser.words, *style) : "";
+    const std::string read_so = style ? example(parser.words, *style) : "";
     if (!style || read_so.empty()) continue;
     columns.push_back(j);
-    if (columns.size() <= most)
-      note(loaded.dataset.findings, "amounts", {grid.name(j)}, "Column {} is read as numbers: {}.", shown(grid.name(j)),
-           read_so);
-    else
-      untold.push_back(grid.name(j));
+    note(loaded.dataset.findings, "amounts", {grid.name(j)}, "Column {} is read as numbers: {}.", shown(grid.name(j)),
+         read_so);
     parser = {};
     parser.style = *style;
     parser.add_missing(loaded.origin.options.missing, style->notation);
   }
   if (columns.empty()) return false;
-  if (!untold.empty()) note(loaded.dataset.findings, "amounts", untold, "Also read as numbers: {}.", listed(untold));
 
   // The grid keeps only so many of a column's words, and has read 1,204 by the file's mark.
   read_again(loaded.dataset, loaded.origin, [&](std::size_t index, const Row& row) {

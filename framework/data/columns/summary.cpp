@@ -1,10 +1,10 @@
-#include "data/columns/summary.hpp"
+// What a user should know of the features.
+#include "data/columns/columns.hpp"
 
 #include <unordered_map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "data/findings.hpp"
 
 namespace skewbench::data {
 namespace {

@@ -5,7 +5,6 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "data/label/classes.hpp"
-#include "data/label/target.hpp"
 #include "data/totals.hpp"
 #include "formats/limits.hpp"
 

@@ -1,8 +1,8 @@
-#include "data/label/target.hpp"
-
+// Which column is the label, and which others might be.
 #include "core/error.hpp"
 #include "data/columns/ids.hpp"
 #include "data/label/classes.hpp"
+#include "data/label/label.hpp"
 #include "formats/limits.hpp"
 
 namespace skewbench::data {

@@ -1,9 +1,9 @@
-#include "data/splits/holdout.hpp"
-
+// The rows that --holdout sets aside for testing: those with a value in a column, or those of a second file.
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "data/apply/reader.hpp"
 #include "data/label/classes.hpp"
+#include "data/splits/splits.hpp"
 
 namespace skewbench::data {
 namespace {
@@ -34,6 +34,8 @@ double level_for_new(core::Column& column, const FeatureSpec& trained) {
   }
   return static_cast<double>(trained.levels.size());
 }
+
+bool names_training(std::string_view word) { return among(word, {"train", "training"}); }
 
 }  // namespace
 
@@ -113,6 +115,29 @@ void check_holdout(const Grid& grid, const core::Dataset& dataset) {
   if (!trained[0] || !trained[1])
     throw core::Refusal("{}: --holdout leaves no row of the class {} to train on. Hold out fewer rows.", grid.source,
                         shown(trained[1] ? dataset.negative : dataset.positive));
+}
+
+void advise_holdout(const Grid& grid, Loaded& loaded) {
+  for (std::size_t j = 0; j < grid.width(); ++j) {
+    const bool is_fold = j == grid.fold;
+    const bool has_training = std::ranges::any_of(grid.parsers[j].words, names_training);
+    if (!is_fold && !(grid.roles[j] == Role::free && has_training)) continue;
+    Classes parts = classes_of(grid, j, 3);
+    if (parts.size() > 3) continue;
+    const bool two = parts.size() == 2;
+    std::erase_if(parts, [](const Class& one) { return names_training(one.name); });
+    const auto test =
+        std::ranges::find_if(parts, [](const Class& one) { return core::lower(one.name).starts_with("test"); });
+    const bool has_test = test != parts.end();
+    if (parts.empty() || !(has_test || (is_fold && (has_training || two)))) continue;
+    const std::string value = grid.name(j) + '=' + (has_test ? test->name : parts.back().name);
+    core::Finding& advice = note(
+        loaded.dataset.findings, "dependent", {grid.name(j)},
+        "Column {} seems to set test rows apart, but each of its parts is trained on. To test on one and never train "
+        "on it, give --holdout {}{}.",
+        shown(grid.name(j)), core::shell_word(value), is_fold ? " in place of --fold" : "");
+    if (has_training || has_test) advice.level = core::Level::warning;
+  }
 }
 
 }  // namespace skewbench::data

@@ -1,6 +1,6 @@
-#include "data/splits/parts.hpp"
-
+// The columns that give each row's fold and group.
 #include "core/error.hpp"
+#include "data/splits/splits.hpp"
 
 namespace skewbench::data {
 namespace {

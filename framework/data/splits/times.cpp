@@ -1,13 +1,19 @@
-#include "data/splits/times.hpp"
-
+// The column that puts the rows in order of time.
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "data/splits/splits.hpp"
 #include "formats/date.hpp"
 
 namespace skewbench::data {
 namespace {
 
 using namespace formats;
+
+// As 202401. Such numbers are in order as they are, and some would pass for a day in another order.
+bool is_year_and_month(double number) {
+  const double month = std::fmod(number, 100);
+  return number > 195000 && number < 205000 && month == std::trunc(month) && month >= 1 && month <= 12;
+}
 
 // A column's values in each order of year, month and day, and then as numbers. Only those that read every row are left.
 class TimeReadings {
@@ -87,11 +93,6 @@ void turn_to_ranks(std::vector<double>& times) {
 }
 
 }  // namespace
-
-bool is_year_and_month(double number) {
-  const double month = std::fmod(number, 100);
-  return number > 195000 && number < 205000 && month == std::trunc(month) && month >= 1 && month <= 12;
-}
 
 void take_times(const Grid& grid, const Names& held_out, Loaded& loaded) {
   // The grid keeps only so many of a column's words.
