@@ -33,11 +33,10 @@ std::string simd_level_of(const core::Outline& outline) {
 
 }  // namespace
 
-Store::Store(const std::filesystem::path& file, bool create) : database_(file, create) {
-  const std::int64_t version = read_version(database_);
-  has_schema_ = version > 0;
-  if (!has_schema_) return;
-  if (version < newest_version) {
+Store::Store(const std::filesystem::path& file, bool create)
+    : database_(file, create), file_version_(read_version(database_)) {
+  if (file_version_ == 0) return;
+  if (file_version_ < newest_version) {
     database_.switch_to_copy();
     database_.begin(true);
     upgrade(database_);
@@ -56,7 +55,7 @@ void Store::read_study() {
 }
 
 void Store::check(const std::string& key) const {
-  if (has_schema_ && !checked_.contains(key)) check_cells(database_, key);
+  if (file_version_ > 0 && !checked_.contains(key)) check_cells(database_, key);
   checked_.insert(key);
 }
 
@@ -155,7 +154,7 @@ std::map<Store::Position, core::Status> Store::statuses(const std::string& key) 
   check(key);
   std::map<Position, core::Status> all;
   const auto add = [&](Row row) { all[position(row)] = parse_status(row.text(2)); };
-  if (has_schema_) database_.select("SELECT repeat, fold, status FROM cells WHERE key = ?", add, key);
+  if (file_version_ > 0) database_.select("SELECT repeat, fold, status FROM cells WHERE key = ?", add, key);
   return all;
 }
 
@@ -178,7 +177,7 @@ void Store::begin() {
   database_.switch_to_file();
   database_.begin(!may_spare_);
   upgrade(database_);
-  has_schema_ = true;
+  file_version_ = newest_version;
 }
 
 void Store::write(std::function<void(Store&)> change) {
@@ -247,10 +246,10 @@ void Store::write_cell(const std::string& key, Position position, const core::Ce
 }
 
 void Store::absorb(const Store& other) {
-  if (!other.has_schema_) return;
+  if (other.file_version_ == 0) return;
   check_whole(other.database_);
-  if (has_schema_) database_.select("SELECT key FROM series", [&](Row row) { check(row.text(0)); });
-  begin();
+  if (file_version_ > 0) database_.select("SELECT key FROM series", [&](Row row) { check(row.text(0)); });
+  if (file_version_ < newest_version) begin();
   commit();
   database_.change("ATTACH ? AS other", other.database_.file_in_use());
   database_.execute(R"(

@@ -58,7 +58,7 @@ class Store : public Results {
   std::vector<Position> positions(std::size_t dataset) const;
 
   Database database_;
-  bool has_schema_ = false;
+  std::int64_t file_version_;  // 0 while it is empty
   mutable std::optional<core::Outline> outline_;
   mutable bool levels_noted_ = false;
   mutable std::set<std::string> checked_;
