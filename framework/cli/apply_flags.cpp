@@ -2,6 +2,7 @@
 
 #include "cli/data_flags.hpp"
 #include "cli/study_flags.hpp"
+#include "data/findings.hpp"
 
 namespace skewbench::cli {
 
@@ -32,7 +33,8 @@ std::vector<fs::path> input_files(const study::Plan& plan) {
 }
 
 std::vector<Flag> reading_flags(std::initializer_list<std::string_view> more) {
-  std::vector<std::string_view> names{"missing", "separator", "decimal", "header", "skip", "encoding", "sheet"};
+  std::vector<std::string_view> names{"missing", "allow", "separator", "decimal",
+                                      "header",  "skip",  "encoding",  "sheet"};
   names.insert(names.end(), more);
   std::vector<Flag> flags = data_flags();
   std::erase_if(flags, [&](const Flag& flag) { return std::ranges::count(names, flag.name) == 0; });
@@ -58,7 +60,7 @@ void TableAndPlot::commit() {
 }
 
 void tell_findings(const std::string& file, const core::Findings& findings) {
-  for (const std::string& notice : core::texts(findings)) tell(fmt::format("{}: notice: {}", file, notice));
+  for (const std::string& line : data::lines_of(findings)) tell(fmt::format("{}: {}", file, line));
 }
 
 }  // namespace skewbench::cli

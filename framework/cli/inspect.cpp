@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "cli/apply_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_flags.hpp"
 #include "cli/inspect_model.hpp"
@@ -17,6 +18,13 @@ namespace {
 // The defaults of `run` and of the samplers that use neighbours.
 constexpr std::size_t default_folds = 5;
 constexpr std::size_t default_neighbours = 5;
+
+std::vector<data::Range> ranges_of(const core::Dataset& dataset) {
+  std::vector<data::Range> ranges(dataset.columns.size());
+  for (std::size_t row = 0; row < dataset.rows(); ++row)
+    for (std::size_t k = 0; k < ranges.size(); ++k) ranges[k].add(dataset.row(row)[k]);
+  return ranges;
+}
 
 std::size_t count_numbered(const std::vector<std::uint32_t>& numbers) {
   return numbers.empty() ? 0 : std::ranges::max(numbers) + 1;
@@ -39,7 +47,7 @@ void note_few_positives(core::Dataset& dataset) {
 
 std::string as_json(const data::Loaded& loaded) {
   const core::Dataset& dataset = loaded.dataset;
-  const std::vector<data::Range> ranges = data::ranges_of(dataset);
+  const std::vector<data::Range> ranges = ranges_of(dataset);
   auto columns = nlohmann::ordered_json::array();
   for (std::size_t j = 0; j < ranges.size(); ++j) {
     const core::Column& column = dataset.columns[j];
@@ -80,7 +88,7 @@ std::string as_json(const data::Loaded& loaded) {
 
 std::string column_lines(const core::Dataset& dataset) {
   constexpr std::size_t most = 60;
-  const std::vector<data::Range> ranges = data::ranges_of(dataset);
+  const std::vector<data::Range> ranges = ranges_of(dataset);
   const auto shown = std::span(dataset.columns).first(std::min(most, ranges.size()));
   std::size_t width = 0;
   for (const core::Column& column : shown) width = std::max(width, std::min<std::size_t>(column.name.size(), 40));
@@ -131,8 +139,7 @@ int inspect(const Arguments& arguments) {
   data::Loaded loaded = load_one(arguments.operands[0], data_options(arguments));
   note_few_positives(loaded.dataset);
   print(arguments.has("json") ? as_json(loaded) : as_text(loaded));
-  for (const std::string& notice : core::texts(loaded.dataset.findings))
-    tell(fmt::format("{}: {}", loaded.dataset.name, notice));
+  tell_findings(loaded.dataset.name, loaded.dataset.findings);
   return done;
 }
 

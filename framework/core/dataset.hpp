@@ -48,6 +48,7 @@ struct Dataset {
   std::vector<std::uint32_t> folds;        // the given fold that tests each row, from 0; empty if none are given
   std::vector<double> times;               // each row's, on any rising scale; empty without a time column
   std::vector<std::uint8_t> held_out;      // 1 for a row that is only ever tested; empty without a holdout
+  bool fill_gaps = false;                  // a method is not told which numbers were missing
 
   std::string target;    // the label's column
   std::string positive;  // the classes, as the file spells them

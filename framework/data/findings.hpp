@@ -1,9 +1,9 @@
-// How the steps of reading say what they found.
+// What reading a table finds: how a step says it, which findings stop a command, and how they are printed.
 #pragma once
 
 #include <fmt/core.h>
 
-#include "core/finding.hpp"
+#include "data/options.hpp"
 
 namespace skewbench::data {
 
@@ -16,5 +16,17 @@ core::Finding& note(core::Findings& findings, std::string code, Names columns, f
   std::string text = fmt::format(format, std::forward<Arguments>(arguments)...);
   return findings.emplace_back(core::Finding{std::move(code), std::move(text), std::move(columns)});
 }
+
+// `--name value`, as a shell and the program would take it.
+std::string flag(std::string_view name, std::string_view value);
+
+// Lowers the doubts that the options allow to warnings.
+void allow_doubts(core::Findings& findings, const Options& options);
+
+// Refuses `source` if a doubt is left, with each one's way out.
+void stop_at_doubts(const core::Findings& findings, std::string_view source);
+
+// A line for each, starting with its level: doubts, warnings, notices, and last the routine notices in one line.
+Names lines_of(const core::Findings& findings);
 
 }  // namespace skewbench::data

@@ -12,11 +12,15 @@ namespace skewbench::data {
 using namespace formats;
 
 Grid::Grid(const TableSource& table, const Options& options)
-    : header(table.header), source(table.name), roles(header.columns.size()), parsers(roles.size()) {
+    : header(table.header),
+      source(table.name),
+      roles(header.columns.size()),
+      missing(options.missing, table),
+      parsers(roles.size()) {
   target = assign(options.target, Role::target, "target");
   group = assign(options.group, Role::splits, "group");
   fold = assign(options.fold, Role::splits, "fold");
-  time = assign(options.time, Role::splits, "time");
+  if (options.time != row_order || header.find(row_order)) time = assign(options.time, Role::splits, "time");
   if (!is_holdout_file(options.holdout))
     holdout = assign(strip(options.holdout.substr(0, options.holdout.find('='))), Role::splits, "holdout");
   for (const std::string& column : options.drop) assign(column, Role::dropped, "drop");
@@ -30,7 +34,8 @@ Grid::Grid(const TableSource& table, const Options& options)
     parsers[j].unlimited = j == group || j == holdout;
     parsers[j].verbatim = parsers[j].unlimited || roles[j] == Role::categorical || roles[j] == Role::one_hot ||
                           (declared && roles[j] != Role::numeric);
-    parsers[j].add_missing(options.missing, header.notation);
+    parsers[j].add_missing(missing.everywhere, header.notation);
+    parsers[j].add_missing(missing.own(j), header.notation);
   }
 }
 
@@ -72,7 +77,7 @@ void Grid::start_file(const TableSource& table) {
 std::span<double> Grid::add_row(std::size_t line) {
   if (cells.size() > limits::cells) refuse_size();
   ++rows_read;
-  origins.push_back({static_cast<std::uint32_t>(files.size() - 1), static_cast<std::uint32_t>(line)});
+  origins.push_back({static_cast<std::uint32_t>(line), static_cast<std::uint16_t>(files.size() - 1)});
   cells.resize(cells.size() + width(), gap);
   return std::span(cells).last(width());
 }

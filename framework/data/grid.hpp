@@ -71,14 +71,16 @@ class Grid {
   std::string argument(std::size_t column) const;
 
   struct RowOrigin {
-    std::uint32_t file;
-    std::uint32_t line;
+    std::uint32_t line = 0;
+    std::uint16_t file = 0;
+    bool held_out = false;
   };
 
   formats::Header header;
   std::string source;  // names the whole in a refusal
   std::vector<std::string> files;
   std::vector<Role> roles;
+  MissingValues missing;
   // As the options name them; the last four may coincide.
   std::optional<std::size_t> target, group, fold, time, holdout;
   std::vector<formats::CellParser> parsers;

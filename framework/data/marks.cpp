@@ -44,12 +44,10 @@ char later_table_mark(const Header& header, const TableSpec& spec, std::span<con
 }  // namespace
 
 void MarkEvidence::add(std::string_view text, std::size_t count) {
-  if (text.find_first_of(".,") == npos) {
-    whole_ = whole_ || is_any_amount(text);
-    return;
-  }
   const std::optional<Amount> point = read_amount(text, {'.', true});
-  const std::optional<Amount> comma = read_amount(text, {',', true});
+  const std::optional<Amount> comma = text.find_first_of(".,") == npos ? point : read_amount(text, {',', true});
+  if (const std::optional<Amount>& either = point ? point : comma; either && !either->unit.empty())
+    money_ = money_ || is_currency(either->unit);
   if (point.has_value() != comma.has_value())
     add_shown(point ? '.' : ',', count);
   else if (point && comma && point->value != comma->value)
@@ -58,9 +56,9 @@ void MarkEvidence::add(std::string_view text, std::size_t count) {
     whole_ = whole_ || point;
 }
 
-char MarkEvidence::mark(bool money, std::string_view place) const {
+char MarkEvidence::mark(std::string_view place) const {
   if (points_ + commas_ > 0) return commas_ > points_ ? ',' : '.';
-  if (!money || doubtful_.empty()) return 0;
+  if (!money_ || doubtful_.empty()) return 0;
   if (doubtful_.size() > 1)
     throw core::Refusal("{}: {} and {} are written in two ways. Write all of them alike.", place,
                         shown(doubtful_.at(',')), shown(doubtful_.at('.')));
@@ -100,13 +98,12 @@ void settle_notation(TableSource& table, const TableOpener& open) {
          "Commas in quoted numbers are read as decimal marks. If they are not, give --decimal point.");
 }
 
-Notation column_notation(const Header& header, const MarkEvidence& evidence, bool money, bool confirmed,
-                         std::string_view place) {
+Notation column_notation(const Header& header, const MarkEvidence& evidence, bool confirmed, std::string_view place) {
   if (header.notation.grouped) return header.notation;
-  if (const char own = evidence.mark(money, place)) return {own, true};
+  if (const char own = evidence.mark(place)) return {own, true};
   const std::string doubtful = evidence.doubtful();
   if (!doubtful.empty() && !confirmed && header.separator == ';') refuse_doubtful(place, doubtful);
-  return {header.notation.decimal, money || doubtful.empty()};
+  return {header.notation.decimal, evidence.is_money() || doubtful.empty()};
 }
 
 std::vector<NumberStyle> settle_styles(TableSource& table, const TableOpener& open, const TableSpec& spec,
@@ -130,9 +127,9 @@ std::vector<NumberStyle> settle_styles(TableSource& table, const TableOpener& op
   for (std::size_t k = 0; k < styles.size(); ++k) {
     if (spec.features[k].categorical()) continue;
     const MarkEvidence& column = evidence[places[k].value()];
-    const bool money = is_currency(styles[k].unit);
+    const bool money = column.is_money();
     const std::string place = fmt::format("{}: column {}", table.name, shown(spec.features[k].name));
-    marks[k] = column.mark(money, place);
+    marks[k] = column.mark(place);
     const bool another_writer = header.separator != spec.layout.separator;
     if (marks[k] == 0 && money && another_writer && !column.doubtful().empty())
       refuse_doubtful(place, column.doubtful());

@@ -19,7 +19,9 @@ class MarkEvidence {
 
   // The mark that most of them show, or 0. Money that shows none, as in $490 beside $4.165, has thousands and no
   // decimals; such money with both separators is refused, naming `place`.
-  char mark(bool money = false, std::string_view place = {}) const;
+  char mark(std::string_view place = {}) const;
+
+  bool is_money() const { return money_; }
 
   // The first whose value depends on the mark, or nothing.
   std::string doubtful() const { return doubtful_.empty() ? "" : doubtful_.begin()->second; }
@@ -29,14 +31,15 @@ class MarkEvidence {
   std::size_t commas_ = 0;
   std::map<char, std::string> doubtful_;  // by its separator
   bool whole_ = false;
+  bool money_ = false;
 };
 
 // Sets the notation in the header of a training table, from the first rows that `open` gives.
 void settle_notation(formats::TableSource& table, const formats::TableOpener& open);
 
 // For a column that the table's notation does not read. `confirmed` means that the table has a fraction in that.
-formats::Notation column_notation(const formats::Header& header, const MarkEvidence& evidence, bool money,
-                                  bool confirmed, std::string_view place);
+formats::Notation column_notation(const formats::Header& header, const MarkEvidence& evidence, bool confirmed,
+                                  std::string_view place);
 
 // Sets the notation in the header of a later table, and gives each feature's style there.
 std::vector<formats::NumberStyle> settle_styles(formats::TableSource& table, const formats::TableOpener& open,

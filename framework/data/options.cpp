@@ -17,9 +17,12 @@ constexpr std::array keys = std::to_array<OptionKey>({
     {"target", "COLUMN", "The label's column, by name or by number from 1", &Options::target},
     {"positive", "VALUE", "A positive class, or a comparison such as '>0'; repeatable; by default the rare class",
      nullptr, &Options::positive},
+    {"negative", "VALUE", "A negative class; repeatable. With --positive, rows of any other class are left out",
+     nullptr, &Options::negative},
     {"group", "COLUMN", "Keep rows with the same value here, such as a patient, in one fold", &Options::group},
     {"fold", "COLUMN", "Take the folds from this column", &Options::fold},
-    {"time", "COLUMN", "Order the rows by these dates or numbers, and always test on later ones", &Options::time},
+    {"time", "COLUMN", "Order the rows by these dates or numbers, or by row-order, and always test on later ones",
+     &Options::time},
     {"dates", "dmy|mdy|ymd", "The order of day, month and year in the --time column", &Options::dates},
     {"holdout", "COLUMN=VALUE", "Test on these rows, or on those of a FILE, and never train on them",
      &Options::holdout},
@@ -29,7 +32,11 @@ constexpr std::array keys = std::to_array<OptionKey>({
      &Options::one_hot},
     {"numeric", "COLUMN", "Use a column as a number, even if it looks like an id; repeatable", nullptr,
      &Options::numeric},
-    {"missing", "VALUE", "Another spelling of a missing value; repeatable", nullptr, &Options::missing},
+    {"missing", "[COLUMN=]VALUE", "Another spelling of a missing value; repeatable", nullptr, &Options::missing},
+    {"gaps", "keep|fill", "Whether a method learns which numbers were missing (default), or only sees them filled",
+     &Options::gaps},
+    {"allow", "CODE", "Go on despite a doubt: leak, dependent, resampled, label, shift or all; repeatable", nullptr,
+     &Options::allow},
     {"separator", "CHARACTER", "Between fields: comma, semicolon, tab, space or a character", &Options::separator},
     {"decimal", "point|comma", "The decimal mark; thousands may then be separated", &Options::decimal},
     {"header", "yes|no", "Whether the first row names the columns", &Options::header},
@@ -39,6 +46,8 @@ constexpr std::array keys = std::to_array<OptionKey>({
     {"partitions", "yes|no", "Whether one of KEEL's partition files stands for all", &Options::partitions},
 });
 
+constexpr std::string_view doubt_codes = "leak|dependent|resampled|label|shift|all";
+
 // The value in its one spelling. A placeholder with a bar lists all that is allowed.
 std::string checked(const OptionKey& key, const std::string& value) {
   if (value.empty()) throw core::Refusal("{} is empty. Give a value, or leave it out.", key.name);
@@ -47,7 +56,7 @@ std::string checked(const OptionKey& key, const std::string& value) {
   if (key.name == "skip" && !read_count(value)) throw core::Refusal("skip {}: give a number of lines.", shown(value));
   if (key.name == "holdout" && value.starts_with('='))
     throw core::Refusal("holdout {}: give COLUMN=VALUE, or a file.", shown(value));
-  const std::vector<std::string> choices = core::split(key.value, '|');
+  const std::vector<std::string> choices = core::split(key.name == "allow" ? doubt_codes : key.value, '|');
   if (choices.size() == 1) return value;
   std::string choice = core::lower(value);
   for (const auto& [other, usual] : {std::pair{"true", "yes"}, {"false", "no"}, {".", "point"}, {",", "comma"}})
@@ -69,6 +78,30 @@ void set_option(Options& options, std::string_view key, const std::string& value
     return;
   }
   throw core::Refusal("data has no option {}. {}", shown(key), core::suggest(key, names));
+}
+
+bool Options::allows(std::string_view code) const {
+  return std::ranges::any_of(allow, [&](const std::string& allowed) { return allowed == code || allowed == "all"; });
+}
+
+MissingValues::MissingValues(const std::vector<std::string>& given, const TableSource& table) {
+  for (const std::string& text : given) {
+    // A name may have = in it, and so may a value such as <=0.
+    std::size_t end = text.find('=');
+    const bool named = end != npos && text.find_first_not_of("<>!~ ") < end;
+    if (!named) {
+      everywhere.push_back(text);
+      continue;
+    }
+    if (table.header.find(text.substr(0, text.rfind('=')))) end = text.rfind('=');
+    const std::size_t column = table.header.column(core::trim(text.substr(0, end)), table.name, "missing");
+    by_column[column].emplace_back(core::trim(text.substr(end + 1)));
+  }
+}
+
+std::vector<std::string> MissingValues::own(std::size_t column) const {
+  const auto found = by_column.find(column);
+  return found == by_column.end() ? std::vector<std::string>() : found->second;
 }
 
 bool is_holdout_file(const std::string& holdout, const std::filesystem::path& folder) {

@@ -50,10 +50,16 @@ std::vector<Source> file_sources(const std::vector<fs::path>& paths, const Optio
   return sources;
 }
 
+// Whether the options leave the rows, the columns and the label as they are.
+bool reads_as_published(const Options& options) {
+  return std::ranges::all_of(given_options(options),
+                             [](const auto& given) { return given.first == "allow" || given.first == "gaps"; });
+}
+
 // The catalogue's positive class belongs to its own target.
 Options over_catalogue(Options options, const Options& usual) {
   if (options.target.empty()) options.target = usual.target;
-  if (options.positive.empty() && core::lower(options.target) == core::lower(usual.target))
+  if (options.positive.empty() && options.negative.empty() && core::lower(options.target) == core::lower(usual.target))
     options.positive = usual.positive;
   for (const std::string& column : usual.drop)
     if (column != options.target &&
@@ -112,11 +118,13 @@ std::variant<Loaded, Absent> load(const Source& source, const std::function<void
   if (const auto* absent = std::get_if<Absent>(&copy)) return *absent;
 
   const fs::path& file = std::get<fs::path>(copy);
-  Loaded loaded = read_table(file, over_catalogue(source.options, entry->options));
+  Options options = over_catalogue(source.options, entry->options);
+  options.as_published = entry->is_public() && reads_as_published(source.options);
+  Loaded loaded = read_table(file, options);
   loaded.dataset.name = source.name;
   loaded.credit = entry->is_public() ? fmt::format("{}. Licence: {}.", entry->credit, entry->licence) : entry->credit;
   // A benchmark is used as it was published, so what is odd in it casts no doubt on a comparison.
-  if (entry->is_public() && given_options(source.options).empty())
+  if (options.as_published)
     for (core::Finding& finding : loaded.dataset.findings) finding.level = core::Level::notice;
   if (entry->is_public() && core::sha256(core::read_file(file)) != entry->sha256)
     note(loaded.dataset.findings, "catalogue", {},

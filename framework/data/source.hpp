@@ -50,7 +50,8 @@ struct Absent {
   std::string reason;
 };
 
-// Downloads a catalogue set if need be, and says so through `tell`. Refuses a bad file.
+// Downloads a catalogue set if need be, and says so through `tell`. Refuses a bad file, but leaves its doubts to
+// the caller.
 std::variant<Loaded, Absent> load(const Source& source, const std::function<void(const std::string&)>& tell);
 
 // A file, or the set of KEEL's partition files that it stands for. Leaves the name and the credit empty.

@@ -6,28 +6,48 @@
 
 namespace skewbench::data {
 
+// What a feature was like in the training rows, to tell a broken feed by. It holds no text of theirs.
+struct Usual {
+  bool matters = false;    // it says something of the label
+  double filled = 0;       // the share of rows with a number, or with a level that other rows have too
+  bool has_zeros = false;  // otherwise a column of zeros is a blank one
+  double lowest = 0;       // the range of a number
+  double highest = 0;
+  double small = 0;  // few numbers but 0 are below this in size,
+  double large = 0;  // or above this
+};
+
 struct FeatureSpec : core::Column {
   std::uint64_t position = 0;                // among the file's columns, from 0
   formats::NumberStyle style{};              // counts only for amounts; plain numbers have the layout's notation
   std::optional<std::uint32_t> gap_level{};  // the level of a category that a missing value has
+  std::vector<std::string> missing{};        // its own spellings and codes of a missing value
+  std::optional<Usual> usual{};              // none for a constant, and in a model of format 1 or 2
 };
+
+// What a label is that none of the named classes has. The numbers are part of the model file.
+enum class Rest { refused = 0, negative = 1, positive = 2, unlabelled = 3 };
 
 struct LabelSpec {
   std::string name;
   std::uint64_t position = 0;
   std::string positive;
   std::string negative;
-  bool against_rest = false;  // any other label is negative
+  Rest rest = Rest::refused;
 
   // What is positive, where that is more than the one class `positive`.
   std::vector<std::string> classes;
   std::vector<std::string> comparisons;  // such as ">0"
+
+  std::vector<std::string> negatives;  // the classes of --negative
+  std::vector<std::string> missing;
 };
 
 // What a few later rows are too little to guess from.
 struct Layout {
-  bool named = true;    // false if the training file had no header row
-  bool sparse = false;  // it was in LIBSVM's format
+  bool named = true;       // false if the training file had no header row
+  bool sparse = false;     // it was in LIBSVM's format
+  bool from_zero = false;  // and had the index 0
   std::uint64_t width = 0;
   char separator = 0;
   formats::Notation notation;
@@ -38,7 +58,7 @@ struct TableSpec {
   std::vector<FeatureSpec> features;
   LabelSpec label;
   Layout layout;
-  std::vector<std::string> missing;  // as given with --missing
+  std::vector<std::string> missing;  // as given with --missing, for all columns
 };
 
 }  // namespace skewbench::data

@@ -1,5 +1,6 @@
 // From a file to a two-class table: the order of the steps.
 #include "core/error.hpp"
+#include "data/apply/shift.hpp"
 #include "data/audit/audit.hpp"
 #include "data/columns/columns.hpp"
 #include "data/label/label.hpp"
@@ -32,32 +33,34 @@ void infer_spec(Grid& grid, Loaded& loaded) {
         grid.source, shown(grid.name(0)));
   Origin& origin = loaded.origin;
   origin.header = grid.header;
-  origin.spec.missing = origin.options.missing;
+  origin.spec.missing = grid.missing.everywhere;
   origin.spec.layout = {.named = grid.header.named,
                         .sparse = grid.header.open_ended,
+                        .from_zero = grid.header.open_ended && grid.header.find("x0"),
                         .width = grid.width(),
                         .separator = grid.header.separator,
                         .notation = grid.header.notation,
                         .encoding = origin.options.encoding};
+  if (grid.holdout) mark_holdout(grid, loaded);
   take_labels(grid, loaded);
   origin.rows = grid.rows();
   if (origin.options.holdout.empty()) advise_holdout(grid, loaded);
   infer_features(grid, loaded);
+  if (grid.holdout) forget_held_out_levels(grid, loaded);
+  const std::vector<Range> ranges = blank_codes(grid, loaded);
+  summarize_features(grid, ranges, loaded);
+  measure_usual(grid, loaded.dataset.labels, ranges, origin.spec);
 }
 
 void split_rows(Grid& grid, Loaded& loaded) {
   core::Dataset& dataset = loaded.dataset;
   const std::string& holdout = loaded.origin.options.holdout;
-  Names held_out_times;
-  if (grid.holdout)
-    mark_holdout(grid, loaded);
-  else if (!holdout.empty())
-    held_out_times = append_holdout(grid, loaded);
-  if (!holdout.empty()) check_holdout(grid, dataset);
-  if (grid.time) take_times(grid, held_out_times, loaded);
+  const Names held_out_times = is_holdout_file(holdout) ? append_holdout(grid, loaded) : Names();
+  if (!holdout.empty()) take_holdout(grid, loaded);
+  if (!loaded.origin.options.time.empty()) take_times(grid, held_out_times, loaded);
   if (grid.fold)
     dataset.folds = read_folds(grid, *grid.fold);
-  else if (grid.files.size() > 1 && !grid.time && holdout.empty())
+  else if (grid.files.size() > 1 && dataset.times.empty() && holdout.empty())
     for (const Grid::RowOrigin& origin : grid.origins) dataset.folds.push_back(origin.file);
   if (grid.group) dataset.groups = read_groups(grid, *grid.group, dataset.folds);
 }
@@ -83,13 +86,15 @@ Loaded read_table(const std::filesystem::path& file, const Options& options) {
                         options.holdout.empty() ? "time" : "holdout");
   Loaded loaded;
   loaded.origin.options = options;
+  loaded.dataset.fill_gaps = options.gaps == "fill";
   const auto partitions = find_partitions(file, options);
   Grid grid = partitions ? read_partitions(*partitions, loaded) : read_file(file, loaded);
   infer_spec(grid, loaded);
   split_rows(grid, loaded);
   move_features(grid, loaded);
-  summarize_features(loaded, grid.source);
   audit::examine(loaded.dataset);
+  doubt_resampled_class(loaded);
+  allow_doubts(loaded.dataset.findings, options);
   return loaded;
 }
 

@@ -53,6 +53,7 @@ class CellParser {
   std::vector<std::string> words;                                        // by code
   std::unordered_map<std::string, double, Hash, std::equal_to<>> known;  // the cell for each field that is no number
   std::vector<std::pair<double, std::string>> first_numbers;  // the first two as spelt, in case this is the label
+  std::size_t padded_width = 0;                               // of a number with a leading zero, as 0742 has
 
  private:
   double parse_word(std::string_view field);

@@ -71,12 +71,19 @@ struct Header {
   std::size_t column(std::string_view reference, std::string_view file, std::string_view flag) const;
 };
 
+// What was passed over between a row and the row or the names above it.
+struct Passed {
+  std::size_t lines = 0;       // blank lines, comments and a row of units
+  std::size_t empty_rows = 0;  // with all their fields empty; also set after the last row
+};
+
 struct Record;
 
 struct Row {
   std::size_t line = 0;                    // where it starts, from 1
   std::vector<std::string_view> fields{};  // UTF-8 without quotes or padding; valid until the next row is read
   std::vector<double> stored{};            // each field's Field::stored; empty unless the source is typed
+  Passed passed{};
 
   Field operator[](std::size_t column) const { return {fields[column], stored.empty() ? NAN : stored[column]}; }
   Record copy() const;
@@ -87,11 +94,12 @@ struct Record {
   std::size_t line = 0;
   std::vector<std::string> fields{};
   std::vector<double> stored{};
+  Passed passed{};
 
-  Row view() const { return {line, {fields.begin(), fields.end()}, stored}; }
+  Row view() const { return {line, {fields.begin(), fields.end()}, stored, passed}; }
 };
 
-inline Record Row::copy() const { return {line, {fields.begin(), fields.end()}, stored}; }
+inline Record Row::copy() const { return {line, {fields.begin(), fields.end()}, stored, passed}; }
 
 class TableSource;
 using TableOpener = std::function<std::unique_ptr<TableSource>()>;

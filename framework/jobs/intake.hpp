@@ -12,8 +12,7 @@ struct Applied {
   core::Findings findings;
 };
 
-// Encodes the reader's rows. It notes the numbers that lie farther outside the training range than that is wide, and
-// the levels that only a holdout had.
+// Encodes the reader's rows. It notes the numbers that lie farther outside the training range than that is wide.
 class Intake {
  public:
   Intake(const pipeline::SavedModel& saved, const data::SpecReader& reader) : saved_(saved), reader_(reader) {
@@ -27,8 +26,6 @@ class Intake {
       const double range = feature.highest - feature.lowest;
       if (feature.levels.empty() && (values[k] < feature.lowest - range || values[k] > feature.highest + range))
         far_.add(k, reader_.row().line, reader_.field(k).text);
-      if (!feature.levels.empty() && values[k] >= 0 && !std::ranges::binary_search(feature.levels, values[k]))
-        untrained_.add(k, reader_.row().line, reader_.field(k).text);
     }
     rows.values.resize(++rows.rows * rows.columns);
     saved_.preparation.encode(values, rows.row(rows.rows - 1));
@@ -41,7 +38,6 @@ class Intake {
 
   core::Findings findings() const {
     core::Findings all = reader_.findings();
-    untrained_.report(saved_.spec, "unknown", "a new category", "it counts as none of the known ones", all);
     far_.report(saved_.spec, "range", "a value far outside the training range", "check its units", all);
     return all;
   }
@@ -52,7 +48,6 @@ class Intake {
   const pipeline::SavedModel& saved_;
   const data::SpecReader& reader_;
   data::OddCells far_;
-  data::OddCells untrained_;
 };
 
 // All the reader's rows that have a label, each of which `see` is shown as it was read. Refuses a file with none.

@@ -58,19 +58,29 @@ Applied predict(const pipeline::LiveModel& live, data::SpecReader& reader, std::
   Applied applied;
   Intake intake(live.saved, reader);
   formats::CsvWriter csv(raw);
-  std::string text(csv.line(heading(live, reader.table().header, kept)));
+  const std::vector<std::string> names = heading(live, reader.table().header, kept);
+  std::string text(csv.line(names));
+  // So that line n of the output is about line n of the file, and row n about row n for a reader that skips blank
+  // lines.
+  const auto lines_for = [&](const formats::Passed& passed) {
+    std::string lines(passed.lines, '\n');
+    for (std::size_t i = 0; i < passed.empty_rows; ++i) lines += std::string(names.size() - 1, ',') + '\n';
+    return lines;
+  };
   for (bool more = true; more; text.clear(), intake.clear()) {
     std::vector<std::string> starts;
     for (std::size_t bytes = 0; starts.size() < block_rows && bytes < block_bytes;) {
       more = reader.next();
       if (!more) break;
       intake.take();
-      std::string& start = starts.emplace_back();
+      std::string& start = starts.emplace_back(lines_for(reader.row().passed));
       for (const std::size_t column : kept) start += csv.field(reader.row().fields[column]) + ',';
       bytes += start.size() + intake.rows.columns * sizeof(double);
     }
+    if (more && applied.rows == 0) reader.settle_doubts();
     applied.rows += starts.size();
     applied.positives += add_lines(live, intake.rows, starts, csv, text);
+    if (!more) text += lines_for({0, reader.row().passed.empty_rows});
     write(text);
   }
   applied.findings = intake.findings();

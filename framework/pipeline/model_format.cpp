@@ -10,9 +10,10 @@ SKEWBENCH_RECORD(NumberStyle, notation, amounts, unit)
 }  // namespace skewbench::formats
 
 namespace skewbench::data {
-SKEWBENCH_RECORD(FeatureSpec, name, levels, position, style, gap_level)
-SKEWBENCH_RECORD(LabelSpec, name, position, positive, negative, against_rest, classes, comparisons)
-SKEWBENCH_RECORD(Layout, named, sparse, width, separator, notation, encoding)
+SKEWBENCH_RECORD(Usual, matters, filled, has_zeros, lowest, highest, small, large)
+SKEWBENCH_RECORD(FeatureSpec, name, levels, position, style, gap_level, missing, usual)
+SKEWBENCH_RECORD(LabelSpec, name, position, positive, negative, rest, classes, comparisons, negatives, missing)
+SKEWBENCH_RECORD(Layout, named, sparse, from_zero, width, separator, notation, encoding)
 SKEWBENCH_RECORD(TableSpec, features, label, layout, missing)
 }  // namespace skewbench::data
 

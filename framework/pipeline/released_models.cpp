@@ -58,7 +58,7 @@ void read_spec(ReleasedBody& body, json& spec) {
     body.read<Texts>(feature, {"levels"});
   });
   body.read<std::string>(spec["label"], {"name", "positive", "negative"});
-  body.read<bool>(spec["label"], {"against_rest"});
+  spec["label"]["rest"] = body.next<bool>() ? 1 : 0;
   body.read<bool>(spec["layout"], {"named", "sparse"});
   body.read<std::uint64_t>(spec["layout"], {"width"});
   body.read<std::uint64_t>(spec["label"], {"position"});

@@ -108,8 +108,9 @@ void define_models(py::module_& module) {
            [](const LiveModel& live, const Array<double>& scores) {
              return to_array(live.saved.calibrator.value_or(core::Calibrator()).probabilities(cells_of(scores)));
            })
-      .def("score", [](const LiveModel& live, std::string_view table, bool named, bool outputs, std::size_t threads) {
-        const Scored scored = in_turn(threads, [&] { return score_frame(live, table, named, outputs); });
+      .def("score", [](const LiveModel& live, std::string_view table, bool named, bool outputs,
+                       const std::vector<std::string>& allow, std::size_t threads) {
+        const Scored scored = in_turn(threads, [&] { return score_frame(live, table, named, outputs, allow); });
         return py::make_tuple(to_array(scored.values), scored.notices);
       });
 }

@@ -5,7 +5,8 @@
 
 namespace skewbench::python {
 
-Scored score_frame(const pipeline::LiveModel& live, std::string_view frame, bool named, bool outputs) {
+Scored score_frame(const pipeline::LiveModel& live, std::string_view frame, bool named, bool outputs,
+                   const std::vector<std::string>& allow) {
   constexpr std::size_t block_cells = std::size_t{1} << 20;
   const formats::TableOpener open_frame = formats::open_typed_bytes("X", frame);
   const formats::TableOpener open = [&] {
@@ -13,7 +14,9 @@ Scored score_frame(const pipeline::LiveModel& live, std::string_view frame, bool
     table->header.named = named;
     return table;
   };
-  data::SpecReader reader(open, live.saved.spec, {});
+  data::Options options;
+  for (const std::string& code : allow) data::set_option(options, "allow", code);
+  data::SpecReader reader(open, live.saved.spec, options);
   jobs::Intake intake(live.saved, reader);
   core::Matrix all(0, outputs ? live.method.outputs.size() : 1);
   const auto append = [&](const auto& values) { all.values.insert(all.values.end(), values.begin(), values.end()); };

@@ -12,6 +12,7 @@ struct Scored {
 
 // `frame` is what _frames.write gives.
 // The score alone, or else the method's further outputs. Columns that are not `named` are matched by position.
-Scored score_frame(const pipeline::LiveModel& live, std::string_view frame, bool named, bool outputs);
+Scored score_frame(const pipeline::LiveModel& live, std::string_view frame, bool named, bool outputs,
+                   const std::vector<std::string>& allow);
 
 }  // namespace skewbench::python

@@ -6,6 +6,7 @@
 #include "core/files.hpp"
 #include "core/hash.hpp"
 #include "core/install.hpp"
+#include "data/findings.hpp"
 #include "study/spec.hpp"
 
 namespace skewbench::study {
@@ -193,7 +194,7 @@ std::string introduce(const core::DatasetInfo& dataset) {
   std::string text = fmt::format("{}: {}, {}; the positive class is \"{}\" of column \"{}\", with {}", dataset.name,
                                  core::counted(dataset.rows, "row"), core::counted(dataset.features, "feature"),
                                  dataset.positive, dataset.target, core::counted(dataset.positives, "row"));
-  for (const std::string& notice : core::texts(dataset.findings)) text += "\n  notice: " + notice;
+  for (const std::string& line : data::lines_of(dataset.findings)) text += "\n  " + line;
   return text;
 }
 

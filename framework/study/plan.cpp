@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/hash.hpp"
+#include "data/findings.hpp"
 #include "study/cache_key.hpp"
 #include "study/outline.hpp"
 
@@ -171,14 +172,15 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
       throw core::Refusal("{}: {}", entry.source.name, absent->reason);
     outline.datasets.push_back(outline_dataset(plan.study, entry, found));
     if (auto* loaded = std::get_if<data::Loaded>(&found)) {
+      const std::string place = entry.source.file.empty() ? entry.source.name : entry.source.file.string();
+      data::stop_at_doubts(loaded->dataset.findings, place);
       for (const std::filesystem::path& file : loaded->files) {
         outline.inputs.push_back(std::filesystem::absolute(file));
         if (!entry.source.file.empty()) own_files.push_back({file, OwnFile::Role::data});
       }
       plan.datasets[index] = std::move(loaded->dataset);
       if (purpose == Plan::Purpose::deploy) plan.origins.push_back(std::move(loaded->origin));
-      core::at(entry.source.file.empty() ? entry.source.name : entry.source.file.string(),
-               [&] { add_dataset(plan, index); });
+      core::at(place, [&] { add_dataset(plan, index); });
     }
     tell(introduce(outline.datasets.back()));
   }

@@ -59,7 +59,7 @@ def test_inspect_describes_the_table_for_people():
     done = skewbench("inspect", INPUTS / "hard/categorical.csv")
     assert "positive: 12 rows (20%)" in done.stdout
     assert re.search(r'colour +category +"blue", "green", "red"', done.stdout)
-    assert "Categorical" in done.stderr
+    assert 'categories "colour"' in done.stderr
 
 
 @pytest.mark.parametrize("positives, folds, neighbours", [(3, True, True), (7, False, True), (8, False, False)])

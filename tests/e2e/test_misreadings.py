@@ -82,10 +82,10 @@ def test_a_label_of_ticks_and_blanks_can_be_used_and_a_balanced_guess_names_its_
 def test_a_holdout_is_read_as_predict_reads_it_and_its_copies_are_named():
     def held_out(words):
         table("b.csv", seed=2, ok=lambda i: words[i % 4 == 0 or i % 7 == 0])
-        done = skewbench("run", "a.csv", "--holdout", "b.csv", "--classifier", "logistic", "-o", "out")
-        return Path("out/summary.csv").read_text(), "new category in 120 rows" in done.stderr
+        skewbench("run", "a.csv", "--holdout", "b.csv", "--classifier", "logistic", "-o", "out")
+        return Path("out/summary.csv").read_text()
     table("a.csv", ok=lambda i: ["False", "True"][i % 4 == 0 or i % 7 == 0])
-    assert held_out(["FALSE", "TRUE"]) == held_out(["False", "True"]) and held_out(["0", "1"])[1]
+    assert held_out(["FALSE", "TRUE"]) == held_out(["False", "True"]) == held_out(["0", "1"])
     assert "copies" not in " ".join(inspect("a.csv", "--holdout", "b.csv")["warnings"])
     Path("b.csv").write_text(Path("a.csv").read_text())
     assert "120 rows are copies" in " ".join(inspect("a.csv", "--holdout", "b.csv")["warnings"])

@@ -236,7 +236,7 @@ def test_a_file_without_names_is_matched_by_position(name):
 
 def test_a_line_that_gets_no_score_is_named(blobs):
     done = skewbench("predict", "m", write("b.csv", "x1,x2,x3", "1,2,3", ",,", "4,5,6", "Source: lab"))
-    assert len(done.stdout.splitlines()) == 3
+    assert len(done.stdout.splitlines()) == 4
     assert "nothing in any field, the first on line 3" in done.stderr and "line 5" in done.stderr
 
 

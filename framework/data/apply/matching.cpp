@@ -22,16 +22,30 @@ std::size_t count_found(const Places& places) {
 Match match_by_index(TableSource& table, const TableSpec& spec) {
   const Names names = table.header.names();
   Names wanted = feature_names(spec);
-  const std::size_t first = table.header.find("x0") ? 0 : 1;
-  for (std::size_t k = 0; !spec.layout.sparse && k < wanted.size(); ++k) wanted[k] = fmt::format("x{}", first + k);
+  const bool from_zero = table.header.find("x0").has_value();
+  const bool was_from_zero = spec.layout.from_zero || (spec.layout.sparse && wanted.front() == "x0");
+  if (!spec.layout.sparse) {
+    for (std::size_t k = 0; k < wanted.size(); ++k) wanted[k] = fmt::format("x{}", from_zero ? k : k + 1);
+  } else if (from_zero && !was_from_zero) {
+    for (std::string& name : wanted)
+      if (const auto index = read_count(name.substr(1))) name = fmt::format("x{}", *index - 1);
+    note(table.findings, "matching", {}, "The indices start at 0, and in training at 1, so each is read as the next.");
+  }
   const Places places = match_names(wanted, names);
 
   const std::size_t unused =
       std::ranges::count(table.header.columns, ColumnType::number, &Attribute::type) - count_found(places);
+  const auto is_in_training = [&](const std::string& name) { return std::ranges::count(wanted, name) > 0; };
   if (unused > 0 && !spec.layout.sparse)
     throw core::Refusal("{}: the indices go up to {}, but training had {}. Give a file with the same features.",
                         table.name, names.back().substr(1), core::counted(places.size(), "feature"));
-  if (unused > 0)
+  if (unused > 0 && was_from_zero && !from_zero && !is_in_training(names.back()))
+    note(table.findings, "shift", {},
+         "The indices seem to start at 1, and in training they started at 0: no row has index 0, and they go up to {}. "
+         "If so, lower each by one.",
+         names.back().substr(1))
+        .level = core::Level::doubt;
+  else if (unused > 0)
     note(table.findings, "matching", {}, "Ignored {} that the model does not use.", core::counted(unused, "feature"));
   return {places, 0};
 }

@@ -16,6 +16,15 @@ std::string_view word_for_totals(const auto& fields) {
   return first != fields.end() && is_summary_word(*first) ? std::string_view(*first) : std::string_view();
 }
 
+// Such as -999, which training never had, and which lies farther from its range than that is wide.
+bool is_new_code(const FeatureSpec& feature, double value) {
+  if (!feature.usual) return false;
+  const double width = feature.usual->highest - feature.usual->lowest;
+  const bool below_zero = value < 0 && feature.usual->lowest >= 0;
+  const bool far = below_zero || value < feature.usual->lowest - width || value > feature.usual->highest + width;
+  return far && is_wild_code(value);
+}
+
 }  // namespace
 
 void OddCells::report(const TableSpec& spec, std::string code, std::string_view what, std::string_view consequence,
@@ -37,28 +46,40 @@ SpecReader::SpecReader(const std::filesystem::path& path, const TableSpec& spec,
 
 SpecReader::SpecReader(const TableOpener& open, const TableSpec& spec, const Options& options)
     : spec_(spec),
+      open_(open),
+      options_(options),
       table_(open()),
       match_(match_columns(*table_, spec)),
       values_(spec.features.size()),
+      shift_(spec),
       sums_(spec.features.size()) {
   if (!options.target.empty()) match_.label = table_->header.column(options.target, table_->name, "target");
-  const auto parser_for = [&](const NumberStyle& style) {
+  const MissingValues missing(options.missing, *table_);
+  const auto parser_for = [&](const NumberStyle& style, const Names& own, std::optional<std::size_t> column) {
     CellParser parser;
     parser.style = style;
     parser.add_missing(spec.missing, spec.layout.notation);
-    parser.add_missing(options.missing, style.notation);
+    parser.add_missing(own, spec.layout.notation);
+    parser.add_missing(missing.everywhere, style.notation);
+    if (column) parser.add_missing(missing.own(*column), style.notation);
     return parser;
   };
   const std::vector<NumberStyle> styles = settle_styles(*table_, open, spec, match_.features);
   for (std::size_t k = 0; k < styles.size(); ++k) {
+    CellParser parser = parser_for(styles[k], spec.features[k].missing, match_.features[k]);
     if (spec.features[k].categorical())
-      columns_.emplace_back(Levels(spec.features[k].levels, spec.layout.notation, parser_for(styles[k])));
+      columns_.emplace_back(Levels(spec.features[k].levels, spec.layout.notation, std::move(parser)));
     else
-      columns_.emplace_back(parser_for(styles[k]));
+      columns_.emplace_back(std::move(parser));
   }
-  Names classes{spec.label.negative, spec.label.positive};
-  classes.insert(classes.end(), spec.label.classes.begin(), spec.label.classes.end());
-  classes_ = Levels(classes, spec.layout.notation, parser_for({table_->header.notation}));
+
+  const LabelSpec& label = spec.label;
+  Names classes = label.negatives.empty() ? Names{label.negative} : label.negatives;
+  class_labels_.resize(classes.size(), 0);
+  classes.push_back(label.positive);
+  classes.insert(classes.end(), label.classes.begin(), label.classes.end());
+  class_labels_.resize(classes.size(), 1);
+  classes_ = Levels(classes, spec.layout.notation, parser_for({table_->header.notation}, label.missing, match_.label));
 }
 
 double SpecReader::read_level(std::size_t k) {
@@ -70,12 +91,22 @@ double SpecReader::read_level(std::size_t k) {
 double SpecReader::read_number(std::size_t k) {
   auto& parser = std::get<CellParser>(columns_[k]);
   const double cell = parser.parse(field(k));
-  if (!is_word(cell)) return cell;
   const std::string_view text = field(k).text;
+  if (is_number(cell) && is_new_code(spec_.features[k], cell)) {
+    codes_.add(k, row_.line, text);
+    return gap;
+  }
+  if (!is_word(cell)) return cell;
   if (is_missing_number(text)) return gap;
+
+  // The first currency among numbers that had no unit is taken for theirs.
+  const Notation grouped{parser.style.notation.decimal, true};
+  if (const auto money = read_amount(text, grouped); money && parser.style.unit.empty() && is_currency(money->unit))
+    parser.style = {grouped, true, money->unit};
   // A bound, a bracket or a number without the column's unit is new to the model, but has one reading.
-  const std::optional<Amount> amount = read_amount(text, parser.style.notation);
-  if (!amount || !amount->unit.empty())
+  const bool doubtful = read_amount(text, {grouped.decimal == '.' ? ',' : '.', true}).has_value();
+  const std::optional<Amount> amount = read_amount(text, doubtful ? parser.style.notation : grouped);
+  if (!amount || (!amount->unit.empty() && amount->unit != parser.style.unit))
     throw core::Refusal("{}:{}: column {}: {} {} Correct it, or count it as missing with --missing.", table_->name,
                         row_.line, shown(spec_.features[k].name), shown(text), parser.style.why_not(text));
   amounts_.add(k, row_.line, text);
@@ -135,16 +166,33 @@ bool SpecReader::skip_last_totals() {
 }
 
 bool SpecReader::next() {
+  if (read_row()) return true;
+  if (stops) stop_at_doubts(findings(), table_->name);
+  return false;
+}
+
+void SpecReader::settle_doubts() const {
+  if (core::texts(findings(), core::Level::doubt).empty()) return;
+  SpecReader whole(open_, spec_, options_);
+  whole.is_file_ = is_file_;
+  while (whole.next()) {
+  }
+}
+
+bool SpecReader::read_row() {
   if (!pull()) return false;
   if (is_file_ && rows_ == 0 && holds_units()) {
     note(table_->findings, "layout", {}, "Line {} holds no numbers, and is skipped as a row of units.", row_.line);
+    const Passed above = row_.passed;
     if (!pull()) return false;
+    row_.passed = {above.lines + 1 + row_.passed.lines, above.empty_rows + row_.passed.empty_rows};
   }
   if (is_file_ && starts_totals() && skip_last_totals()) return false;
   for (std::size_t k = 0; k < values_.size(); ++k)
     values_[k] = spec_.features[k].categorical() ? read_level(k) : read_number(k);
   if (is_file_ && sums_.are_in(values_) && skip_last_totals()) return false;
   sums_.add(values_);
+  shift_.add(values_);
   ++rows_;
   for (std::size_t k = 0; k < values_.size(); ++k) {
     if (values_[k] == new_level && spec_.features[k].categorical()) new_levels_.add(k, row_.line, field(k).text);
@@ -161,14 +209,16 @@ std::optional<std::uint8_t> SpecReader::next_label() {
   while (next()) {
     const Field text = row_[*match_.label];
     const double level = classes_.find(text);
-    if (is_gap(level)) {
+    if (level >= 0) return class_labels_[static_cast<std::size_t>(level)];
+    const std::optional<bool> compared =
+        is_positive(label, text.text, formats::read_number(text, table_->header.notation));
+    if (compared == true && !is_gap(level)) return 1;
+    if (is_gap(level) || label.rest == Rest::unlabelled) {
       if (unlabelled_++ == 0) first_unlabelled_ = row_.line;
       continue;
     }
-    if (level != new_level) return level > 0;
-    const std::optional<bool> positive =
-        is_positive(label, text.text, formats::read_number(text, table_->header.notation));
-    if (positive && (label.against_rest || !label.comparisons.empty())) return *positive;
+    if (label.rest == Rest::positive) return 1;
+    if (compared && (label.rest == Rest::negative || !label.comparisons.empty())) return 0;
     throw core::Refusal(
         "{}:{}: the label {} is neither of the classes in training, {} and {}. Correct it, or remove the row.",
         table_->name, row_.line, shown(text.text), shown(label.positive), shown(label.negative));
@@ -178,10 +228,13 @@ std::optional<std::uint8_t> SpecReader::next_label() {
 
 core::Findings SpecReader::findings() const {
   core::Findings all = table_->findings;
+  core::append(all, shift_.doubts());
+  allow_doubts(all, options_);
+  codes_.report(spec_, "codes", "a code far from its values in training", "it counts as missing", all);
   amounts_.report(spec_, "amounts", "a number written otherwise than in training", "it is taken to be in the same unit",
                   all);
   new_levels_.report(spec_, "unknown", "a new category", "it counts as none of the known ones", all);
-  gaps_.report(spec_, "missing", "a missing value", "it is filled in as in training", all);
+  gaps_.report(spec_, "blank", "a missing value", "it is treated as in training", all);
   if (unlabelled_ > 0) note_unlabelled(all, spec_.label, unlabelled_, first_unlabelled_);
   return all;
 }

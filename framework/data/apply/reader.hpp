@@ -8,7 +8,7 @@
 
 #include "data/apply/levels.hpp"
 #include "data/apply/matching.hpp"
-#include "data/options.hpp"
+#include "data/apply/shift.hpp"
 #include "data/totals.hpp"
 
 namespace skewbench::data {
@@ -39,8 +39,11 @@ class SpecReader {
   SpecReader(const formats::TableOpener& open, const TableSpec& spec, const Options& options);
 
   // False at the end. Passes over a file's first row of units and last rows of totals. Refuses a row that cannot be
-  // read.
+  // read, and at the end a table with a doubt that is not allowed.
   bool next();
+
+  // For a caller that is about to write its first rows: if these raise a doubt, the whole table settles it now.
+  void settle_doubts() const;
 
   // As `next`, but passes over the rows without a label. Refuses a table without labels, and a label of neither class.
   std::optional<std::uint8_t> next_label();
@@ -60,7 +63,10 @@ class SpecReader {
   // What did not fit the spec. Complete after the last row.
   core::Findings findings() const;
 
+  bool stops = true;  // false leaves the doubts to the caller
+
  private:
+  bool read_row();
   bool pull();
   bool holds_units();
   bool starts_totals();
@@ -69,10 +75,13 @@ class SpecReader {
   double read_number(std::size_t k);
 
   const TableSpec& spec_;
+  formats::TableOpener open_;
+  Options options_;
   std::unique_ptr<formats::TableSource> table_;
   Match match_;
   std::vector<std::variant<formats::CellParser, Levels>> columns_;
-  Levels classes_;  // the negative one first
+  Levels classes_;
+  core::Labels class_labels_;  // of each of those
   bool is_file_ = false;
 
   formats::Row row_;
@@ -81,6 +90,8 @@ class SpecReader {
   OddCells gaps_;
   OddCells new_levels_;
   OddCells amounts_;
+  OddCells codes_;
+  ShiftCheck shift_;
   std::size_t unlabelled_ = 0;
   std::size_t first_unlabelled_ = 0;  // its line
 

@@ -42,11 +42,15 @@ class Typing {
            id->reason)
           .level = core::Level::warning;
     }
+    const bool only_numbers = grid_.count_words(column_, profile_, is_missing_number) == profile_.words;
+    if (type == ColumnType::undeclared && only_numbers && holds_padded_codes(grid_, column_, profile_))
+      return as_padded_codes();
     if (profile_.words == 0 || type == ColumnType::number) return as_number();
     if (type != ColumnType::category) {
       if (2 * grid_.count_words(column_, profile_, is_day_or_time) > profile_.values())
         return "it holds dates or times. To use them, turn them into numbers.";
       if (holds_numbers(grid_, column_, profile_)) return as_number();
+      if (holds_codes(grid_, column_, profile_)) grid_.parsers[column_].verbatim = true;
     }
     const std::size_t distinct = grid_.count_distinct(column_);
     if (distinct <= 10 || 2 * distinct <= profile_.values() || are_many_levels(distinct, profile_))
@@ -68,6 +72,15 @@ class Typing {
     if (!grid_.group)
       note(loaded_.dataset.findings, "categories", {name()}, "Column {} is used as a category, but {}", shown(name()),
            id.reason);
+    grid_.parsers[column_].verbatim = true;
+    return as_category();
+  }
+
+  Settled as_padded_codes() {
+    note(
+        loaded_.dataset.findings, "codes", {name()},
+        "Column {} is a category, since its numbers repeat and have leading zeros. --numeric {} keeps them as numbers.",
+        shown(name()), grid_.argument(column_));
     grid_.parsers[column_].verbatim = true;
     return as_category();
   }
@@ -183,6 +196,7 @@ void infer_features(Grid& grid, Loaded& loaded) {
     Typing typing(grid, j, profiles[j], loaded);
     Typing::Settled settled = typing.settle();
     if (auto* feature = std::get_if<FeatureSpec>(&settled)) {
+      feature->missing = grid.missing.own(j);
       dataset.columns.push_back({feature->name, feature->levels, feature->one_hot});
       loaded.origin.spec.features.push_back(std::move(*feature));
       continue;

@@ -31,6 +31,16 @@ Naming naming_of(std::string_view name) {
   return Naming::plain;
 }
 
+// Whole numbers of one length. Prices and coordinates have up to eight digits too, so those need a telling name.
+bool are_long_numbers(std::string_view name, const Profile& profile) {
+  if (profile.words > 0 || profile.lowest < 1e6 ||
+      std::floor(std::log10(profile.lowest)) != std::floor(std::log10(profile.highest)))
+    return false;
+  return profile.lowest >= 1e8 || std::ranges::any_of(words_of(name), [](const std::string& word) {
+           return among(word, {"id", "no", "nr", "nbr", "num", "number", "code", "key", "ref"});
+         });
+}
+
 }  // namespace
 
 std::vector<std::string> words_of(std::string_view name) {
@@ -53,7 +63,7 @@ std::optional<IdLike> find_id_like(const Grid& grid, std::size_t column, const P
   const Naming naming = naming_of(grid.name(column));
   const std::size_t rows = grid.rows();
   const bool unbroken = profile.numbers == rows && profile.highest - profile.lowest + 1 == static_cast<double>(rows);
-  if (naming == Naming::plain && !unbroken) return std::nullopt;
+  if (naming == Naming::plain && !unbroken && !are_long_numbers(grid.name(column), profile)) return std::nullopt;
 
   const std::size_t distinct = grid.count_distinct(column);
   const bool named_id = naming == Naming::id || naming == Naming::entity;

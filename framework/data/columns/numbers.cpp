@@ -2,6 +2,8 @@
 #include "data/columns/columns.hpp"
 
 #include <map>
+#include <numeric>
+#include <set>
 
 #include "data/marks.hpp"
 
@@ -55,7 +57,7 @@ std::optional<NumberStyle> find_style(const Grid& grid, std::size_t column, cons
 
   found.marks.add_shown(grid.header.notation.decimal, profile.fractions);
   const std::string place = fmt::format("{}: column {}", grid.source, shown(grid.name(column)));
-  Notation notation = column_notation(grid.header, found.marks, is_currency(unit), mark_is_known, place);
+  Notation notation = column_notation(grid.header, found.marks, mark_is_known, place);
   // One separator of thousands in a whole column is more likely a slip.
   if (unit.empty() && bare_words <= 1) notation.grouped = grid.header.notation.grouped;
   return NumberStyle{notation, true, unit};
@@ -76,10 +78,54 @@ std::string example(const Names& words, const NumberStyle& style) {
 
 }  // namespace
 
+bool holds_codes(const Grid& grid, std::size_t column, const Profile& profile) {
+  constexpr std::size_t most_units = 8;  // that a measurement might be given in by mistake
+  std::set<std::string> units;
+  std::set<double> amounts;
+  std::size_t codes = 0;
+  std::size_t others = 0;
+  for (std::size_t code = 0; code < profile.word_counts.size(); ++code) {
+    const std::string& word = grid.parsers[column].words[code];
+    if (profile.word_counts[code] == 0 || is_missing_number(word)) continue;
+    if (const std::optional<Amount> amount = read_amount(word, {grid.header.notation.decimal, true})) {
+      units.insert(amount->unit);
+      amounts.insert(amount->value);
+    } else {
+      const bool in_capitals = is_capital(word[0]) && word.find_first_of("abcdefghijklmnopqrstuvwxyz") == npos;
+      ++(in_capitals && word.find_first_of(digits) != npos ? codes : others);
+    }
+  }
+  const bool words_vary = profile.words > profile.numbers && units.size() > 2 && 2 * units.size() >= amounts.size();
+  if (!words_vary && units.size() <= most_units && (codes < 2 || codes <= others)) return false;
+  return profile.fractions == 0 || 2 * grid.count_distinct(column) <= profile.values();
+}
+
+bool holds_padded_codes(const Grid& grid, std::size_t column, const Profile& profile) {
+  constexpr std::size_t few_codes = 24;  // as a category, a measurement with so few values loses little
+  const std::size_t width = grid.parsers[column].padded_width;
+  if (width == 0 || width > 15 || profile.fractions > 0 || profile.lowest < 0 ||
+      profile.highest >= std::pow(10.0, width))
+    return false;
+  std::vector<std::int64_t> values;
+  for (const Value& value : grid.values(column, profile.numbers / 2))
+    if (is_number(value.cell)) values.push_back(static_cast<std::int64_t>(value.cell));
+  if (2 * values.size() >= profile.numbers) return false;
+  if (values.size() <= few_codes && 10 * values.size() <= profile.numbers) return true;
+
+  // A measurement whose values repeat also has most of the values between them.
+  std::ranges::sort(values);
+  std::adjacent_difference(values.begin(), values.end(), values.begin());
+  const auto steps = std::span(values).subspan(1);
+  const std::int64_t unit =
+      std::accumulate(steps.begin(), steps.end(), std::int64_t{0}, std::gcd<std::int64_t, std::int64_t>);
+  return 2 * std::ranges::count(steps, unit) < std::ssize(steps);
+}
+
 bool holds_numbers(const Grid& grid, std::size_t column, const Profile& profile) {
   if (grid.roles[column] == Role::numeric || grid.header.columns[column].type == ColumnType::number) return true;
   const std::size_t blanks = grid.count_words(column, profile, is_missing_number);
   if (blanks == profile.words || grid.parsers[column].style.amounts) return profile.numbers > 0;
+  if (holds_codes(grid, column, profile)) return false;
   const auto is_numeric = [](std::string_view word) { return is_decorated_number(word) || is_any_amount(word); };
   const std::size_t numeric = profile.numbers + grid.count_words(column, profile, is_numeric);
   if (2 * numeric < profile.values() - blanks) return profile.fractions > 0 && 10 * profile.numbers > profile.words;
@@ -103,7 +149,8 @@ bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, Loaded& load
          read_so);
     parser = {};
     parser.style = *style;
-    parser.add_missing(loaded.origin.options.missing, style->notation);
+    parser.add_missing(grid.missing.everywhere, style->notation);
+    parser.add_missing(grid.missing.own(j), style->notation);
   }
   if (columns.empty()) return false;
 

@@ -1,9 +1,11 @@
 #include "data/label/label.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "data/columns/ids.hpp"
 #include "data/label/classes.hpp"
 #include "data/totals.hpp"
 #include "formats/limits.hpp"
@@ -16,9 +18,55 @@ using namespace formats;
 // Above 0 for a name that usually marks the class of interest, below 0 for its opposite.
 int leaning(const Class& one) {
   const std::string name = folded(one.name);
-  if (among(name, {"positive", "pos", "yes", "y", "true", "t", "1"})) return 1;
-  return among(name, {"negative", "neg", "no", "n", "false", "0", "-1"}) ? -1 : 0;
+  const Names words = words_of(name);
+  if (among(name, {"negative", "neg", "n", "false", "0", "-1", "ok", "good", "normal", "benign", "healthy", "legit",
+                   "majority"}) ||
+      (!words.empty() && among(words[0], {"no", "not", "non"})))
+    return -1;
+  return among(name, {"positive", "pos", "yes", "y", "true", "t", "1", "minority"}) || suggests_outcome(name) ? 1 : 0;
 }
+
+// --missing 0 is meant for readings, and not for a label of 0 and 1. So while the label is sought, the columns that it
+// leaves with one value are read without it.
+class SparedFlags {
+ public:
+  SparedFlags(Grid& grid, const Origin& origin) : grid_(grid), origin_(origin) {
+    const auto is_class = [](const std::string& text) { return among(folded(text), {"0", "1", "-1"}); };
+    if (std::ranges::none_of(grid.missing.everywhere, is_class)) return;
+    Names others = grid.missing.everywhere;
+    std::erase_if(others, is_class);
+    for (std::size_t j = 0; j < grid.width(); ++j) {
+      if (grid.values(j, 1).size() > 1 || grid.roles[j] == Role::dropped || grid.roles[j] == Role::splits) continue;
+      const CellParser& usual = usual_[j] = std::exchange(grid.parsers[j], {});
+      grid.parsers[j].style = usual.style;
+      grid.parsers[j].verbatim = usual.verbatim;
+      grid.parsers[j].add_missing(others, grid.header.notation);
+      grid.parsers[j].add_missing(grid.missing.own(j), grid.header.notation);
+    }
+    parse_again();
+  }
+
+  void keep_only(std::size_t label) {
+    usual_.erase(label);
+    for (auto& [j, parser] : usual_) grid_.parsers[j] = std::move(parser);
+    parse_again();
+  }
+
+ private:
+  void parse_again() {
+    if (usual_.empty()) return;
+    std::size_t index = 0;
+    for (const TableOpener& open : origin_.tables) {
+      const auto table = open();
+      for (Row row; index < grid_.rows() && table->next(row) && row.fields.size() == grid_.width(); ++index)
+        for (const auto& [j, parser] : usual_) grid_.at(index, j) = grid_.parsers[j].parse(row[j]);
+    }
+  }
+
+  Grid& grid_;
+  const Origin& origin_;
+  std::map<std::size_t, CellParser> usual_;  // by column
+};
 
 // The label's column on its way from values to two classes.
 class Labelling {
@@ -36,16 +84,18 @@ class Labelling {
     const std::size_t most = std::ranges::any_of(options_.positive, is_comparison) ? grid_.rows() : limits::words;
     classes_ = classes_of(grid_, column_, most);
     merge_spellings();
-    if (classes_.size() < 2 || classes_.size() > (options_.positive.empty() ? 2 : most))
+    const bool named = !options_.positive.empty() || !options_.negative.empty();
+    if (classes_.size() < 2 || classes_.size() > (named ? most : 2))
       throw core::Refusal("{}: the label's column {} {}{}", grid_.source, shown(spec_.name), fault(), rivals);
     const bool counts = are_counts(classes_);
-    options_.positive.empty() ? choose_rare_class() : choose_named_classes();
+    named ? choose_named_classes() : choose_rare_class();
     name_classes();
     label_rows();
-    const core::Dataset& dataset = loaded_.dataset;
-    if (2 * dataset.positives() > dataset.rows())
+    const std::array<std::size_t, 2> trained =
+        count_trained([&](std::size_t row) { return loaded_.dataset.labels[row]; });
+    if (trained[1] > trained[0])
       say("The positive class is the majority, with {} of {} rows, so a sampler has little or nothing to do.{}",
-          dataset.positives(), dataset.rows(), counts ? " For the rows with a count, give --positive '>0'." : "")
+          trained[1], trained[0] + trained[1], counts ? " For the rows with a count, give --positive '>0'." : "")
           .level = core::Level::warning;
   }
 
@@ -53,6 +103,24 @@ class Labelling {
   template <class... Arguments>
   core::Finding& say(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
     return note(loaded_.dataset.findings, "classes", {spec_.name}, format, std::forward<Arguments>(arguments)...);
+  }
+
+  // The training rows for which `side` gives 0, and 1. It may give 2 for neither.
+  std::array<std::size_t, 2> count_trained(const auto& side) const {
+    std::array<std::size_t, 3> counts{};
+    for (std::size_t row = 0; row < grid_.rows(); ++row) counts[side(row)] += grid_.origins[row].held_out ? 0 : 1;
+    return {counts[0], counts[1]};
+  }
+
+  // The ways to make two classes of more.
+  std::string offer_classes() const {
+    const std::string rarest = flag("positive", classes_.back().name);
+    const std::string commonest = flag("negative", classes_[0].name);
+    std::string pairs = rarest + ' ' + commonest;
+    if (classes_.size() == 3) pairs += fmt::format(" or {} {}", rarest, flag("negative", classes_[1].name));
+    return fmt::format(
+        "Give {} to set one class against the rest, {} to make all others positive, or {} to leave the others out",
+        rarest, commonest, pairs);
   }
 
   // Why the classes will not do.
@@ -69,9 +137,10 @@ class Labelling {
     const Class& rarest = classes_.back();
     if (are_counts(classes_) && (classes_.size() > 3 || rarest.count > 1))
       return fmt::format(
-          "holds counts or numbered classes: {}. Give --positive '>0' for all but 0, or --positive VALUE for one "
-          "against the rest, or name another column with --target.",
-          all);
+          "holds counts or numbered classes: {}. Give --positive '>0' for all but 0, or {} for one against the rest, "
+          "or "
+          "name another column with --target.",
+          all, flag("positive", rarest.name));
     if (classes_.size() > limits::words || (classes_.size() > 20 && 2 * classes_.size() > grid_.rows()))
       return fmt::format(
           "has {}{} different values, so it holds no classes. Divide numbers in two with a comparison such as "
@@ -82,10 +151,8 @@ class Labelling {
       slip = fmt::format(" {} is on line {} alone: correct it if it is a slip{}.", shown(rarest.name),
                          grid_.origins[rarest.first_row].line,
                          rarest.first_row == 0 && !grid_.header.named ? ", or give --header yes if it is a name" : "");
-    return fmt::format(
-        "has {} classes: {}.{} Set one or more against the rest with --positive VALUE, or name another column with "
-        "--target.",
-        classes_.size(), all, slip);
+    return fmt::format("has {} classes: {}.{} {}. Or name another column with --target.", classes_.size(), all, slip,
+                       offer_classes());
   }
 
   // Beside a single class, a word such as "NA" or "null" can only be the other one. So can a blank, if most rows have
@@ -127,68 +194,109 @@ class Labelling {
     say("Merged other spellings of the labels ({}), which leaves {}.", listed(variants), describe(classes_));
   }
 
+  // By the training rows alone. Names decide between classes of one size, and raise a doubt where sizes are close, as
+  // they are after resampling.
   void choose_rare_class() {
-    std::swap(classes_[0], classes_[1]);
-    if (classes_[0].count == classes_[1].count) {
-      std::ranges::sort(classes_, std::greater(),
-                        [](const Class& one) { return std::pair(leaning(one), folded(one.name)); });
-      say("The classes are equally common; {} is taken as positive. --positive changes that.", shown(classes_[0].name));
-    } else if (leaning(classes_[0]) < 0) {
-      say("The rare class is named {}, and is taken as positive. For the other, give --positive {}.",
-          shown(classes_[0].name), core::shell_word(classes_[1].name));
-    }
+    const auto counts = count_trained([&](std::size_t row) {
+      const std::uint64_t cell = bits_of(grid_.at(row, column_));
+      return std::ranges::find(classes_, cell, [](const Class& one) { return bits_of(one.cell); }) - classes_.begin();
+    });
+    for (const std::size_t i : {0, 1}) classes_[i].count = counts[i];
+    std::ranges::sort(classes_, [](const Class& a, const Class& b) {
+      return std::tuple(a.count, leaning(b), folded(b.name)) < std::tuple(b.count, leaning(a), folded(a.name));
+    });
+    const Class& rare = classes_[0];
+    const Class& common = classes_[1];
+    const int lead = leaning(rare) - leaning(common);
+    const bool equal = rare.count == common.count;
+    if (equal ? lead == 0 : lead < 0 && 2 * rare.count > common.count)
+      note(loaded_.dataset.findings, "label", {spec_.name},
+           "Either class could be the positive one, since the training rows have {}. Give {} or {}.",
+           describe(classes_), flag("positive", common.name), flag("positive", rare.name))
+          .level = core::Level::doubt;
+    else if (equal)
+      say("The classes are equally common; {} is taken as positive. --positive changes that.", shown(rare.name));
+    else if (leaning(rare) < 0)
+      say("The rare class is named {}, and is taken as positive. For the other, give {}.", shown(rare.name),
+          flag("positive", common.name));
   }
 
   // A class that is spelt like a comparison is that class.
-  void choose_named_classes() {
-    const std::string start = fmt::format("{}: --positive: the label's column {}", grid_.source, shown(spec_.name));
-    for (const std::string& value : options_.positive) {
+  void look_up(std::string_view option, const Names& values, Names& classes, Names* comparisons) const {
+    for (const std::string& value : values) {
       const Class* one = find_class(classes_, value);
-      if (one == nullptr && !is_comparison(value))
-        throw core::Refusal("{} has no class {}. Choose from: {}.", start, shown(value), describe(classes_));
-      Names& list = one != nullptr ? spec_.classes : spec_.comparisons;
+      if (one == nullptr && (comparisons == nullptr || !is_comparison(value)))
+        throw core::Refusal("{}: --{}: the label's column {} has no class {}. Choose from: {}.", grid_.source, option,
+                            shown(spec_.name), shown(value), describe(classes_));
+      Names& list = one != nullptr ? classes : *comparisons;
       const std::string& text = one != nullptr ? one->name : value;
       if (std::ranges::count(list, text) == 0) list.push_back(text);
     }
-    const auto rest = std::ranges::stable_partition(classes_, [&](const Class& one) {
-      if (const std::optional<bool> chosen = is_positive(spec_, one.name, number_of(grid_, one))) return *chosen;
-      throw core::Refusal(
-          "{}: {} is not a number, so it cannot be compared. Correct it, or count it as missing with --missing.",
-          grid_.place(one.first_row, column_), shown(one.name));
-    });
-    positives_ = classes_.size() - rest.size();
-    if (rest.empty() || positives_ == 0)
-      throw core::Refusal("{} would have no {} row. It holds {}.", start, rest.empty() ? "negative" : "positive",
+  }
+
+  bool is_named_positive(const Class& one) const {
+    const bool negative = std::ranges::count(spec_.negatives, one.name) > 0;
+    if (negative && std::ranges::count(spec_.classes, one.name) > 0)
+      throw core::Refusal("{}: --positive and --negative both name {}. Give it to one.", grid_.source, shown(one.name));
+    if (negative || options_.positive.empty()) return !negative;
+    if (const std::optional<bool> chosen = is_positive(spec_, one.name, number_of(grid_, one))) return *chosen;
+    throw core::Refusal("{}: {} is not a number, so it cannot be compared. Correct it, or leave such rows out with {}.",
+                        grid_.place(one.first_row, column_), shown(one.name),
+                        flag("missing", spec_.name + '=' + one.name));
+  }
+
+  void choose_named_classes() {
+    look_up("positive", options_.positive, spec_.classes, &spec_.comparisons);
+    look_up("negative", options_.negative, spec_.negatives, nullptr);
+    const auto others =
+        std::ranges::stable_partition(classes_, [&](const Class& one) { return is_named_positive(one); });
+    positives_ = classes_.size() - others.size();
+    if (others.empty() || positives_ == 0)
+      throw core::Refusal("{}: with these options the label's column {} would have no {} row. It holds {}.",
+                          grid_.source, shown(spec_.name), others.empty() ? "negative" : "positive",
                           describe(classes_));
     if (spec_.comparisons.empty() && positives_ == 1) spec_.classes.clear();
+    if (options_.negative.empty())
+      spec_.rest = others.size() > 1 ? Rest::negative : Rest::refused;
+    else
+      spec_.rest = options_.positive.empty() ? Rest::positive : Rest::unlabelled;
+    if (spec_.rest != Rest::unlabelled) return;
+
+    const auto rest = std::ranges::stable_partition(
+        others, [&](const Class& one) { return std::ranges::count(spec_.negatives, one.name) > 0; });
+    if (!rest.empty()) say("Left out the rows of the other classes: {}.", describe({rest.begin(), rest.end()}));
+    classes_.erase(rest.begin(), rest.end());
   }
 
   void name_classes() {
     Names names = spec_.classes;
     names.insert(names.end(), spec_.comparisons.begin(), spec_.comparisons.end());
-    spec_.against_rest = classes_.size() > positives_ + 1;
     spec_.positive = names.empty() ? classes_[0].name : core::join(names, " or ");
-    spec_.negative = spec_.against_rest ? "not " + spec_.positive : classes_.back().name;
-    loaded_.origin.labels = {names.empty() ? spec_.negative : classes_[positives_].name, classes_[0].name};
+    spec_.negative = spec_.negatives.empty() ? classes_.back().name : core::join(spec_.negatives, " or ");
+    if (spec_.rest == Rest::negative) spec_.negative = "not " + spec_.positive;
+    if (spec_.rest == Rest::positive && positives_ > 1) spec_.positive = "not " + spec_.negative;
+    const bool one_against_rest = spec_.rest == Rest::negative && names.empty();
+    loaded_.origin.labels = {one_against_rest ? spec_.negative : classes_[positives_].name, classes_[0].name};
     loaded_.dataset.positive = spec_.positive;
     loaded_.dataset.negative = spec_.negative;
   }
 
   void label_rows() {
-    std::unordered_set<std::uint64_t> positive_cells;
-    for (const Class& one : std::span(classes_).first(positives_)) positive_cells.insert(bits_of(one.cell));
+    std::unordered_map<std::uint64_t, std::uint8_t> labels;
+    for (std::size_t i = 0; i < classes_.size(); ++i) labels[bits_of(classes_[i].cell)] = i < positives_ ? 1 : 0;
     core::Dataset& dataset = loaded_.dataset;
     std::vector<bool> labelled(grid_.rows());
+    core::Rows blank_lines;
     for (std::size_t row = 0; row < grid_.rows(); ++row) {
       const double cell = grid_.at(row, column_);
-      labelled[row] = !is_gap(cell);
-      if (!labelled[row]) continue;
-      dataset.labels.push_back(positive_cells.contains(bits_of(cell)) ? 1 : 0);
+      if (is_gap(cell)) blank_lines.push_back(grid_.origins[row].line);
+      const auto label = labels.find(bits_of(cell));
+      if (label == labels.end()) continue;
+      labelled[row] = true;
+      dataset.labels.push_back(label->second);
       dataset.row_numbers.push_back(static_cast<std::uint32_t>(row + 1));
     }
-    if (dataset.rows() == grid_.rows()) return;
-    const std::size_t first = std::ranges::find(labelled, false) - labelled.begin();
-    note_unlabelled(dataset.findings, spec_, grid_.rows() - dataset.rows(), grid_.origins[first].line);
+    if (!blank_lines.empty()) note_unlabelled(dataset.findings, spec_, blank_lines.size(), blank_lines[0]);
     grid_.filter(labelled);
   }
 
@@ -204,12 +312,16 @@ class Labelling {
 }  // namespace
 
 void take_labels(Grid& grid, Loaded& loaded) {
-  const Target target = find_target(grid, loaded.origin.options.positive);
+  const Options& options = loaded.origin.options;
+  SparedFlags spared(grid, loaded.origin);
+  const Target target = find_target(grid, options.positive.empty() ? options.negative : options.positive);
+  spared.keep_only(target.column);
   const std::string& name = grid.name(target.column);
   grid.roles[target.column] = Role::target;
   loaded.dataset.target = name;
   loaded.origin.spec.label.name = name;
   loaded.origin.spec.label.position = target.column;
+  loaded.origin.spec.label.missing = grid.missing.own(target.column);
 
   const std::string rivals = offer_rivals(grid, target.rivals);
   if (!target.reason.empty()) {
@@ -218,10 +330,28 @@ void take_labels(Grid& grid, Loaded& loaded) {
     core::Finding& guess =
         note(loaded.dataset.findings, "label", columns, "The label is taken from {}, {}.{}", shown(name), target.reason,
              rivals.empty() ? " If it is another, give --target." : rivals);
-    if (target.doubtful) guess.level = core::Level::warning;
+    if (target.doubtful) {
+      guess.text += fmt::format(" If not, give --target {}.", grid.argument(target.column));
+      guess.level = core::Level::doubt;
+    }
   }
   drop_totals(grid, target.column, loaded.dataset.findings);
   Labelling(grid, target.column, loaded).settle(rivals);
+}
+
+void doubt_resampled_class(Loaded& loaded) {
+  core::Dataset& dataset = loaded.dataset;
+  if (!loaded.origin.options.positive.empty() || !loaded.origin.options.negative.empty()) return;
+  const auto is_about_negatives = [](const core::Finding& finding) {
+    const auto label = finding.figures.find("class");
+    return finding.code == "resampled" && finding.level == core::Level::doubt && label != finding.figures.end() &&
+           label->second == 0;
+  };
+  if (std::ranges::none_of(dataset.findings, is_about_negatives)) return;
+  note(dataset.findings, "label", {dataset.target},
+       "The class {} seems to have been the rare one before it was over-sampled. Give {}, or else {}.",
+       shown(dataset.negative), flag("positive", dataset.negative), flag("positive", dataset.positive))
+      .level = core::Level::doubt;
 }
 
 }  // namespace skewbench::data

@@ -19,17 +19,6 @@ Columns where(Columns columns, const auto& test) {
   return columns;
 }
 
-// The things that people predict. Features have such names too, so they make a rival and never decide.
-bool suggests_outcome(std::string_view name) {
-  return std::ranges::any_of(words_of(name), [](const std::string& word) {
-    for (const char* stem : {"churn", "fraud", "default", "fail", "defect", "bug", "anomal", "attrit", "surviv",
-                             "readmi", "bankrupt", "delinq"})
-      if (word.starts_with(stem)) return true;
-    return is_label_name(word) || among(word, {"y", "status", "result", "response", "diagnosis", "died", "death",
-                                               "exited", "spam", "outlier", "bad"});
-  });
-}
-
 class Choice {
  public:
   Choice(const Grid& grid, const Names& positive) : grid_(grid), positive_(positive) {
@@ -160,8 +149,10 @@ class Choice {
     const std::size_t first = columns_.front();
     if (weak && standing(first) == 0 && has_two_values(first) && !is_balanced(first)) rivals.push_back(first);
     if (rivals.empty()) return {chosen, standing(chosen) > 0 ? "" : std::move(reason)};
-    const bool doubtful = weak || standing(chosen) == 0 ||
-                          std::ranges::any_of(rivals, [&](std::size_t j) { return has_about_two_values(j); });
+    // A few classes under a name such as smoking_status are too common among features to stop for.
+    const bool doubtful = weak || standing(chosen) == 0 || std::ranges::any_of(rivals, [&](std::size_t j) {
+                            return has_about_two_values(j) || are_counts(classes_of(grid_, j, limits::words));
+                          });
     return {chosen, std::move(reason), std::move(rivals), doubtful};
   }
 
@@ -181,13 +172,24 @@ class Choice {
 
 }  // namespace
 
-Target find_target(const Grid& grid, const Names& positive) {
+// Features have such names too, so they make a rival and never decide.
+bool suggests_outcome(std::string_view name) {
+  return std::ranges::any_of(words_of(name), [](const std::string& word) {
+    for (const char* stem : {"churn", "fraud", "default", "fail", "defect", "bug", "anomal", "attrit", "surviv",
+                             "readmi", "bankrupt", "delinq"})
+      if (word.starts_with(stem)) return true;
+    return is_label_name(word) || among(word, {"y", "status", "result", "response", "diagnosis", "died", "death",
+                                               "exited", "spam", "outlier", "bad"});
+  });
+}
+
+Target find_target(const Grid& grid, const Names& classes) {
   if (grid.target) return {*grid.target};
   const Columns outputs = where(grid.header.outputs, [&](std::size_t j) { return grid.roles[j] == Role::free; });
   if (outputs.size() > 1)
     throw core::Refusal("{}: several outputs are declared: {}. Choose the label with --target.", grid.source,
                         listed(grid.names(outputs)));
-  return outputs.empty() ? Choice(grid, positive).choose() : Target{outputs[0]};
+  return outputs.empty() ? Choice(grid, classes).choose() : Target{outputs[0]};
 }
 
 std::string offer_rivals(const Grid& grid, const Columns& rivals) {

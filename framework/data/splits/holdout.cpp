@@ -1,4 +1,6 @@
 // The rows that --holdout sets aside for testing: those with a value in a column, or those of a second file.
+#include <utility>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "data/apply/reader.hpp"
@@ -39,7 +41,7 @@ bool names_training(std::string_view word) { return among(word, {"train", "train
 
 }  // namespace
 
-void mark_holdout(const Grid& grid, Loaded& loaded) {
+void mark_holdout(Grid& grid, Loaded& loaded) {
   const std::size_t column = grid.holdout.value();
   const std::string& holdout = loaded.origin.options.holdout;
   const std::string value(strip(std::string_view(holdout).substr(holdout.find('=') + 1)));
@@ -49,12 +51,38 @@ void mark_holdout(const Grid& grid, Loaded& loaded) {
   for (const Class& one : classes)
     if (folded(one.name) == wanted) cells.insert(bits_of(one.cell));
   if (cells.empty() && is_missing(value)) cells = {bits_of(gap), bits_of(na_gap)};
-  std::vector<std::uint8_t>& held_out = loaded.dataset.held_out;
-  for (std::size_t row = 0; row < grid.rows(); ++row) held_out.push_back(cells.count(bits_of(grid.at(row, column))));
-  if (std::ranges::count(held_out, 1) == 0)
-    throw core::Refusal("{}: --holdout: no labelled row has {} in column {}. Choose from: {}.", grid.source,
-                        shown(value), shown(grid.name(column)), describe(classes));
+  for (std::size_t row = 0; row < grid.rows(); ++row)
+    grid.origins[row].held_out = cells.contains(bits_of(grid.at(row, column)));
+  if (std::ranges::none_of(grid.origins, &Grid::RowOrigin::held_out))
+    throw core::Refusal("{}: --holdout: no row has {} in column {}. Choose from: {}.", grid.source, shown(value),
+                        shown(grid.name(column)), describe(classes));
   loaded.holdout = fmt::format("{}={}", grid.name(column), core::printable(value));
+}
+
+void forget_held_out_levels(Grid& grid, Loaded& loaded) {
+  for (std::size_t k = 0; k < loaded.dataset.columns.size(); ++k) {
+    FeatureSpec& feature = loaded.origin.spec.features[k];
+    if (!feature.categorical()) continue;
+    const Names all = std::exchange(feature.levels, {});
+    const auto level_in = [&](std::size_t row) { return static_cast<std::size_t>(grid.at(row, feature.position)); };
+    std::vector<std::optional<std::uint32_t>> trained(all.size());
+    for (std::size_t row = 0; row < grid.rows(); ++row) {
+      if (grid.origins[row].held_out || trained[level_in(row)]) continue;
+      trained[level_in(row)] = feature.levels.size();
+      feature.levels.push_back(all[level_in(row)]);
+    }
+    core::Column& column = loaded.dataset.columns[k];
+    column.levels = feature.levels;
+    for (std::size_t row = 0; row < grid.rows(); ++row) {
+      const std::size_t level = level_in(row);
+      double& cell = grid.at(row, feature.position);
+      if (trained[level])
+        cell = *trained[level];
+      else
+        cell = level == feature.gap_level ? gap : level_for_new(column, feature);
+    }
+    if (feature.gap_level) feature.gap_level = trained[*feature.gap_level];
+  }
 }
 
 Names append_holdout(Grid& grid, Loaded& loaded) {
@@ -71,9 +99,11 @@ Names append_holdout(Grid& grid, Loaded& loaded) {
   loaded.holdout = core::printable(file.filename().string());
 
   TableSpec spec = loaded.origin.spec;
-  spec.label.against_rest = spec.label.against_rest || !options.positive.empty();
+  if (spec.label.rest == Rest::refused && !options.positive.empty()) spec.label.rest = Rest::negative;
   options.target.clear();  // which may be a number, and the columns in another order
+  options.missing.clear();
   SpecReader reader(file, spec, options);
+  reader.stops = false;
   core::Findings findings;
   const Places places = align(grid, reader, findings);
   std::vector<std::size_t> others;  // the columns that only split the rows, or were left out
@@ -83,7 +113,6 @@ Names append_holdout(Grid& grid, Loaded& loaded) {
   for (const std::size_t j : others) grid.parsers[j].declared.clear();
 
   const std::size_t rows_before = grid.rows_read;
-  dataset.held_out.assign(grid.rows(), 0);
   grid.start_file(reader.table());
   Names times;
   while (const std::optional<std::uint8_t> label = reader.next_label()) {
@@ -97,21 +126,36 @@ Names append_holdout(Grid& grid, Loaded& loaded) {
     if (grid.time) times.emplace_back(reader.row().fields[*places[*grid.time]]);
     dataset.labels.push_back(*label);
     dataset.row_numbers.push_back(static_cast<std::uint32_t>(rows_before + reader.row_number()));
-    dataset.held_out.push_back(1);
+    grid.origins.back().held_out = true;
   }
-  if (dataset.held_out.back() == 0)
-    throw core::Refusal("{}: there is no labelled row to test. Add the labels, or score it with skewbench predict.",
-                        file.string());
   core::append(findings, reader.findings());
   for (core::Finding& finding : findings) finding.text = fmt::format("{}: {}", loaded.holdout, finding.text);
   core::append(dataset.findings, findings);
   return times;
 }
 
-void check_holdout(const Grid& grid, const core::Dataset& dataset) {
+void take_holdout(const Grid& grid, Loaded& loaded) {
+  core::Dataset& dataset = loaded.dataset;
+  const TableSpec& spec = loaded.origin.spec;
   std::array<bool, 2> trained{};
-  for (std::size_t row = 0; row < dataset.rows(); ++row)
-    if (dataset.held_out[row] == 0) trained[dataset.labels[row]] = true;
+  ShiftCheck shift(spec);
+  std::vector<double> values(spec.features.size());
+  for (std::size_t row = 0; row < grid.rows(); ++row) {
+    dataset.held_out.push_back(grid.origins[row].held_out ? 1 : 0);
+    if (!grid.origins[row].held_out) trained[dataset.labels[row]] = true;
+    if (!grid.origins[row].held_out || !grid.holdout) continue;  // a file's reader has made this check
+    std::ranges::transform(spec.features, values.begin(),
+                           [&](const FeatureSpec& one) { return grid.at(row, one.position); });
+    shift.add(values);
+  }
+  for (core::Finding doubt : shift.doubts()) {
+    doubt.text = fmt::format("{}: {}", loaded.holdout, doubt.text);
+    dataset.findings.push_back(std::move(doubt));
+  }
+  if (std::ranges::count(dataset.held_out, 1) == 0)
+    throw core::Refusal(
+        "{}: the holdout has no labelled row to test. Add the labels, or score it with skewbench predict.",
+        grid.files.back());
   if (!trained[0] || !trained[1])
     throw core::Refusal("{}: --holdout leaves no row of the class {} to train on. Hold out fewer rows.", grid.source,
                         shown(trained[1] ? dataset.negative : dataset.positive));
@@ -134,9 +178,10 @@ void advise_holdout(const Grid& grid, Loaded& loaded) {
     core::Finding& advice = note(
         loaded.dataset.findings, "dependent", {grid.name(j)},
         "Column {} seems to set test rows apart, but each of its parts is trained on. To test on one and never train "
-        "on it, give --holdout {}{}.",
-        shown(grid.name(j)), core::shell_word(value), is_fold ? " in place of --fold" : "");
-    if (has_training || has_test) advice.level = core::Level::warning;
+        "on it, give {}{}.",
+        shown(grid.name(j)), flag("holdout", value),
+        is_fold ? " in place of --fold" : "; to use all rows, give --drop " + grid.argument(j));
+    if (has_training || has_test) advice.level = is_fold ? core::Level::warning : core::Level::doubt;
   }
 }
 

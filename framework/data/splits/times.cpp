@@ -95,6 +95,12 @@ void turn_to_ranks(std::vector<double>& times) {
 }  // namespace
 
 void take_times(const Grid& grid, const Names& held_out, Loaded& loaded) {
+  if (!grid.time) {
+    const core::Rows rows = loaded.dataset.all_rows();
+    loaded.dataset.times.assign(rows.begin(), rows.end());
+    loaded.time = row_order;
+    return;
+  }
   // The grid keeps only so many of a column's words.
   const std::string& given = loaded.origin.options.dates;
   TimeReadings readings(grid, given.empty() ? grid.header.columns[*grid.time].date_order : given);

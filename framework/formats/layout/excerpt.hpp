@@ -40,6 +40,7 @@ struct Layout {
   std::vector<std::string> names;  // one for each column, and empty where it has none
   bool named = false;
   std::size_t first_row = 0;  // of data, in the excerpt
+  std::size_t names_end = 0;  // the line, where the names are a row
   core::Findings findings;
 };
 

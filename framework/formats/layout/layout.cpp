@@ -39,11 +39,13 @@ class RowKinds {
     return best;
   }
 
-  // Words such as "kg" or "mm" under the names of the numeric columns.
+  // Words such as "kg" or "mm" under the names of the numeric columns, or a dash where there is no unit.
   bool holds_units(std::size_t i) const {
     const Fields& fields = rows_[i].fields;
     const auto [numbers, words] = excerpt_.count(fields);
-    return numbers == 0 && words >= 2 && 2 * words >= excerpt_.numeric_columns() &&
+    const auto is_dash = [](const std::string& field) { return among(field, {"-", "--", "\u2013", "\u2014"}); };
+    const std::size_t units = words + std::ranges::count_if(fields, is_dash);
+    return numbers == 0 && units >= 2 && 2 * units >= excerpt_.numeric_columns() &&
            std::ranges::none_of(fields, is_decorated_number) && !has_known_value(i) && fields != rows_[i - 1].fields;
   }
 
@@ -161,6 +163,7 @@ Layout find_layout(const Excerpt& excerpt, std::string_view header, const Preced
   if (!names_row && header != "no" && kinds.is_commented_header(rows[top].comment)) {
     layout.names = rows[top].comment;
   } else if (names_row || header == "yes") {
+    layout.names_end = rows[layout.first_row].last_line;
     layout.names = rows[layout.first_row++].fields;
     if (layout.names[0].starts_with('#')) layout.names[0] = strip(layout.names[0].substr(1));
     if (header.empty() && !excerpt.names_row && std::ranges::count_if(layout.names, is_any_number) > 1)

@@ -17,7 +17,8 @@ class FoundTable : public TableSource {
       : raw_(std::move(raw)),
         excerpt_(std::move(excerpt)),
         names_(std::move(layout.names)),
-        from_top_(layout.first_row == 0) {
+        from_top_(layout.first_row == 0),
+        last_line_(layout.names_end) {
     name = raw_->name;
     findings = raw_->findings;
     core::append(findings, layout.findings);
@@ -48,14 +49,24 @@ class FoundTable : public TableSource {
       if (row.fields.size() != width) refuse_ragged(row.line, found);
       if (raw_->last_line() != row.line) check_quotes(row);
       marked_data_ = marked_data_ || (!excerpt_.is_numeric(0) && comment_mark(row.fields[0]) > 0);
+      row.passed = passed_above(row.line);
       return true;
     }
+    row.passed = {0, raw_->empty_rows.count - std::exchange(empty_rows_, raw_->empty_rows.count)};
     return finish();
   }
 
   std::size_t count_rows(std::size_t most) const override { return raw_->count_rows(most); }
 
  private:
+  Passed passed_above(std::size_t line) {
+    const std::size_t empty = raw_->empty_rows.count - std::exchange(empty_rows_, raw_->empty_rows.count);
+    const std::size_t above = std::exchange(last_line_, raw_->last_line());
+    const std::size_t lines = above == 0 ? empty : line - above - 1;
+    // With one column, a blank line is a row.
+    return header.columns.size() == 1 ? Passed{0, lines} : Passed{lines - empty, empty};
+  }
+
   // What only the table's shape shows to be a comment: a marked line that is no row, or a row put out of use.
   bool is_comment(const Row& row) const {
     const std::string_view first = row.fields[0];
@@ -121,6 +132,8 @@ class FoundTable : public TableSource {
   Excerpt excerpt_;
   std::vector<std::string> names_;  // as the file has them
   bool from_top_;                   // nothing is read yet, and what comes before the first row is above the table
+  std::size_t last_line_;           // of the row last given, or of the names; 0 if there is neither
+  std::size_t empty_rows_ = 0;      // above that line
   bool marked_data_ = false;        // values in the first column start like comments, as #ff0000 does
   std::size_t rows_ = 0;
   std::optional<Record> footer_;

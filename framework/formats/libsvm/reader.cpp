@@ -55,8 +55,10 @@ class LibsvmReader : public TableSource {
   }
 
   bool next(Row& row) override {
+    const std::size_t above = lines_.number();
     if (!next_words(lines_, words_)) return false;
     row.line = lines_.number();
+    row.passed.lines = above == 0 ? 0 : row.line - above - 1;
     row.fields.assign(header.columns.size(), zero);
     row.fields[0] = pairs().size() < words_.size() ? words_[0] : "";
     if (row.fields[0].find(',') != npos)

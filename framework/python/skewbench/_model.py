@@ -5,7 +5,7 @@ import io
 import os
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,9 +16,12 @@ from ._estimator import Reals, warn
 from ._plugins import find_class
 
 
-def load(path: str | os.PathLike[str], *, n_jobs: int | None = None) -> Model:
-    """Opens a model file, which holds no code. `n_jobs` is the threads that may score, with -1 for one a core."""
-    return Model(path, n_jobs)
+def load(path: str | os.PathLike[str], *, n_jobs: int | None = None, allow: str | Sequence[str] = ()) -> Model:
+    """Opens a model file, which holds no code. `n_jobs` is the threads that may score, with -1 for one a core.
+
+    Scoring raises ValueError where a column is blank, rescaled or unknown in nearly all rows, unless `allow="shift"`.
+    """
+    return Model(path, n_jobs, allow)
 
 
 def as_labels(texts: list[str]) -> NDArray[Any]:
@@ -38,15 +41,17 @@ class Model:
     threshold_ : a row is positive above this score of `skewbench predict`
     """
 
-    def __init__(self, path: str | os.PathLike[str], n_jobs: int | None = None) -> None:
+    def __init__(self, path: str | os.PathLike[str], n_jobs: int | None = None,
+                 allow: str | Sequence[str] = ()) -> None:
+        self._allow = [allow] if isinstance(allow, str) else list(allow)
         self._path, self._n_jobs = os.fspath(path), n_jobs
         self._open(self._path)
 
-    def __getstate__(self) -> tuple[str, int | None, bytes]:
-        return self._path, self._n_jobs, self._bytes
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._path, self._n_jobs, self._bytes, *self._allow
 
-    def __setstate__(self, state: tuple[str, int | None, bytes]) -> None:
-        self._path, self._n_jobs, content = state
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._path, self._n_jobs, content, *self._allow = state
         with tempfile.NamedTemporaryFile() as file:
             Path(file.name).write_bytes(content)
             self._open(file.name)
@@ -75,7 +80,7 @@ class Model:
         table = io.BytesIO()
         _frames.write(table, _frames.to_frame(X).items())
         named = _frames.has_names(X)
-        values, notices = self._live.score(table.getvalue(), named, outputs, self._threads)
+        values, notices = self._live.score(table.getvalue(), named, outputs, self._allow, self._threads)
         warn(notices, "X")
         return values
 

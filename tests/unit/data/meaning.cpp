@@ -39,18 +39,38 @@ TEST_CASE("a blank is a level, and NA is one among codes") {
   CHECK(read(taking_turns({"EU", "NA", ""})).columns[0].levels == Texts{"EU", "NA", ""});
 }
 
-TEST_CASE("a code for a missing value is noticed, alone or with its like, and an ordinary extreme is not") {
-  const auto said = [](const Texts& odd) {
-    return notices(read(with_column(
-        "a", [&](std::size_t row) { return row % 4 == 1 ? odd[row / 4 % odd.size()] : std::to_string(row % 23); })));
+TEST_CASE("a clear code is a gap, alone or with its like, and an ordinary extreme is a number") {
+  const auto gaps = [](const Texts& odd, const Flags& flags = {}) {
+    const auto cell = [&](std::size_t row) {
+      return row % 4 == 1 ? odd[row / 4 % odd.size()] : std::to_string(row % 23);
+    };
+    return std::ranges::count_if(read(with_column("a", cell), flags).values,
+                                 [](double value) { return std::isnan(value); });
   };
-  CHECK(said({"-999"}) == Has("give --missing=-999."));
-  CHECK(said({"-1"}) == Has("give --missing=-1."));
-  CHECK(said({"365243"}) == Has("give --missing=365243."));
-  CHECK(said({"96", "98"}) == Has("give --missing=98 --missing=96."));
-  CHECK(said({"-9", "-8", "-7"}) == Has("give --missing=-9 --missing=-8 --missing=-7."));
-  for (const Texts& odd : {Texts{"60"}, {"-3", "-2", "-1"}, {"999", "500"}, {"99", "98.5"}})
-    CHECK_FALSE(said(odd) == Has("--missing"));
+  for (const Texts& odd :
+       {Texts{"-999"}, {"-1"}, {"365243"}, {"96", "98"}, {"-9", "-8", "-7"}, {"-999", "999"}, {"-999", "-99"}})
+    CHECK(gaps(odd) == 10);
+  for (const Texts& odd : {Texts{"60"}, {"-3", "-2", "-1"}, {"999", "500"}, {"99", "98.5"}, {"-1", "0", "0", "1"}})
+    CHECK(gaps(odd) == 0);
+  CHECK(gaps({"-999"}, {{"numeric", "a"}}) == 0);
+}
+
+TEST_CASE("codes among numbers, and padded codes, are categories as spelt; measurements and slips are not") {
+  const auto levels = [](const Texts& cells) { return read(taking_turns(cells)).columns[0].levels; };
+  for (const Texts& codes : {Texts{"250.1", "250.10", "V57", "E909", "428"},
+                             {"0742", "5812", "7011"},
+                             {"1.6 TDI", "2.0 TDI", "2.0 TFSI", "1.6 FSI"}})
+    CHECK(levels(codes) == codes);
+  CHECK_FALSE(
+      read(with_column("a", [](int row) { return fmt::format("{:03}", row % 15 * 5); })).columns[0].categorical());
+  CHECK(refusal(with_column("a", [](int row) {
+          return row < 2 ? fmt::format("O.{}", row) : fmt::format("{}.5", row);
+        })) == Has("--drop a"));
+  const auto features = [](const std::string& name, long first) {
+    return read(with_column(name, [&](int row) { return std::to_string(first + 7919L * row * row); })).columns.size();
+  };
+  CHECK(features("loan", 1'000'000'000) == 1);
+  CHECK(features("price", 20'000'000) == 2);
 }
 
 TEST_CASE("--positive names several classes or compares, unless a class is spelt so") {

@@ -1,0 +1,179 @@
+#include "data/apply/shift.hpp"
+
+#include <algorithm>
+
+namespace skewbench::data {
+namespace {
+
+using namespace formats;
+
+// Fewer rows than this cannot tell a broken feed from chance.
+constexpr std::size_t fewest_rows = 10;
+
+// One feature in the sampled rows of each class.
+using ByClass = std::array<std::vector<double>, 2>;
+
+// Evenly spaced training rows of each class.
+std::array<core::Rows, 2> sample_rows(const Grid& grid, const core::Labels& labels) {
+  constexpr std::size_t most_cells = 100'000;
+  const std::size_t most = std::clamp<std::size_t>(most_cells / grid.width(), 100, 1000);
+  std::array<core::Rows, 2> rows;
+  for (std::uint32_t row = 0; row < grid.rows(); ++row)
+    if (!grid.origins[row].held_out) rows[labels[row]].push_back(row);
+  for (core::Rows& of_class : rows) {
+    if (of_class.size() <= most) continue;
+    for (std::size_t i = 0; i < most; ++i) of_class[i] = of_class[i * of_class.size() / most];
+    of_class.resize(most);
+  }
+  return rows;
+}
+
+// Whether the classes fill the bins differently, by Pearson's chi-squared at about the 1% level.
+bool differs_by_class(const ByClass& values, const auto& bin_of) {
+  std::map<std::size_t, std::array<double, 2>> bins;
+  for (const std::size_t label : {0, 1})
+    for (const double value : values[label]) ++bins[bin_of(value)][label];
+  const double share = static_cast<double>(values[1].size()) / static_cast<double>(values[0].size() + values[1].size());
+  double statistic = 0;
+  for (const auto& [bin, counts] : bins) {
+    const double rows = counts[0] + counts[1];
+    statistic += std::pow(counts[1] - rows * share, 2) / (rows * share * (1 - share));
+  }
+  const double freedom = static_cast<double>(bins.size()) - 1;
+  return freedom > 0 && statistic > freedom + 2.33 * std::sqrt(2 * freedom) + 2.5;
+}
+
+void measure_levels(const FeatureSpec& feature, const ByClass& values, Usual& usual) {
+  std::map<double, std::size_t> rows;
+  for (const std::vector<double>& of_class : values)
+    for (const double level : of_class) ++rows[level];
+  usual.matters = differs_by_class(values, [](double level) { return static_cast<std::size_t>(level); });
+  for (const std::vector<double>& of_class : values) {
+    const auto known =
+        std::ranges::count_if(of_class, [&](double level) { return rows[level] > 1 && level != feature.gap_level; });
+    usual.filled = std::min(usual.filled, static_cast<double>(known) / static_cast<double>(of_class.size()));
+  }
+}
+
+// The bounds take in both classes, since a later table may hold mostly one.
+void measure_numbers(const ByClass& values, Usual& usual) {
+  constexpr double factor = 4;  // drift seldom reaches it, and a change of unit is mostly 10 or more
+  std::vector<double> sorted;
+  usual.small = limits::magnitude;
+  for (std::vector<double> sizes : values) {
+    const auto rows = static_cast<double>(sizes.size());
+    std::erase_if(sizes, std::not_fn(is_number));
+    sorted.insert(sorted.end(), sizes.begin(), sizes.end());
+    usual.filled = std::min(usual.filled, static_cast<double>(sizes.size()) / rows);
+    if (100 * static_cast<double>(std::erase(sizes, 0.0)) > rows) usual.has_zeros = true;
+    if (sizes.empty()) continue;
+    for (double& size : sizes) size = std::abs(size);
+    std::ranges::sort(sizes);
+    const double median = sizes[sizes.size() / 2];
+    usual.small = std::min({usual.small, median / factor, sizes[sizes.size() / 10]});
+    usual.large = std::max({usual.large, median * factor, sizes[sizes.size() * 9 / 10]});
+  }
+  if (usual.large == 0) std::swap(usual.small, usual.large);  // the sample has only zeros, and bounds nothing
+  // A narrow column, such as heights, shows a smaller factor by leaving its range far behind.
+  if (const double width = usual.highest - usual.lowest; usual.lowest > 0) {
+    usual.small = std::max(usual.small, std::min(usual.lowest - width, usual.lowest / 1.5));
+    usual.large = std::min(usual.large, std::max(usual.highest + width, usual.highest * 1.5));
+  }
+
+  // Two bins find a slope in few rows, and more find a bend.
+  std::ranges::sort(sorted);
+  for (const std::size_t bins : {2, 8}) {
+    usual.matters = usual.matters || differs_by_class(values, [&](double value) {
+                      if (!is_number(value)) return bins;
+                      const auto [first, last] = std::ranges::equal_range(sorted, value);
+                      return bins * ((first - sorted.begin()) + (last - sorted.begin())) / (2 * sorted.size());
+                    });
+  }
+}
+
+}  // namespace
+
+void measure_usual(const Grid& grid, const core::Labels& labels, const std::vector<Range>& ranges, TableSpec& spec) {
+  const std::array<core::Rows, 2> rows = sample_rows(grid, labels);
+  if (rows[0].empty() || rows[1].empty()) return;
+  bool any_matters = false;
+  for (std::size_t k = 0; k < spec.features.size(); ++k) {
+    FeatureSpec& feature = spec.features[k];
+    if (ranges[k].lowest >= ranges[k].highest) continue;
+    ByClass values;
+    for (const std::size_t label : {0, 1})
+      for (const std::uint32_t row : rows[label]) values[label].push_back(grid.at(row, feature.position));
+    Usual usual{.filled = 1, .lowest = ranges[k].lowest, .highest = ranges[k].highest};
+    feature.categorical() ? measure_levels(feature, values, usual) : measure_numbers(values, usual);
+    any_matters = any_matters || usual.matters;
+    feature.usual = usual;
+  }
+  // Then the model leans on columns together, or on none.
+  for (FeatureSpec& feature : spec.features)
+    if (feature.usual && !any_matters) feature.usual->matters = true;
+}
+
+void ShiftCheck::add(std::span<const double> values) {
+  ++rows_;
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    const FeatureSpec& feature = spec_.features[k];
+    const double value = values[k];
+    Counts& counts = counts_[k];
+    if (!feature.usual) continue;
+    if (!is_number(value) || value == feature.gap_level)
+      ++counts.blank;
+    else if (feature.categorical())
+      counts.unknown += value < 0 || value >= static_cast<double>(feature.levels.size()) ? 1 : 0;
+    else if (value == 0)
+      ++counts.zero;
+    else if (std::abs(value) < feature.usual->small)
+      ++counts.small;
+    else if (std::abs(value) > feature.usual->large)
+      ++counts.large;
+  }
+}
+
+// What follows `Column "c"`, or nothing.
+std::string ShiftCheck::fault(std::size_t k) const {
+  const FeatureSpec& feature = spec_.features[k];
+  if (!feature.usual) return "";
+  const Usual& usual = *feature.usual;
+  const Counts& counts = counts_[k];
+
+  // Numbers that are far too large upset a model even in a column that it hardly uses.
+  const std::size_t sized = rows_ - counts.blank - counts.zero;
+  const std::size_t rescaled = std::max(counts.large, usual.matters ? counts.small : 0);
+  if (sized >= fewest_rows && 4 * rescaled >= 3 * sized)
+    return fmt::format(
+        "is far {} than in training in {} of {} rows, as if in another unit; there it ran from {:g} to {:g}",
+        rescaled == counts.large ? "larger" : "smaller", rescaled, rows_, usual.lowest, usual.highest);
+
+  const std::size_t zeros = usual.has_zeros ? 0 : counts.zero;
+  const std::size_t lost = counts.blank + counts.unknown + zeros;
+  const double expected = usual.filled * static_cast<double>(rows_);
+  if (!usual.matters || expected < fewest_rows || 10 * static_cast<double>(rows_ - lost) > expected) return "";
+  if (2 * counts.unknown > lost)
+    return fmt::format("has categories that training lacks in {} of {} rows", counts.unknown, rows_);
+  return fmt::format("is {} in {} of {} rows, unlike in training", 2 * zeros > lost ? "0 or blank" : "blank", lost,
+                     rows_);
+}
+
+core::Findings ShiftCheck::doubts() const {
+  Names names;
+  std::string first;
+  for (std::size_t k = 0; k < counts_.size(); ++k) {
+    std::string text = fault(k);
+    if (text.empty()) continue;
+    if (names.empty()) first = std::move(text);
+    names.push_back(spec_.features[k].name);
+  }
+  core::Findings found;
+  if (names.empty()) return found;
+  const std::string others = names.size() > 1 ? fmt::format(" Check {} too.", listed(std::span(names).subspan(1))) : "";
+  note(found, "shift", names, "Column {} {}.{} Write it as in training, or train without it: {}.", shown(names[0]),
+       first, others, flag("drop", names[0]))
+      .level = core::Level::doubt;
+  return found;
+}
+
+}  // namespace skewbench::data
