@@ -158,6 +158,10 @@ Moments read_days(const std::string& parts, bool may_be_month) {
 
 Moments read_moments(std::string_view text, bool needs_day) {
   if (text.size() > longest_date) return {};
+  if (is_short_month(text) && !needs_day) {
+    const std::optional<double> month_first = read_day(dashed(text), {"%m-%y-"});
+    return {read_day(dashed(text), {"%y-%m-"}), month_first, month_first};
+  }
   const bool has_colon = text.find(':') != npos;
   std::string date = has_colon ? std::string(text) : with_colons(text);
   const std::optional<Seconds> clock = take_clock(date);
@@ -172,6 +176,8 @@ Moments read_moments(std::string_view text, bool needs_day) {
 bool any_order(const Moments& moments) { return std::ranges::any_of(moments, &std::optional<double>::has_value); }
 
 }  // namespace
+
+bool is_short_month(std::string_view text) { return text.size() == 5 && starts_like(text, "99/99"); }
 
 Moments read_date(std::string_view text) { return read_moments(text, false); }
 bool is_date(std::string_view text) { return any_order(read_moments(text, false)); }

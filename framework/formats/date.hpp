@@ -23,6 +23,9 @@ std::string order_in_pattern(std::string_view pattern);
 bool is_date(std::string_view text);
 bool is_day(std::string_view text);
 
+// Whether it is spelt like 06/22, which is read as a month and a year, and may also be a day without its year.
+bool is_short_month(std::string_view text);
+
 // As 2024-01-31.
 std::string day_text(double moment);
 

@@ -187,7 +187,14 @@ std::string folded(std::string_view text) {
   return number ? core::format_number(*number) : core::lower(text);
 }
 
-std::string name_key(std::string_view name) { return core::lower(composed(core::trim(name))); }
+std::string name_key(std::string_view name) {
+  std::string key = core::lower(normalized(strip(name), UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE));
+  std::ranges::replace_if(
+      key, [](unsigned char byte) { return byte < ' '; }, ' ');
+  key.erase(std::unique(key.begin(), key.end(), [](char one, char next) { return one == ' ' && next == ' '; }),
+            key.end());
+  return key;
+}
 
 bool is_label_name(std::string_view name) {
   return among(unquoted(name), {"class", "classes", "label", "labels", "target", "outcome", "class_label",

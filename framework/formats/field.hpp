@@ -82,7 +82,7 @@ std::string composed(std::string_view text);
 // written.
 std::string folded(std::string_view text);
 
-// The same for names of one column.
+// The same for names of one column, which may differ in letter case and in the kind and number of blanks.
 std::string name_key(std::string_view name);
 
 // "class", "label", "target" and the like.

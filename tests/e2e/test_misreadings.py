@@ -41,8 +41,8 @@ def test_prices_lakhs_and_plurals_are_numbers_and_bands_are_not(spell, highest):
     assert inspect(table("a.csv", v=spell))["columns"][0].get("max") == highest
 
 
-@pytest.mark.parametrize("spelling", ["%d%m%y", "%m%d%Y", "%m.%Y", "%m%Y", "%b-%y", "%Y-%m-%d %H:%M CET",
-                                      "%Y%m%dT%H%M%S", "%d-%b-%y %I.%M.%S %p"])
+@pytest.mark.parametrize("spelling", ["%d%m%y", "%m%d%Y", "%m.%Y", "%m%Y", "%b-%y", "%m/%y", "%y/%m",
+                                      "%Y-%m-%d %H:%M CET", "%Y%m%dT%H%M%S", "%d-%b-%y %I.%M.%S %p"])
 def test_a_spelling_of_time_gives_the_folds_of_the_plain_one(spelling):
     def folds(pattern):
         table("a.csv", 240, when=lambda i: DAYS[i * 7 % 60].strftime(pattern))

@@ -92,7 +92,7 @@ def test_a_number_is_what_its_format_makes_it(epoch):
     cases += [(moments[0].date(), code, str(moments[0].date())) for code in ("mm-dd-yy", "[$-409]mmmm;@")]
     cases += [(0.5, "h:mm", "12:00:00"), (1.25, "[h]:mm", "30:00:00"), (0.07, "0%", "7%"), (-0.175, "0.0%", "-17.5%"),
               (3.5, '0.0" days"', "3.5"), (-2, "[Red]0\\d", "-2"), (5, '0"%"', "5"), (1e-7, "0.00E+00", "1e-07"),
-              (True, "General", "TRUE"), ("#DIV/0!", "General", "#DIV/0!")]
+              (True, "General", "TRUE"), ("#DIV/0!", "General", ""), (moments[0], "h:mm", str(moments[0]))]
     book = workbook(Data=[["x1", "x2", "x3", "odd"], *([1, 2, 3, value] for value, _, _ in cases)])
     book.epoch = epoch
     for cell, (_, code, _) in zip(book["Data"]["D"][1:], cases):

@@ -28,6 +28,7 @@ class TimeReadings {
     const std::string_view text = field.text;
     if (is_gap(grid_.at(row, *grid_.time)) || is_missing(text))
       throw core::Refusal("{}: the time is missing. Fill it in, or remove the row.", grid_.place(row, *grid_.time));
+    short_months_ = short_months_ && is_short_month(text);
     const Moments moments = mostly_dates() ? read_date(text) : Moments();
     if (std::ranges::none_of(moments, &std::optional<double>::has_value) && no_dates_++ == 0)
       first_no_date_ = fmt::format("{}: {}", grid_.place(row, *grid_.time), shown(text));
@@ -57,6 +58,12 @@ class TimeReadings {
                           first_no_date_);
     // 31/01/24 is seldom meant year first, and read so a month's days would be spread over decades.
     if (left_.size() > 1 && left_[0] == 0 && span(0) > span(left_[1])) left_.erase(left_.begin());
+    // Days that cross a month's end, read as months, are spread over decades.
+    constexpr double twenty_years = 20 * 365 * 86400.0;
+    if (short_months_ && order_.empty() && span(left_[0]) > twenty_years)
+      throw core::Refusal(
+          "{}: these may be days without a year. If so, add the year. If they are months, give --dates {}.",
+          grid_.place(0, *grid_.time), date_orders[left_[0]]);
     if (std::ranges::all_of(left_, [&](std::size_t k) { return values_[k] == values_[left_[0]]; }))
       return std::move(values_[left_[0]]);
     std::vector<std::string> flags(left_.size());
@@ -77,6 +84,7 @@ class TimeReadings {
 
   const Grid& grid_;
   const std::string& order_;
+  bool short_months_ = true;  // all are like 06/22
   std::size_t no_dates_ = 0;
   std::string first_no_date_;
   std::vector<std::size_t> left_;

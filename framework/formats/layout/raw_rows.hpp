@@ -12,7 +12,10 @@ struct Skipped {
   std::size_t count = 0;
   std::size_t first_line = 0;
 
-  void add(std::size_t line) { first_line = count++ == 0 ? line : std::min(first_line, line); }
+  void add(std::size_t line, std::size_t lines = 1) {
+    first_line = count == 0 ? line : std::min(first_line, line);
+    count += lines;
+  }
 };
 
 // Its header has no columns yet. A row may have any width, and may be a title or the names.

@@ -33,6 +33,11 @@ class Column(NamedTuple):
     words: Sequence[object] | None = None
     is_category: bool = False
 
+    def letter(self) -> str:
+        if self.is_category:
+            return "c"
+        return "f" if self.values.dtype == "float32" else "u"
+
 
 def as_word(value: object) -> Word:
     if isinstance(value, Word):
@@ -91,7 +96,7 @@ def write_columns(file: BinaryIO, columns: Sequence[Column]) -> None:
     import numpy
     firsts = [1]  # the number of each column's first word
     for column in columns:
-        file.write(entry("c" if column.is_category else "f" if column.values.dtype == "float32" else "u", column.name))
+        file.write(entry(column.letter(), column.name))
         file.writelines(entry("w", *as_word(word)) for word in column.words or ())
         firsts.append(firsts[-1] + len(column.words or ()))
     file.write(b"r")

@@ -5,16 +5,20 @@ import decimal
 import importlib
 import math
 import os
+import re
 import sys
 import warnings
 from typing import Any, Callable, Iterable, Sequence
 
-from _typed_table import SIGNATURE, Column, as_word, entry, from_array, from_series, write_columns, write_sheet
+from _typed_table import SIGNATURE, Column, Word, as_word, entry, from_array, from_series, write_columns, write_sheet
 
 FILE = "/dev/stdin"
 FORMAT, SHEET = sys.argv[1:3]
-MOST_ROWS, MOST_COLUMNS, MOST_CELLS = map(int, sys.argv[3:])
+MOST_ROWS, MOST_COLUMNS, MOST_CELLS, MOST_BYTES = map(int, sys.argv[3:])
 ANSWERS = open(3, "wb")
+
+OBJECT = (0,)  # in place of the shape of a MATLAB object
+LABEL_NAME = re.compile(r"y|t|gnd|grp|.*(label|class|target|outcome).*|y_?(train|test|tr|te)|.*_y", re.IGNORECASE)
 
 
 class Refusal(Exception):
@@ -71,8 +75,22 @@ def columns_of(frame: Any) -> list[Column]:
 def read_parquet() -> list[Column]:
     parquet, _ = need("pyarrow.parquet", "pandas")
     file = parquet.ParquetFile(FILE)
-    check_size(file.metadata.num_rows, len(file.schema_arrow))
-    return columns_of(file.read().to_pandas(integer_object_nulls=True))
+    about, schema = file.metadata, file.schema_arrow
+    check_size(about.num_rows, len(schema))
+    groups = [about.row_group(i) for i in range(about.num_row_groups)]
+    if sum(group.total_byte_size for group in groups) > MOST_BYTES:
+        raise Refusal(f"this holds more than the limit of {MOST_BYTES >> 30} GiB. Give a sample of the rows.")
+    # As a dictionary, a text is held once however many rows have it. Arrow cannot read the delta encodings so.
+    deltas = {group.column(j).path_in_schema for group in groups for j in range(group.num_columns)
+              if "DELTA" in "".join(group.column(j).encodings)}
+    texts = {field.name for field in schema if str(field.type).endswith(("string", "binary"))} - deltas
+    # The old INT96 times reach the year 9999, and nanoseconds do not.
+    file = parquet.ParquetFile(FILE, read_dictionary=list(texts), coerce_int96_timestamp_unit="us")
+    # Only pandas' own notes tell a category of numbers.
+    declared = {column["name"] for column in (schema.pandas_metadata or {}).get("columns", [])
+                if column["pandas_type"] == "categorical"}
+    return [column._replace(is_category=column.name in declared or column.is_category and column.name not in texts)
+            for column in columns_of(file.read().to_pandas(integer_object_nulls=True))]
 
 
 def read_feather() -> list[Column]:
@@ -83,17 +101,25 @@ def read_feather() -> list[Column]:
     return columns_of(feather.read_table(FILE).to_pandas(integer_object_nulls=True))
 
 
-def with_labels(frame: Any, labels: dict[str, dict[Any, str]]) -> list[Column]:
-    """Codes become their labels where each has one. Labels on only some values mark a scale's ends, or no answer."""
+def with_labels(column: Column, labels: dict[Any, str]) -> Column:
+    """A cell carries both its label and its code, so a model gets the one that it was trained on. The column is a
+    category if each code has a label: labels on only some mark a scale's ends, or no answer."""
+    codes = column.words or []
+    labelled = [code for code in codes if code in labels]
+    is_category = len(labelled) >= len(set(codes) - {""})
+    if labelled and not is_category and not isinstance(labelled[0], str):
+        some = listed(f"{as_word(code).text} = {labels[code]}" for code in sorted(labelled, key=str))
+        notice(f'Column "{column.name}" has labels for only some values ({some}), so training takes its codes. If one '
+               "stands for no answer, give --missing.")
+    words = [Word(labels[code], as_word(code).stored) if code in labels else code for code in codes]
+    return column._replace(words=words, is_category=is_category)
+
+
+def labelled_columns(frame: Any, labels: dict[str, dict[Any, str]]) -> list[Column]:
     for name, words in labels.items():
-        codes = set(frame[name].dropna()) - {""}
-        if codes <= set(words):
-            frame[name] = frame[name].map(words)
-        elif codes & set(words):
-            some = listed(f"{as_word(code).text} = {word}" for code, word in words.items() if code in codes)
-            notice(f'Column "{name}" has labels for only some values ({some}), and is read without them. If one '
-                   "stands for no answer, give --missing.")
-    return columns_of(frame)
+        if frame[name].isin(list(words)).any():
+            frame[name] = frame[name].astype("category")
+    return [with_labels(column, labels[column.name]) if column.is_category else column for column in columns_of(frame)]
 
 
 def read_spss() -> list[Column]:
@@ -101,7 +127,7 @@ def read_spss() -> list[Column]:
     about = readstat.read_sav(FILE, metadataonly=True)[1]
     check_size(about.number_rows or 0, about.number_columns)
     frame, about = readstat.read_sav(FILE)
-    return with_labels(frame, about.variable_value_labels)
+    return labelled_columns(frame, about.variable_value_labels)
 
 
 def read_stata() -> list[Column]:
@@ -111,7 +137,7 @@ def read_stata() -> list[Column]:
         tables = reader.value_labels()
         # pandas offers no other way to tell which table of labels a column uses.
         uses = vars(reader).get("lbllist") or vars(reader)["_lbllist"]
-    return with_labels(frame, {name: tables[table] for name, table in zip(frame.columns, uses) if table in tables})
+    return labelled_columns(frame, {name: tables[table] for name, table in zip(frame.columns, uses) if table in tables})
 
 
 def choose_sheet(sheets: Sequence[Any]) -> Any:
@@ -142,7 +168,7 @@ def read_xls() -> list[list[object]]:
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:
             return "TRUE" if cell.value else "FALSE"
         if cell.ctype == xlrd.XL_CELL_ERROR:
-            return xlrd.error_text_from_code[cell.value]
+            return None
         if cell.ctype == xlrd.XL_CELL_DATE:
             moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
             if 0 <= cell.value < 1:
@@ -151,28 +177,47 @@ def read_xls() -> list[list[object]]:
         if cell.ctype == xlrd.XL_CELL_NUMBER:
             code = book.format_map[book.xf_list[cell.xf_index].format_key].format_str or ""
             if "%" in "".join(code.replace("\\%", "").split('"')[::2]):
-                return as_word(float(decimal.Decimal(repr(cell.value)) * 100)).text + "%"
+                return Word(as_word(float(decimal.Decimal(repr(cell.value)) * 100)).text + "%", cell.value)
         return cell.value
 
     return [list(map(value_of, row)) for row in choose_sheet(book.sheets()).get_rows()]
 
 
-def choose_variables(shapes: dict[str, tuple[int, ...]]) -> tuple[list[str], int]:
+def count_rows(matrix: str, shape: tuple[int, ...], lengths: dict[str, int], load: Callable[[str], Any]) -> int:
+    """A matrix is sometimes stored with its rows as columns. The label's length shows that, but a vector of the
+    columns' names, weights or flags has that length too."""
+    rows, columns = shape
+    along = [name for name, length in lengths.items() if length == rows]
+    across = [name for name, length in lengths.items() if length == columns]
+    if not across or any(map(LABEL_NAME.fullmatch, along)):
+        return rows
+    if any(map(LABEL_NAME.fullmatch, across)) or (SHEET and not along):
+        return columns
+    repeating = [name for name in across if len(set(load(name).ravel().tolist())) < columns]
+    if repeating and not along:
+        raise Refusal(f'"{repeating[0]}" has a value for each column of "{matrix}". If it is the label, and the rows '
+                      f"are stored as columns, give --sheet {matrix},{repeating[0]}. If not, give --sheet {matrix}.")
+    return rows
+
+
+def choose_variables(shapes: dict[str, tuple[int, ...]], load: Callable[[str], Any]) -> tuple[list[str], int]:
     """One matrix and the vectors that run along it, unless --sheet lists others; and the number of rows."""
     usable = {name: shape for name, shape in shapes.items() if len(shape) == 2 and math.prod(shape) > 1}
-    held = listed(f"{name} {'x'.join(map(str, shape))}" for name, shape in shapes.items()) or "nothing"
-    advice = (f"It holds {held}. Name matrices and vectors of one length, as in --sheet X,y. Export a struct or a "
-              "table as CSV.")
+    held = listed(f"{name} {'x'.join(map(str, shape))}".strip() for name, shape in shapes.items()) or "nothing"
+    advice = (f"It holds {held}. Name matrices and vectors of one length, as in --sheet X,y. Export a struct, a string "
+              "or a table as CSV.")
     names = SHEET.split(",") if SHEET else sorted(usable, key=lambda name: min(usable[name]) == 1)
     if not names or not set(names) <= set(usable):
         raise Refusal(f"there is no such table in this MATLAB file. {advice}")
-    lengths = [max(usable[name]) for name in names if min(usable[name]) == 1]
-    # Rows are sometimes stored as columns, and then the label's length shows it.
-    shape = usable[names[0]]
-    rows = max(shape) if min(shape) == 1 else max((size for size in shape if size in lengths), default=shape[0])
+    lengths = {name: max(usable[name]) for name in names if min(usable[name]) == 1}
+    rows = lengths.get(names[0]) or count_rows(names[0], usable[names[0]], lengths, load)
     chosen = [name for name in names if rows in usable[name]]
     if chosen != names if SHEET else len(names) - len(lengths) > 1:
         raise Refusal(f"these variables do not make one table. {advice}")
+    objects = [name for name, shape in shapes.items() if shape == OBJECT]
+    if objects and not SHEET and (len(chosen) == 1 or any(map(LABEL_NAME.fullmatch, objects))):
+        raise Refusal(f"{listed(objects)} is a MATLAB object, such as a string, which cannot be read. If it is the "
+                      f"label, save it as numbers. If not, give --sheet {','.join(chosen)}.")
     if not SHEET and len(chosen) < len(shapes):
         notice(f"The table is made of {listed(chosen)}, and not of {listed(n for n in shapes if n not in chosen)}; "
                "--sheet chooses others.")
@@ -180,24 +225,54 @@ def choose_variables(shapes: dict[str, tuple[int, ...]]) -> tuple[list[str], int
     return chosen, rows
 
 
+def open_matlab_hdf5() -> tuple[dict[str, tuple[int, ...]], Callable[[str], Any]]:
+    """Each variable's shape, and a way to load one. Version 7.3 holds each array transposed."""
+    [h5py] = need("h5py")
+    file = h5py.File(FILE, "r")
+
+    def shape_of(item: Any) -> tuple[int, ...]:
+        if "MATLAB_object_decode" in item.attrs:  # its numbers only point to the object
+            return OBJECT
+        numeric = isinstance(item, h5py.Dataset) and item.dtype.kind in "fiu" and "MATLAB_empty" not in item.attrs
+        return tuple(item.shape[::-1]) if numeric and item.attrs.get("MATLAB_class") != b"char" else ()
+
+    return {name: shape_of(item) for name, item in file.items() if name[0] != "#"}, lambda name: file[name][()].T
+
+
+def open_matlab_5() -> tuple[dict[str, tuple[int, ...]], Callable[[str], Any]]:
+    """The same for versions 5 to 7."""
+    matlab, numpy = need("scipy.io", "numpy")
+
+    def shape_of(shape: tuple[int, ...], kind: str) -> tuple[int, ...]:
+        if kind == "char":
+            return shape[0], 1
+        return () if kind == "struct" else shape
+
+    def load(name: str) -> Any:
+        array = matlab.loadmat(FILE, appendmat=False, variable_names=[name])[name]
+        array = array.toarray() if hasattr(array, "toarray") else array
+        if array.dtype == object:  # each element of a cell array is an array
+            return numpy.frompyfunc(lambda inner: inner.item() if inner.size else None, 1, 1)(array)
+        return array
+
+    try:
+        return {name: shape_of(shape, kind) for name, shape, kind in matlab.whosmat(FILE, appendmat=False)}, load
+    except TypeError:  # SciPy cannot list a file with an object in it, but it can load one
+        shapes: dict[str, tuple[int, ...]] = {}
+    for name, array in matlab.loadmat(FILE, appendmat=False).items():
+        if type(array).__name__ == "MatlabOpaque":
+            shapes[array[0][0].decode() if name == "None" else name] = OBJECT
+        elif not name.startswith("__"):
+            shapes[name] = shape_of(array.shape, {"U": "char", "V": "struct"}.get(array.dtype.kind, ""))
+    return shapes, load
+
+
 def read_matlab() -> list[Column]:
-    if os.pread(0, 10, 0) == b"MATLAB 7.3":  # HDF5, which holds each array transposed
-        h5py, numpy = need("h5py", "numpy")
-        file = h5py.File(FILE, "r")
-        names, rows = choose_variables({
-            name: item.shape[::-1] if isinstance(item, h5py.Dataset) and item.dtype.kind in "fiu" and
-            item.attrs.get("MATLAB_class") != b"char" else () for name, item in file.items() if name[0] != "#"})
-        arrays = {name: file[name][()].T for name in names}
-    else:
-        matlab, numpy = need("scipy.io", "numpy")
-        names, rows = choose_variables({name: (shape[0], 1) if kind == "char" else () if kind == "struct" else shape
-                                        for name, shape, kind in matlab.whosmat(FILE, appendmat=False)})
-        arrays = matlab.loadmat(FILE, appendmat=False, variable_names=names)
+    shapes, load = open_matlab_hdf5() if os.pread(0, 10, 0) == b"MATLAB 7.3" else open_matlab_5()
+    names, rows = choose_variables(shapes, load)
     columns = []
     for name in names:
-        array = arrays[name].toarray() if hasattr(arrays[name], "toarray") else arrays[name]
-        if array.dtype == object:  # each element of a cell array is an array
-            array = numpy.frompyfunc(lambda inner: inner.item() if inner.size else None, 1, 1)(array)
+        array = load(name)
         array = (array if len(array) == rows else array.T).reshape(rows, -1)
         width = array.shape[1]
         columns += [from_array(name if width == 1 else f"{name}{j + 1}", array[:, j]) for j in range(width)]

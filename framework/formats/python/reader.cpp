@@ -18,9 +18,10 @@ TypedTable read_through_python(const RawFile& file, const std::string& format, c
   if (!core::is_installed(python)) refuse_python();
 
   constexpr int answers = 3;  // a descriptor of its own, where nothing that it prints can intrude
-  core::Program script({python, "-B", core::share_folder() / "formats/python/read_table.py", format, sheet,
-                        std::to_string(limits::rows), std::to_string(limits::columns), std::to_string(limits::cells)},
-                       file.descriptor(), answers);
+  core::Program script(
+      {python, "-B", core::share_folder() / "formats/python/read_table.py", format, sheet, std::to_string(limits::rows),
+       std::to_string(limits::columns), std::to_string(limits::cells), std::to_string(limits::piped_bytes)},
+      file.descriptor(), answers);
   Spool copy(file.name());
   std::string block(block_size, '\0');
   while (const std::size_t size = script.read(block)) copy.write({block.data(), size});

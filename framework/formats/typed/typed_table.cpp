@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 #include <cstring>
+#include <unordered_map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -13,8 +14,6 @@
 
 namespace skewbench::formats {
 namespace {
-
-std::size_t word_index(double cell) { return std::bit_cast<std::uint64_t>(cell) & UINT32_MAX; }
 
 [[noreturn]] void refuse_typed(const TypedTable& table) { refuse_damaged(table.name, "table", "its cells are broken"); }
 
@@ -59,29 +58,82 @@ class TypedBytes {
   std::size_t end_;       // the offset after the buffer
 };
 
+// Whether a column's texts are codes: they repeat, and two of them, such as 250.1 and 250.10, would be one number.
+class CodeEvidence {
+ public:
+  void add_number() { ++numbers_; }
+
+  void add_text(std::string_view text) {
+    ++texts_;
+    if (!is_digit(text[0]) || spellings_.size() > limits::words) return;
+    const std::optional<double> number = read_number(text);
+    if (!number) return;
+    const std::string_view first = spellings_.try_emplace(*number, text).first->second;
+    if (first != text && pair_.empty()) pair_ = fmt::format("{} and {}", shown(first), shown(text));
+  }
+
+  // Two such texts, or nothing if the column holds no codes.
+  std::string example() const {
+    const bool repeat = spellings_.size() <= limits::words && 2 * spellings_.size() < texts_;
+    return repeat && texts_ > numbers_ ? pair_ : "";
+  }
+
+ private:
+  std::size_t numbers_ = 0;
+  std::size_t texts_ = 0;
+  std::unordered_map<double, std::string_view> spellings_;  // the first of each number
+  std::string pair_;
+};
+
 // A table, and the part of it that holds anything.
 struct MeasuredTable : TypedTable {
   explicit MeasuredTable(TypedTable table) : TypedTable(std::move(table)) {
     std::size_t text_size = 0;
     std::vector<double> cells;
+    std::vector<CodeEvidence> evidence(columns.size());
     for (TypedBytes pass(*this); pass.take_row(cells) != 0; ++rows) {
+      if (cells.size() > evidence.size()) evidence.resize(cells.size());
       for (std::size_t j = 0; j < cells.size(); ++j) {
-        if (std::isnan(cells[j])) {
-          if (word_index(cells[j]) >= words.size()) refuse_typed(*this);
-          const std::size_t length = words[word_index(cells[j])].text.size();
-          text_size += length;
-          if (length == 0) continue;
-        }
+        const Word* word = word_of(cells[j]);
+        if (word != nullptr && word->text.empty()) continue;
+        if (word != nullptr) text_size += word->text.size();
+        if (word != nullptr && std::isnan(word->stored))
+          evidence[j].add_text(word->text);
+        else
+          evidence[j].add_number();
         first_column = std::min(first_column, j);
         end_column = std::max(end_column, j + 1);
       }
+      check_copy_size(name, text_size);
     }
-    check_copy_size(name, text_size);
     if (!columns.empty()) std::tie(first_column, end_column) = std::pair(0, columns.size());
     first_column = std::min(first_column, end_column);
     single.resize(end_column);
+    for (std::size_t j = first_column; j < end_column; ++j) codes.push_back(evidence[j].example());
   }
 
+  // Null for a plain number.
+  const Word* word_of(double cell) const {
+    if (!std::isnan(cell)) return nullptr;
+    const std::size_t index = std::bit_cast<std::uint64_t>(cell) & UINT32_MAX;
+    if (index >= words.size()) refuse_typed(*this);
+    return &words[index];
+  }
+
+  void declare_codes(TableSource& source) const {
+    for (std::size_t j = 0; j < std::min(codes.size(), source.header.columns.size()); ++j) {
+      Attribute& column = source.header.columns[j];
+      if (codes[j].empty() || column.type == ColumnType::category) continue;
+      column.type = ColumnType::category;
+      source.findings.push_back({"cells",
+                                 fmt::format("Column {} is kept as text, since {} would be one number. If they are, "
+                                             "name it after --numeric.",
+                                             shown(column.name), codes[j]),
+                                 {column.name}});
+    }
+  }
+
+  std::vector<std::string> codes;  // each column's CodeEvidence::example
   std::size_t rows = 0;
   std::size_t first_column = SIZE_MAX;
   std::size_t end_column = 0;
@@ -131,10 +183,7 @@ class TypedRows : public RawRows {
 
   Field field_at(std::size_t column) {
     double cell = cells_[column];
-    if (std::isnan(cell)) {
-      const TypedTable::Word& word = table_->words.at(word_index(cell));
-      return {word.text, word.stored};
-    }
+    if (const TypedTable::Word* word = table_->word_of(cell)) return {word->text, word->stored};
     char* start = digits_[column].data();
     if (!table_->single[column]) return {{start, fmt::format_to(start, FMT_COMPILE("{}"), cell)}, cell};
     // As its shortest decimal, which is what a CSV file would hold.
@@ -198,8 +247,13 @@ TypedTable read_typed_file(const std::string& name, const std::string& format, c
 TableOpener open_typed(TypedTable table, const ReadOptions& options, const Precedent& precedent) {
   const auto measured = std::make_shared<const MeasuredTable>(std::move(table));
   const RawRowsOpener open = [measured](std::size_t skipped) { return std::make_unique<TypedRows>(measured, skipped); };
-  if (!measured->columns.empty()) return [open] { return open(0); };
-  return [=] { return find_table(open, read_count(options.skip).value_or(0), options.header, precedent); };
+  return [=] {
+    std::unique_ptr<TableSource> source =
+        measured->columns.empty() ? find_table(open, read_count(options.skip).value_or(0), options.header, precedent)
+                                  : open(0);
+    if (precedent.widths.empty()) measured->declare_codes(*source);  // otherwise training has settled the kinds
+    return source;
+  };
 }
 
 TableOpener open_typed_bytes(const std::string& name, std::string_view bytes) {
@@ -207,7 +261,8 @@ TableOpener open_typed_bytes(const std::string& name, std::string_view bytes) {
     buffer += bytes.substr(offset, block_size);
     return offset < bytes.size();
   };
-  return open_typed(read_typed_file(name, "data frame", read_block), {}, {});
+  const auto table = std::make_shared<const MeasuredTable>(read_typed_file(name, "data frame", read_block));
+  return [table] { return std::make_unique<TypedRows>(table, 0); };
 }
 
 }  // namespace skewbench::formats

@@ -50,7 +50,7 @@ TypedTable read_through_python(const RawFile& file, const std::string& format, c
 // Refuses a table whose text passes the limit.
 TableOpener open_typed(TypedTable table, const ReadOptions& options, const Precedent& precedent);
 
-// For a data frame in this process. The bytes must outlive the result.
+// For a data frame that is scored in this process. The bytes must outlive the result.
 TableOpener open_typed_bytes(const std::string& name, std::string_view bytes);
 
 }  // namespace skewbench::formats

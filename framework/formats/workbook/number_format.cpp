@@ -22,6 +22,7 @@ std::string clock_text(std::chrono::milliseconds time) {
 CellFormat format_by_id(std::size_t id) {
   const auto within = [&](std::size_t first, std::size_t last) { return id >= first && id <= last; };
   if (within(9, 10)) return CellFormat::percentage;
+  if (id == 46) return CellFormat::duration;
   if (within(18, 21) || within(32, 33) || within(45, 47)) return CellFormat::time;
   if (id == 22) return CellFormat::date_and_time;
   return within(14, 17) || within(27, 36) || within(50, 58) ? CellFormat::date : CellFormat::number;
@@ -34,7 +35,7 @@ CellFormat format_by_code(std::string_view code) {
       ++i;
     } else if (code[i] == '"' || code[i] == '[') {
       const std::size_t end = std::min(code.find(code[i] == '"' ? '"' : ']', i + 1), code.size());
-      if (code[i] == '[' && code.find_first_not_of("hHmMsS", i + 1) == end) letters += 'h';  // elapsed time
+      if (code[i] == '[' && code.find_first_not_of("hHmMsS", i + 1) == end) return CellFormat::duration;
       i = end;
     } else {
       letters += code[i];
@@ -59,10 +60,12 @@ std::string percentage_text(double number) {
 
 std::optional<std::string> date_text(double serial, CellFormat format, bool from_1904) {
   using namespace std::chrono;
+  const bool is_clock = format == CellFormat::time || format == CellFormat::duration;
   constexpr double year_10000 = 2'958'466;
-  if (std::abs(serial) >= year_10000 || (serial < 0 && format == CellFormat::time)) return std::nullopt;
+  if (std::abs(serial) >= year_10000 || (serial < 0 && is_clock)) return std::nullopt;
   const milliseconds moment(std::llround(serial * milliseconds(days(1)).count()));
-  if (format == CellFormat::time) return clock_text(moment);
+  // A time of day may hide a date that is stored with it.
+  if (format == CellFormat::duration || (is_clock && moment < days(1))) return clock_text(moment);
 
   const days whole = floor<days>(moment);
   const bool early = !from_1904 && whole > days(0) && whole < days(60);  // Excel counts a 29 February 1900

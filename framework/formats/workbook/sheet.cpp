@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "formats/field.hpp"
+#include "formats/layout/raw_rows.hpp"
 #include "formats/limits.hpp"
 #include "formats/workbook/workbook.hpp"
 #include "formats/workbook/xml.hpp"
@@ -69,9 +70,9 @@ void read_shared_strings(const Archive& book, const std::string& part, TypedTabl
 
 class SheetReader {
  public:
-  SheetReader(const Archive& book, const Styles& styles, TypedTable& table)
+  SheetReader(const Archive& book, const BookSettings& settings, TypedTable& table)
       : book_(book),
-        styles_(styles),
+        settings_(settings),
         table_(table),
         shared_strings_(table.words.size() - 1),
         rows_(table.name),
@@ -114,12 +115,15 @@ class SheetReader {
     end_row();
     write_row(rows_, 0, {});
     table_.bytes = blocks_of(rows_.finish());
-    if (uncomputed_ > 0)
+    if (zero_formulas_.count > 0 && !any_computed_) {
+      table_.words[zero_word_] = {};
+      uncomputed_.add(zero_formulas_.first_line, zero_formulas_.count);
+    }
+    if (uncomputed_.count > 0)
       table_.findings.push_back(
-          {"cells",
-           fmt::format("No value is stored for {}, first in row {}, so each is read as missing. Open the workbook in a "
-                       "spreadsheet and save it, to compute them.",
-                       core::counted(uncomputed_, "formula"), first_uncomputed_)});
+          {"cells", fmt::format("No result is stored for {}, first in row {}, so each is read as missing. Open the "
+                                "workbook in a spreadsheet and save it, to compute them.",
+                                core::counted(uncomputed_.count, "formula"), uncomputed_.first_line)});
   }
 
  private:
@@ -131,17 +135,31 @@ class SheetReader {
 
   void put_cell() {
     if (type_ == "inlineStr") value_ += runs_.take();
-    if (value_.empty() && formula_ && type_ != "str" && uncomputed_++ == 0) first_uncomputed_ = row_;
+    if (value_.empty() && formula_ && type_ != "str") uncomputed_.add(row_);
     if (value_.empty()) return;
     if (row_ == 0 || column_ == 0) refuse_workbook(book_, "a cell is in no row");
     cells_.resize(column_, TypedTable::missing);
-    cells_.back() = cell();
+    cells_.back() = formula_ && settings_.uncomputed ? formula_cell() : cell();
+  }
+
+  // A program that writes formulas and cannot compute them stores 0 for each. One other result shows that the zeros
+  // are true, so they share a word that finish() may yet make missing.
+  double formula_cell() {
+    any_computed_ = any_computed_ || value_ != "0" || type_ == "s";
+    if (any_computed_ || type_ == "b") return cell();
+    if (zero_formulas_.count == 0) {
+      zero_word_ = table_.words.size();
+      add_string(table_, "0", 0);
+    }
+    zero_formulas_.add(row_);
+    return TypedTable::word_cell(zero_word_);
   }
 
   double cell() {
     const bool numeric = type_.empty() || type_ == "n";
     if (const auto number = numeric ? core::parse_number(core::trim(value_)) : std::nullopt)
       return number_cell(*number);
+    if (type_ == "e") return TypedTable::missing;
     if (type_ == "b") return text_cell(among(value_, {"1", "true"}) ? "TRUE" : "FALSE");
     if (type_ != "s") return text_cell(type_ == "str" ? without_escapes(value_) : value_);
     const std::size_t index = read_count(core::trim(value_)).value_or(SIZE_MAX);
@@ -150,16 +168,16 @@ class SheetReader {
   }
 
   double number_cell(double number) {
-    const CellFormat format = style_ < styles_.formats.size() ? styles_.formats[style_] : CellFormat::number;
+    const CellFormat format = style_ < settings_.formats.size() ? settings_.formats[style_] : CellFormat::number;
     if (format == CellFormat::number) return number;
-    if (format == CellFormat::percentage) return text_cell(percentage_text(number));
-    const std::optional<std::string> date = date_text(number, format, styles_.from_1904);
+    if (format == CellFormat::percentage) return text_cell(percentage_text(number), number);
+    const std::optional<std::string> date = date_text(number, format, settings_.from_1904);
     return date ? text_cell(*date) : number;
   }
 
-  double text_cell(const std::string& text) {
-    const auto [entry, is_new] = known_.try_emplace(text);
-    if (is_new) entry->second = add_string(table_, text);
+  double text_cell(const std::string& text, double stored = NAN) {
+    const auto [entry, is_new] = (std::isnan(stored) ? texts_ : percentages_).try_emplace(text);
+    if (is_new) entry->second = add_string(table_, text, stored);
     return entry->second;
   }
 
@@ -176,17 +194,20 @@ class SheetReader {
   }
 
   const Archive& book_;
-  const Styles& styles_;
+  const BookSettings& settings_;
   TypedTable& table_;
   std::size_t shared_strings_;
-  std::unordered_map<std::string, double> known_;  // the cell for each other text
+  std::unordered_map<std::string, double> texts_;  // the cell for each that is not shared
+  std::unordered_map<std::string, double> percentages_;
   Spool rows_;
   std::vector<double> cells_;  // of the row at hand
   std::size_t width_ = 0;
   StringRuns runs_;
   bool finished_ = false;
-  std::size_t uncomputed_ = 0;
-  std::size_t first_uncomputed_ = 0;
+  Skipped uncomputed_;
+  Skipped zero_formulas_;
+  std::size_t zero_word_ = 0;
+  bool any_computed_ = false;
 
   // The cell at hand. Its place counts from 1.
   std::size_t row_ = 0;
@@ -211,10 +232,10 @@ bool has_values(const Archive& book, const std::string& part) {
   return false;
 }
 
-void read_sheet(const Archive& book, const std::string& part, const std::string& strings_part, const Styles& styles,
-                TypedTable& table) {
+void read_sheet(const Archive& book, const std::string& part, const std::string& strings_part,
+                const BookSettings& settings, TypedTable& table) {
   if (!strings_part.empty()) read_shared_strings(book, strings_part, table);
-  SheetReader reader(book, styles, table);
+  SheetReader reader(book, settings, table);
   read_xml(book, part, std::bind_front(&SheetReader::open, &reader), std::bind_front(&SheetReader::close, &reader));
   reader.finish();
 }

@@ -110,10 +110,11 @@ TypedTable read_workbook(const Archive& book, const std::string& wanted) {
   if (!index.starts_with("xl/")) refuse_document(book, "an Office document other than a spreadsheet");
   const std::vector<Relation> relations = read_relations(book, index);
 
-  Styles styles;
+  BookSettings settings;
   std::vector<Sheet> sheets;
   read_xml(book, index, [&](const XmlTag& tag) {
-    if (tag.name == "workbookPr" && among(tag["date1904"], {"1", "true"})) styles.from_1904 = true;
+    if (tag.name == "workbookPr" && among(tag["date1904"], {"1", "true"})) settings.from_1904 = true;
+    if (tag.name == "calcPr" && among(tag["fullCalcOnLoad"], {"1", "true"})) settings.uncomputed = true;
     if (tag.name != "sheet") return;
     const auto found = std::ranges::find(relations, tag["id"], &Relation::id);
     const Archive::Member* member = found == relations.end() ? nullptr : book.find(found->part);
@@ -125,9 +126,9 @@ TypedTable read_workbook(const Archive& book, const std::string& wanted) {
   const Sheet sheet = wanted.empty() ? likely_sheet(book, sheets, findings) : named_sheet(book, sheets, wanted);
 
   if (const std::string part = part_of_type(relations, "styles"); !part.empty())
-    styles.formats = read_styles(book, part);
+    settings.formats = read_styles(book, part);
   TypedTable table{book.file().name(), fmt::format("Excel workbook, sheet {}", shown(sheet.name)), findings};
-  read_sheet(book, sheet.part, part_of_type(relations, "sharedStrings"), styles, table);
+  read_sheet(book, sheet.part, part_of_type(relations, "sharedStrings"), settings, table);
   return table;
 }
 

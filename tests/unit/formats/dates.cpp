@@ -36,5 +36,13 @@ TEST_CASE("a moment that strftime spells is read back, in the order of its spell
   }
 }
 
+TEST_CASE("a month with a short year is a month, and no day") {
+  const std::optional<double> june = read_date("2022-06-01")[0];
+  CHECK(read_date("06/22") == Moments{std::nullopt, june, june});
+  CHECK(read_date("22/06") == Moments{june, std::nullopt, std::nullopt});
+  CHECK_FALSE(is_day("06/22"));
+  CHECK_FALSE(is_date("1/2"));
+}
+
 }  // namespace
 }  // namespace skewbench::formats

@@ -31,6 +31,13 @@ TEST_CASE("columns get names of their own, and an unnamed first one is an index"
   CHECK(read_whole("0,1,x\n1,3,y\n2,3,x\n").header.columns[0].type == ColumnType::undeclared);
 }
 
+TEST_CASE("a name is found whatever its letter case and its kind of blank") {
+  const Header header = read_whole("net\u00a0income,\"loan\n age\",\u0414\u0430,x\u200by\n1,2,3,4\n5,6,7,9\n").header;
+  const Texts typed{"Net income", "loan age", "\u0434\u0430", "xy"};
+  for (std::size_t j = 0; j < typed.size(); ++j) CHECK(header.find(typed[j]) == j);
+  CHECK_FALSE(header.find("netincome"));
+}
+
 TEST_CASE("a sparse ARFF row leaves out zeros and first values") {
   const std::string head =
       "@relation r\n@attribute a real\n@attribute 'b c' {u,'v\\tw'}\n@attribute d date dd/MM/yyyy\n";
