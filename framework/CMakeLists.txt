@@ -53,7 +53,7 @@ skewbench_floor(render USES core PRIVATE Eigen3::Eigen ${UTF8PROC_LIBRARY})
 skewbench_floor(tuning USES stats)
 skewbench_floor(pipeline USES host data stats PRIVATE nlohmann_json::nlohmann_json)
 skewbench_floor(study USES pipeline store tuning PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
-skewbench_floor(analysis USES store tuning)
+skewbench_floor(analysis USES data store tuning)
 skewbench_floor(report USES analysis render)
 
 skewbench_floor(run USES study)

@@ -44,6 +44,7 @@ Pool make_pool(const Measurements& study, const Indices& methods) {
       return std::pair(some.size() > 1, some.size() * where_all_complete(study, some).size());
     });
   pool.datasets = where_all_complete(study, pool.methods);
+  pool.sources = study.by_source(pool.datasets).size();
   pool.methods_left_out = where(methods, [&](std::size_t method) { return !contains(pool.methods, method); });
   pool.datasets_left_out = where(study.present(), [&](auto dataset) { return !contains(pool.datasets, dataset); });
   return pool;
@@ -70,10 +71,10 @@ Ranking rank(const Measurements& study, std::size_t metric, const Indices& candi
   if (datasets.size() < 2 || methods.size() < 2) return ranking;
 
   ranking.pairs = judge.test(all_pairs(methods));
-  ranking.friedman = stats::friedman(mean_ranks, datasets.size());
-  ranking.iman_davenport = stats::iman_davenport(mean_ranks, datasets.size());
-  ranking.critical_difference = stats::critical_difference(methods.size(), datasets.size(), alpha);
-  ranking.datasets_needed = stats::datasets_needed(ranking.pairs.size(), alpha);
+  ranking.friedman = stats::friedman(mean_ranks, ranking.pool.sources);
+  ranking.iman_davenport = stats::iman_davenport(mean_ranks, ranking.pool.sources);
+  ranking.critical_difference = stats::critical_difference(methods.size(), ranking.pool.sources, alpha);
+  ranking.sources_needed = stats::datasets_needed(ranking.pairs.size(), alpha);
   return ranking;
 }
 
@@ -81,7 +82,7 @@ WithinDataset compare_within(const Measurements& study, std::size_t metric, std:
   const Indices methods = study.complete_on(dataset);
   if (methods.size() < 2) return {};
   const Judge judge{study, metric, {dataset}};
-  const auto merit = [&](std::size_t method) { return stats::rounded(judge.merit(dataset, method)); };
+  const auto merit = [&](std::size_t method) { return judge.mean_merit(method); };
   const double top = std::ranges::max(mapped(methods, merit));
   Indices best = where(methods, [&](std::size_t method) { return merit(method) == top; });
   std::ranges::stable_sort(best, {}, [&](std::size_t method) { return complexity(study.outline.methods[method]); });
@@ -114,7 +115,7 @@ std::optional<ControlTests> test_control(const Judge& judge, const Pool& pool, c
   const Measurements& study = judge.study;
   constexpr std::uint64_t stream = 0xba7e5;
   if (pool.datasets.size() > 1 && !posterior)
-    posterior.emplace(pool.datasets.size(), core::derive_seed(study.outline.seed, {stream}));
+    posterior.emplace(pool.sources, core::derive_seed(study.outline.seed, {stream}));
   result.chances = mapped(result.pairs, [&](const Pair& pair) {
     const double rope = study.outline.rope;
     if (posterior) return posterior->chances(judge.leads(pair), rope);

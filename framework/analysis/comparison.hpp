@@ -44,6 +44,7 @@ struct Standing {
 struct Pool {
   Indices methods;
   Indices datasets;
+  std::size_t sources = 0;  // of those data sets
   Indices methods_left_out;
   Indices datasets_left_out;  // of those that are present
 };
@@ -59,9 +60,9 @@ struct Ranking {
   stats::Test friedman;
   stats::Test iman_davenport;
   double critical_difference = 0;
-  std::size_t datasets_needed = 0;
+  std::size_t sources_needed = 0;
 
-  bool too_few() const { return pool.datasets.size() < datasets_needed; }
+  bool too_few() const { return pool.sources < sources_needed; }
 
   // 1 for the best; methods that tie share a place.
   std::size_t place(std::size_t method) const { return 1 + place_of(mean_ranks, mean_ranks[place_of(order, method)]); }
@@ -98,6 +99,9 @@ struct Correction {
 };
 
 Correction correction(const core::Part& classifier);
+
+// Whether two classifiers of a family differ in nothing but that.
+bool same_parameters(const core::Part& a, const core::Part& b);
 
 // What the samplers of a family add. They meet each baseline apart: the better of two on the test rows is flattered.
 struct Gains {

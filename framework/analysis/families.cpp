@@ -49,6 +49,10 @@ Correction correction(const core::Part& classifier) {
   return {weights, threshold == per_dataset ? varying : tuned};
 }
 
+bool same_parameters(const core::Part& a, const core::Part& b) {
+  return identity(a).parameters == identity(b).parameters;
+}
+
 std::vector<Family> families(const core::Outline& outline) {
   std::vector<Family> all;
   std::vector<Identity> known;

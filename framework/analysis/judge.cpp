@@ -24,11 +24,11 @@ stats::Range interval_within(const Judge& judge, std::size_t method) {
   return stats::corrected_interval(replicates(judge, method), judge.study.test_share[dataset]);
 }
 
-stats::Range interval_over_datasets(const Judge& judge, std::size_t method, const Indices& methods) {
+stats::Range interval_over_sources(const Judge& judge, std::size_t method, const Indices& methods) {
   const double count = methods.size();
-  const std::vector<double> own = mapped(judge.datasets, [&](std::size_t dataset) {
-    const double common = stats::mean(mapped(methods, [&](std::size_t one) { return judge.merit(dataset, one); }));
-    return judge.merit(dataset, method) - (count == 1 ? 0 : common);
+  const std::vector<double> own = mapped(judge.sources, [&](const Indices& source) {
+    const double common = stats::mean(mapped(methods, [&](std::size_t one) { return judge.merit(source, one); }));
+    return judge.merit(source, method) - (count == 1 ? 0 : common);
   });
   const auto [low, high] = stats::corrected_interval(own, 0);
   const double margin = (high - low) / 2 * (count == 1 ? 1 : std::sqrt(count / (count - 1)));
@@ -37,22 +37,23 @@ stats::Range interval_over_datasets(const Judge& judge, std::size_t method, cons
 
 }  // namespace
 
-double Judge::merit(std::size_t dataset, std::size_t method) const {
-  return sign() * study.estimate(dataset, method, metric).mean;
+double Judge::merit(const Indices& source, std::size_t method) const {
+  return sign() *
+         stats::mean(mapped(source, [&](std::size_t one) { return study.estimate(one, method, metric).mean; }));
 }
 
 double Judge::mean(std::size_t method) const {
-  return sign() * stats::mean(mapped(datasets, [&](std::size_t dataset) { return merit(dataset, method); }));
+  return sign() * stats::mean(mapped(sources, [&](const Indices& source) { return merit(source, method); }));
 }
 
 std::vector<double> Judge::mean_ranks(const Indices& methods) const {
-  return stats::mean_ranks(mapped(datasets, [&](std::size_t dataset) {
-    return mapped(methods, [&](std::size_t method) { return merit(dataset, method); });
+  return stats::mean_ranks(mapped(sources, [&](const Indices& source) {
+    return mapped(methods, [&](std::size_t method) { return merit(source, method); });
   }));
 }
 
 std::vector<double> Judge::leads(const Pair& pair) const {
-  return mapped(datasets, [&](std::size_t dataset) { return merit(dataset, pair.a) - merit(dataset, pair.b); });
+  return mapped(sources, [&](const Indices& source) { return merit(source, pair.a) - merit(source, pair.b); });
 }
 
 std::vector<double> Judge::differences(const Pair& pair) const {
@@ -61,10 +62,12 @@ std::vector<double> Judge::differences(const Pair& pair) const {
   return all;
 }
 
-bool Judge::can_test(std::size_t method) const { return datasets.size() > 1 || replicates(*this, method).size() > 1; }
+bool Judge::can_test(std::size_t method) const {
+  return datasets.size() > 1 ? sources.size() > 1 : replicates(*this, method).size() > 1;
+}
 
 bool Judge::can_tell(std::size_t method, std::size_t pairs) const {
-  return datasets.size() == 1 ? can_test(method) : datasets.size() >= stats::datasets_needed(pairs, alpha);
+  return datasets.size() == 1 ? can_test(method) : sources.size() >= stats::datasets_needed(pairs, alpha);
 }
 
 std::vector<Pair> Judge::test(std::vector<Pair> pairs) const {
@@ -88,7 +91,7 @@ std::vector<stats::Range> Judge::intervals(const Indices& methods) const {
   const double highest = stats::bounded(measured) ? 1 : HUGE_VAL;
   return mapped(methods, [&](std::size_t method) {
     const auto [low, high] =
-        datasets.size() > 1 ? interval_over_datasets(*this, method, methods) : interval_within(*this, method);
+        datasets.size() > 1 ? interval_over_sources(*this, method, methods) : interval_within(*this, method);
     return stats::Range{std::max(low, lowest), std::min(high, highest)};
   });
 }

@@ -1,6 +1,7 @@
 #include "analysis/measurements.hpp"
 
 #include "core/error.hpp"
+#include "data/catalogue/catalogue.hpp"
 
 namespace skewbench::analysis {
 namespace {
@@ -16,6 +17,15 @@ void choose_metrics(Measurements& study) {
   if (std::ranges::all_of(study.metrics, stats::one_sided)) study.metrics.push_back(stats::Metric::gmean);
   study.lead = place_of(study.metrics, study.outline.tune_metric, stats::name);
   if (study.lead == study.metrics.size()) study.lead = place_of(study.metrics, false, stats::one_sided);
+}
+
+// A set of the catalogue has a credit, which a file of the same name lacks.
+std::string source_name(const core::DatasetInfo& dataset) {
+  if (!dataset.source.empty()) return dataset.source;
+  if (!dataset.credit.empty())
+    for (const data::CatalogueEntry& entry : data::catalogue())
+      if (entry.name == dataset.name && !entry.source.empty()) return entry.source;
+  return dataset.name;
 }
 
 void note_tuning(Measurements& study, const core::Trial& trial) {
@@ -59,6 +69,12 @@ Indices Measurements::present() const {
                [&](std::size_t one) { return dataset_info(one).state == core::DatasetInfo::State::present; });
 }
 
+std::vector<Indices> Measurements::by_source(const Indices& sets) const {
+  std::map<std::size_t, Indices> groups;
+  for (const std::size_t dataset : sets) groups[source[dataset]].push_back(dataset);
+  return mapped(groups, [](const auto& group) { return group.second; });
+}
+
 const FactValues* Measurements::find_fact(std::size_t dataset, const std::string& owner,
                                           const std::string& name) const {
   for (const std::size_t method : methods()) {
@@ -91,6 +107,8 @@ Measurements measure(const store::Results& results, const VisitCells& visit) {
   choose_metrics(study);
   study.looks_at_probabilities = study.outline.datasets.size() == 1 || uses_probabilities(study.outline);
   study.outcomes.assign(study.outline.datasets.size(), std::vector<Outcome>(study.outline.methods.size()));
+  const std::vector<std::string> sources = mapped(study.outline.datasets, source_name);
+  study.source = mapped(sources, [&](const std::string& name) { return place_of(sources, name); });
   study.test_share.resize(study.outcomes.size());
   std::map<std::pair<Status, std::string>, std::size_t> places;  // of the remarks, which may be thousands
   read_cells(results, [&](MethodCells& given) {

@@ -54,6 +54,8 @@ struct Outcome {
   std::size_t skipped = 0;                       // cells in which a sampler raised, and was passed over
 
   std::vector<Estimate> estimates;  // in the order of Measurements::metrics
+  double auc = 0;                   // whatever the metrics are
+  double chance_p = 1;              // of ranking the positives this well by chance, overall or at the top
   std::vector<FactValues> facts;
   std::vector<SweepPoint> sweep;
   std::vector<double> roc;                 // the mean TP rate at each of fp_rate_grid
@@ -91,6 +93,7 @@ struct Measurements {
 
   std::vector<std::vector<Outcome>> outcomes{};  // by data set, then method
   std::vector<double> test_share{};              // for each data set, test rows per training row
+  Indices source{};                              // for each data set, the first one that is cut from the same table
   std::vector<std::string> tuned{};              // the parameters that had a list
   bool tuned_threshold = false;
   std::vector<Remark> remarks{};
@@ -102,6 +105,7 @@ struct Measurements {
   bool held_out(std::size_t set) const { return dataset_info(set).protocol.kind == core::Protocol::Scheme::holdout; }
   bool reports(stats::Input input) const { return std::ranges::count(metrics, input, stats::input) > 0; }
   Indices present() const;
+  std::vector<Indices> by_source(const Indices& sets) const;
   Indices complete_on(std::size_t dataset) const;
   const std::string& method_name(std::size_t method) const { return outline.methods[method].name; }
 
@@ -122,6 +126,8 @@ struct MeasuredTrial {
   std::vector<std::optional<double>> values;  // of Measurements::metrics; that of a sweep is the whole repeat's
   std::vector<double> roc;
   std::vector<double> precision;
+  stats::Lift overall;
+  stats::Lift top;
 };
 
 // The cells of one method on one data set, one for each split. Unless the study tunes on test rows, each has one trial.
@@ -136,6 +142,9 @@ struct MethodCells {
 // In the order of the outline. A cell that does not match its split counts as failed.
 using VisitCells = std::function<void(MethodCells&)>;
 void read_cells(const store::Results& results, const VisitCells& visit);
+
+// Of the trials that a method keeps on one data set, one for each split.
+double chance_p(const core::DatasetInfo& dataset, const std::vector<const MeasuredTrial*>& kept);
 
 // Fills in the trials. Of the study it reads only the outline and the metrics.
 Outcome measure(const Measurements& study, MethodCells& given);

@@ -42,8 +42,13 @@ MeasuredTrial measure_trial(const Measurements& study, std::size_t method, const
   const auto value = [&](Metric metric) {
     return stats::input(metric) == stats::Input::sweep ? std::nullopt : std::optional(stats::measure(metric, evidence));
   };
-  return {trial, evidence.counts, mapped(study.metrics, value), stats::roc_at(cuts, fp_rate_grid),
-          stats::precision_at(cuts, recall_grid)};
+  return {trial,
+          evidence.counts,
+          mapped(study.metrics, value),
+          stats::roc_at(cuts, fp_rate_grid),
+          stats::precision_at(cuts, recall_grid),
+          stats::overall_lift(cuts),
+          stats::top_lift(cuts)};
 }
 
 std::vector<SweepPoint> sweep(Folds folds) {
@@ -116,6 +121,7 @@ void add_cell(Outcome& result, const core::Cell& cell, const MeasuredTrial& kept
   add(result.rows_asked, kept.trial.cost.rows_asked);
   add(result.rows_added, kept.trial.cost.rows_added);
   add(result.rows_removed, kept.trial.cost.rows_removed);
+  add(result.auc, 0.5 + kept.overall.value);
   add(result.seconds, cell.seconds);
   add(result.resample_seconds, kept.trial.cost.resample_seconds);
   add(result.fit_seconds, kept.trial.cost.fit_seconds);
@@ -170,18 +176,19 @@ Outcome measure(const Measurements& study, MethodCells& given) {
 
   result.roc.resize(fp_rate_grid.size());
   result.precision.resize(recall_grid.size());
-  std::size_t cell = 0;
+  std::vector<const MeasuredTrial*> kept;
+  for (const Folds repeat : repeats)
+    std::ranges::copy(best_trials(study, repeat, study.lead), std::back_inserter(kept));
   std::vector<double> chances;
   core::Labels labels;
-  for (const Folds repeat : repeats) {
-    for (const MeasuredTrial* kept : best_trials(study, repeat, study.lead)) {
-      if (study.looks_at_probabilities) {
-        std::ranges::copy(probabilities(study.outline.methods[given.method], kept->trial), std::back_inserter(chances));
-        std::ranges::copy(given.splits[cell].labels, std::back_inserter(labels));
-      }
-      add_cell(result, given.cells[cell++], *kept);
-    }
+  for (std::size_t cell = 0; cell < kept.size(); ++cell) {
+    add_cell(result, given.cells[cell], *kept[cell]);
+    if (!study.looks_at_probabilities) continue;
+    std::ranges::copy(probabilities(study.method_info(given.method), kept[cell]->trial), std::back_inserter(chances));
+    std::ranges::copy(given.splits[cell].labels, std::back_inserter(labels));
   }
+  const std::size_t tried_on_test_rows = given.trials[0].size();
+  result.chance_p = std::min(1.0, tried_on_test_rows * chance_p(study.dataset_info(given.dataset), kept));
   if (!chances.empty() && chances.size() == labels.size()) result.reliability = reliability(chances, labels);
   if (study.held_out(given.dataset)) resample_holdout(study, given, result.estimates);
   if (study.outline.tune_on_test) result.sweep = sweep(given.trials);

@@ -8,7 +8,7 @@
 namespace skewbench::analysis {
 
 Selection::Selection(const store::Results& whole, const Subset& subset) : whole_(whole), outline_(whole.outline()) {
-  const auto& [datasets, methods, metrics, control, rope] = subset;
+  const auto& [datasets, methods, metrics, control, rope, by_dataset] = subset;
   // A published figure of what is left out is no slip, and goes with it.
   const auto narrow = [&](auto& all, const Names& patterns, const char* noun, std::string core::Published::*column) {
     const Names names = mapped(all, [](const auto& one) { return one.name; });
@@ -24,6 +24,8 @@ Selection::Selection(const store::Results& whole, const Subset& subset) : whole_
   for (core::DatasetInfo& dataset : outline_.datasets)
     if (Names& commands = dataset.fit_commands; commands.size() == whole.outline().methods.size())
       commands = mapped(methods_, [&](std::size_t method) { return commands[method]; });
+  if (by_dataset)
+    for (core::DatasetInfo& dataset : outline_.datasets) dataset.source = dataset.name;
 
   if (!metrics.empty()) outline_.metrics.clear();
   for (const stats::Metric metric :

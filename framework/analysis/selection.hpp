@@ -12,11 +12,12 @@ class Selection : public store::Results {
 
   // Data sets and methods are patterns. What is not given stays as the study has it.
   struct Subset {
-    Names datasets;
-    Names methods;
-    Names metrics;
-    std::optional<std::string> control;
-    std::optional<double> rope;
+    Names datasets{};
+    Names methods{};
+    Names metrics{};
+    std::optional<std::string> control{};
+    std::optional<double> rope{};
+    bool by_dataset = false;  // each data set counts as a source of its own
   };
 
   Selection(const store::Results& whole, const Subset& subset);

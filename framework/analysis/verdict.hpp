@@ -10,10 +10,11 @@ struct ResamplingAnswer {
   // From the least to the most in a sampler's favour. It gets the least that any of its baselines gives it.
   enum class Kind {
     no_lead,
-    behind_by_test,  // it leads on average, but loses on most data sets
-    slight_lead,     // and not a significant one
-    open,            // its lead is more than slight, but not significant
-    untested,        // it leads, and there are too few figures for a test
+    behind_by_test,    // it leads on average, but loses on most data sets
+    slight_lead,       // and not a significant one
+    no_fair_baseline,  // it leads at its threshold, and the classifier was not tried with a tuned one
+    open,              // its lead is more than slight, but not significant
+    untested,          // it leads, and there are too few figures for a test
     helps
   };
 
@@ -39,6 +40,8 @@ struct Caution {
     tuned_on_test_rows,
     grouped_holdout,
     time_blocks,
+    at_chance,  // on these data sets, though not on all
+    shared_sources,
     control_absent,
     incomplete,  // left out of the pool
     data_absent
@@ -49,6 +52,15 @@ struct Caution {
   Indices datasets{};
   std::size_t metric = 0;
   double figure = 0;
+};
+
+// Whether any method ranks the positives above a random order, allowing for the choice among methods and data sets.
+struct ChanceTest {
+  double p = 1;
+  std::size_t dataset = 0;  // where the highest AUC is
+  std::size_t method = 0;
+
+  bool beaten() const { return p <= alpha; }
 };
 
 // A finding that puts the scores of a data set in doubt.
@@ -66,13 +78,14 @@ struct Suggestion {
 
 struct Verdict {
   stats::Metric metric;
-  std::optional<std::size_t> best{};   // none where no method has complete results
+  std::optional<ChanceTest> chance{};  // none where no method has complete results
+  std::optional<std::size_t> best{};   // none then too, nor where nothing beats chance
   Indices tied{};                      // the others at its rank
   std::optional<Standing> standing{};  // of the best among the others, where a test can tell
   std::vector<ResamplingAnswer> resampling{};
   std::optional<Pair> ensemble{};  // the best that resamples inside, against the best that does not resample
   std::optional<Inflation> inflation{};
-  std::vector<Warning> warnings{};  // leaks first
+  std::vector<Warning> warnings{};  // the gravest first
   std::vector<Caution> cautions{};
   std::vector<Suggestion> suggestions{};
 };

@@ -37,6 +37,7 @@ int present_part(const store::Store& store, const store::Results& part, const fs
 analysis::Selection::Subset read_selection(const Arguments& arguments) {
   analysis::Selection::Subset part{
       arguments.texts("datasets"), arguments.texts("methods"), {}, arguments.text("control"), {}};
+  part.by_dataset = arguments.has("by-dataset");
   if (const auto metrics = arguments.text("metrics")) part.metrics = core::split(*metrics, ',');
   if (const auto rope = arguments.text("rope")) {
     part.rope = core::parse_number(*rope);
@@ -66,7 +67,7 @@ int report_store(const Arguments& arguments, const store::Store& store, const st
   if (!output)
     tell(fmt::format("{} is read-only, so its tables are not rewritten; -o puts them elsewhere.", folder.string()));
   if (bundle) {
-    std::string flags;
+    std::string flags = arguments.has("by-dataset") ? " --by-dataset" : "";
     for (const char* name : {"methods", "datasets", "metrics", "control", "rope"})
       for (const std::string& value : arguments.texts(name))
         flags += fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', core::shell_word(value));
@@ -123,6 +124,7 @@ Command report_command() {
        {"metrics", "NAME,...", "These metrics, in place of the study's"},
        {"control", "NAME", "Report on this method, sampler or classifier against each other; '' for none", false, true},
        {"rope", "NUMBER", "The difference that counts as none, in the Bayesian tests"},
+       {"by-dataset", "", "Rank and test over data sets, even those cut from one table"},
        {"output,o", "DIR", "Write the report there, and only read the results"},
        {"scores", "FILE.csv", "Also write the score of every test row"},
        {"bundle", "FILE.zip", "Also write all that a reviewer needs to run the study again"},

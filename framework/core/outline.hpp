@@ -46,6 +46,7 @@ struct DatasetInfo {
   std::string target;                     // the label's column
   std::string time;                       // the column that orders the rows, if one does
   std::string holdout;                    // "split=test", or a file's name
+  std::string source;                     // the table that it is cut from; empty where only the catalogue may know
 };
 
 // A method's sampler or classifier, as the study writes it.

@@ -146,7 +146,10 @@ std::string replaced(std::string text, std::string_view part, std::string_view w
 }
 
 std::string scope_name(const Analysis& study, const Indices& datasets) {
-  return datasets.size() == 1 ? dataset_names(study, datasets) : core::counted(datasets.size(), "data set");
+  if (datasets.size() == 1) return dataset_names(study, datasets);
+  const std::size_t sources = study.by_source(datasets).size();
+  return core::counted(datasets.size(), "data set") +
+         only_if(sources < datasets.size(), " from " + core::counted(sources, "source"));
 }
 
 std::string friedman_sentence(const Ranking& ranking) {
@@ -158,9 +161,13 @@ std::string friedman_sentence(const Ranking& ranking) {
                      p_clause(ranking.friedman.p), f);
 }
 
+std::string too_few(const Pool& pool, const std::string& what, std::size_t needed) {
+  return fmt::format("There are too few {} for Wilcoxon's test {}: it needs at least {}.",
+                     pool.sources < pool.datasets.size() ? "sources" : "data sets", what, needed);
+}
+
 std::string too_few(const Ranking& ranking) {
-  return fmt::format("There are too few data sets for Wilcoxon's test to tell {} methods apart: it needs at least {}.",
-                     ranking.order.size(), ranking.datasets_needed);
+  return too_few(ranking.pool, fmt::format("to tell {} methods apart", ranking.order.size()), ranking.sources_needed);
 }
 
 TableCell absence(const Analysis& study, std::size_t dataset, std::size_t method) {
@@ -182,6 +189,12 @@ std::string exclusions(const Analysis& study, const Pool& pool) {
              named("data set", pool.datasets_left_out, dataset_names(study, pool.datasets_left_out, 5))},
             "; ");
   return out.empty() ? "" : fmt::format("Left out for failed or missing cells: {}.", out);
+}
+
+std::string pool_note(const Analysis& study, const Pool& pool) {
+  return prose(
+      {only_if(pool.sources < pool.datasets.size(), "Each source counts once, with the mean of its data sets."),
+       exclusions(study, pool)});
 }
 
 std::string label_sentence(const Analysis& study) {

@@ -42,7 +42,7 @@ std::string listed(std::vector<std::string> items, std::size_t most = 12);
 std::string method_names(const Analysis& study, const Indices& methods, std::size_t most = 4);
 std::string dataset_names(const Analysis& study, const Indices& datasets, std::size_t most = 4);
 
-// "glass", or "25 data sets". Without a list, of those that are ranked.
+// "glass", or "25 data sets from 9 sources". Without a list, of those that are ranked.
 std::string scope_name(const Analysis& study, const Indices& datasets);
 inline std::string scope_name(const Analysis& study) { return scope_name(study, study.pool().datasets); }
 
@@ -68,15 +68,17 @@ std::string direction_note(const Analysis& study, const Indices& metrics);
 std::string test_over(const Analysis& study);
 std::string test_within(const Analysis& study);
 
-// The sentence for a ranking with too few data sets.
+// That a pool is too small for a test of something, which needs so many sources.
+std::string too_few(const Pool& pool, const std::string& what, std::size_t needed);
 std::string too_few(const Ranking& ranking);
 std::string friedman_sentence(const Ranking& ranking);
 
 // What stands in place of a figure that a method lacks on a data set: "crash in 2 of 10", "no public copy".
 TableCell absence(const Analysis& study, std::size_t dataset, std::size_t method);
 
-// A sentence on what a pool leaves out, or nothing.
+// What a pool leaves out; and that, with how it counts data sets of one source. Either may be empty.
 std::string exclusions(const Analysis& study, const Pool& pool);
+std::string pool_note(const Analysis& study, const Pool& pool);
 
 // Which columns are the labels, where the store knows.
 std::string label_sentence(const Analysis& study);

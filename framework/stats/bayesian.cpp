@@ -34,6 +34,7 @@ SignedRankPosterior::SignedRankPosterior(std::size_t datasets, std::uint64_t see
 // A draw votes for the region that holds the greatest sum of w_i w_j over the pairs whose mean difference lies in it.
 // With the differences sorted, the partners of each that lie in a region are a run, so a draw takes linear time.
 Chances SignedRankPosterior::chances(std::span<const double> differences, double rope) const {
+  if (std::ranges::all_of(differences, [](double one) { return rounded(one) == 0; })) return shares(differences, rope);
   std::vector<double> sorted(differences.begin(), differences.end());
   sorted.push_back(0);
   std::ranges::sort(sorted);
@@ -72,7 +73,8 @@ Chances SignedRankPosterior::chances(std::span<const double> differences, double
       }
     }
     for (std::size_t lane = 0; lane < posterior_lanes; ++lane) {
-      const std::array mass{total[lane] * total[lane] - not_better[lane], not_better[lane] - worse[lane], worse[lane]};
+      const float equal = rope > 0 ? not_better[lane] - worse[lane] : 0;  // ties add as much to both sides
+      const std::array mass{total[lane] * total[lane] - not_better[lane], equal, worse[lane]};
       ++votes[std::ranges::max_element(mass) - mass.begin()];
     }
   }
@@ -86,14 +88,16 @@ Chances correlated_t(std::span<const double> differences, double test_rows_per_t
   const double freedom = differences.size() - 1;
   const double better = student_cdf((centre - rope) / scale, freedom);
   const double worse = student_cdf((-rope - centre) / scale, freedom);
-  return {better, std::max(0.0, 1 - better - worse), worse};
+  return {better, rope > 0 ? std::max(0.0, 1 - better - worse) : 0, worse};
 }
 
 Chances shares(std::span<const double> differences, double rope) {
   const double all = differences.size();
   const double better = std::ranges::count_if(differences, [&](double one) { return rounded(one) > rope; });
   const double worse = std::ranges::count_if(differences, [&](double one) { return rounded(one) < -rope; });
-  return {better / all, (all - better - worse) / all, worse / all};
+  const double equal = all - better - worse;
+  if (rope == 0) return {(better + equal / 2) / all, 0, (worse + equal / 2) / all};
+  return {better / all, equal / all, worse / all};
 }
 
 }  // namespace skewbench::stats

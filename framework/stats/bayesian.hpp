@@ -1,5 +1,6 @@
 // The chances that one method is better than, as good as, or worse than another, after Benavoli, Corani, Demšar and
-// Zaffalon, "Time for a change", JMLR 18, 2017. A difference of at most `rope` either way counts as none.
+// Zaffalon, "Time for a change", JMLR 18, 2017. A difference of at most `rope` either way counts as none. With a
+// rope of 0 nothing does, and a tie counts half for each side, as in their baycomp.
 #pragma once
 
 #include <cstddef>

@@ -65,6 +65,35 @@ double precision_of_top(std::span<const Cut> cuts, double rows) {
   return (above.tp + (edge->tp - above.tp) * (rows - called(above)) / (called(*edge) - called(above))) / rows;
 }
 
+Lift overall_lift(std::span<const Cut> cuts) {
+  const double positives = cuts.back().tp;
+  const double negatives = cuts.back().fp;
+  if (positives * negatives == 0) return {};
+  return {auc(cuts) - 0.5, (positives + negatives + 1) / (12 * positives * negatives)};
+}
+
+// The row at place r of n scores 1/r + ... + 1/n, and tied rows share their scores.
+Lift top_lift(std::span<const Cut> cuts) {
+  const double positives = cuts.back().tp;
+  const double negatives = cuts.back().fp;
+  if (positives * negatives == 0) return {};
+  double score = 0;
+  double sum = 0;
+  for (std::size_t i = cuts.size(); i-- > 0;) {
+    const Cut above = i > 0 ? cuts[i - 1] : Cut();
+    const std::size_t tied = cuts[i].tp + cuts[i].fp - above.tp - above.fp;
+    double shared = 0;
+    for (std::size_t place = cuts[i].tp + cuts[i].fp; place > above.tp + above.fp; --place) {
+      score += 1.0 / place;
+      shared += score;
+    }
+    sum += shared * (cuts[i].tp - above.tp) / tied;
+  }
+  const double rows = positives + negatives;
+  const double spread = 1 - score / rows;  // the variance of the scores of all rows
+  return {sum / positives - 1, spread / positives * negatives / (rows - 1)};
+}
+
 double sweep_auc(std::vector<Rates> points) {
   // Two means of the same rates can differ in the last bit, which must not decide their order.
   std::ranges::sort(points, {}, [](const Rates& point) { return std::pair(std::round(point.fpr * 1e12), point.tpr); });

@@ -31,6 +31,19 @@ double tpr_within(std::span<const Cut> cuts, double fp_rate);
 // Among this many top-scored rows, or all if there are fewer. Rows that tie at the edge share its places.
 double precision_of_top(std::span<const Cut> cuts, double rows);
 
+// How much higher the positives rank than in a random order, and the variance of that under a random order.
+struct Lift {
+  double value = 0;
+  double variance = 0;
+};
+
+// The AUC less a half. It sees a small shift of all positives.
+Lift overall_lift(std::span<const Cut> cuts);
+
+// The positives' mean Savage score less 1, where the top share q of the rows scores about -log q (Savage, Annals of
+// Mathematical Statistics 27, 1956). It sees a few positives at the very top.
+Lift top_lift(std::span<const Cut> cuts);
+
 struct Rates {
   double fpr = 0;
   double tpr = 0;

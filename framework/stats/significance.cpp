@@ -166,6 +166,19 @@ Test corrected_t(std::span<const double> differences, double test_rows_per_train
   return {t, f_tail(t * t, 1, n - 1), centre > 0};
 }
 
+double normal_tail(double value, double variance) { return normal_cdf(-value / std::sqrt(variance)); }
+
+double gamma_tail(double value, double variance) {
+  return boost::math::gamma_q(1 / variance, std::max(value, 0.0) / variance, InDoubles());
+}
+
+double simes(std::vector<double> p) {
+  std::ranges::sort(p);
+  double least = 1;
+  for (std::size_t i = 0; i < p.size(); ++i) least = std::min(least, p[i] * p.size() / (i + 1));
+  return least;
+}
+
 std::vector<double> holm(std::span<const double> p) {
   std::vector<double> adjusted(p.size());
   double highest = 0;

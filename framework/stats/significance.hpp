@@ -1,5 +1,5 @@
 // Tests of whether methods differ, after Demšar, "Statistical comparisons of classifiers over multiple data sets",
-// JMLR 7, 2006. Every p is two-sided.
+// JMLR 7, 2006. Every p is two-sided unless it is a tail.
 #pragma once
 
 #include <cstddef>
@@ -50,6 +50,15 @@ double student_cdf(double t, double degrees_of_freedom);
 double corrected_error(std::span<const double> values, double test_rows_per_training_row);
 Range corrected_interval(std::span<const double> values, double test_rows_per_training_row);
 Test corrected_t(std::span<const double> differences, double test_rows_per_training_row);
+
+// The chance of a value this high or higher: from a normal distribution with a mean of 0, and from a gamma distribution
+// with a mean of 1.
+double normal_tail(double value, double variance);
+double gamma_tail(double value, double variance);
+
+// The p that any of these hypotheses is false (Simes, Biometrika 73, 1986). Unlike Bonferroni's, it does not grow when
+// the same test is repeated.
+double simes(std::vector<double> p);
 
 // Holm's step-down adjustment, in the order given.
 std::vector<double> holm(std::span<const double> p);

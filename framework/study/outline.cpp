@@ -167,6 +167,9 @@ core::DatasetInfo outline_dataset(const Study& study, const DataEntry& entry,
   core::DatasetInfo info;
   info.name = entry.source.name;
   info.protocol = entry.protocol;
+  info.source = entry.cut_from;
+  if (info.source.empty() && !entry.source.file.empty())
+    info.source = fs::absolute(entry.source.file).lexically_normal().string() + entry.source.options.sheet;
   if (const auto* absent = std::get_if<data::Absent>(&found)) {
     info.state = absent->is_public ? core::DatasetInfo::State::missing : core::DatasetInfo::State::not_public;
     info.reason = absent->reason;

@@ -22,6 +22,7 @@ struct DataEntry {
   core::Protocol protocol;
   Grid grid;  // the study's, with this entry's own lists
   std::string place;
+  std::string cut_from{};  // its key `source`: the table that it shares with other entries
 };
 
 struct Study {

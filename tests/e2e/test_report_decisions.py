@@ -36,7 +36,7 @@ def test_the_harm_to_probabilities_is_measured_and_named():
     said = run("--drop", "part", "--drop", "day", "--classifier", "logistic", "--metrics", "brier,log_loss",
                "--repeats", 1)
     assert "Resampling inflated the probabilities: those of smote+logistic" in said and "calibrate=sigmoid" in said
-    assert "Brier score (lower is better) is logistic" in said and 'The label is the column "fraud"' in said
+    assert "Use logistic for rows: " in said and 'The label is the column "fraud"' in said
 
     label, chance, fold = scores("smote+logistic", "label", "probability", "fold")
     first = next(row for row in read_csv("out/folds.csv") if row["method"] == "smote+logistic")

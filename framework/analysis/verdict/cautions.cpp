@@ -31,7 +31,7 @@ Indices too_small_for(const Analysis& study, stats::Metric metric) {
 
 }  // namespace
 
-std::vector<Caution> find_cautions(const Analysis& study) {
+std::vector<Caution> find_cautions(const Analysis& study, bool has_best) {
   using Kind = Caution::Kind;
   using Scheme = core::Protocol::Scheme;
   const Pool& pool = study.pool();
@@ -47,9 +47,9 @@ std::vector<Caution> find_cautions(const Analysis& study) {
   add_if_any({Kind::mostly_positive, {}, mostly_positive(study)});
   for (const std::size_t metric : up_to(study.metrics.size()))
     add_if_any({Kind::whole_test_part, {}, too_small_for(study, study.metrics[metric]), metric});
-  if (!pool.methods.empty() && mean_recall(study, subject(study)) < low_recall)
+  if (has_best && mean_recall(study, subject(study)) < low_recall)
     all.push_back({.kind = Kind::few_found, .methods = {subject(study)}, .figure = mean_recall(study, subject(study))});
-  if (stats::budget(lead) != stats::Budget::none && stats::name(lead) != study.outline.tune_metric)
+  if (has_best && stats::budget(lead) != stats::Budget::none && stats::name(lead) != study.outline.tune_metric)
     all.push_back({.kind = Kind::untuned_budget, .metric = study.lead});
   add_if_any({Kind::idle_sampler, where(pool.methods, [&](std::size_t method) { return idle(study, method); })});
   if (study.outline.tune_on_test) all.push_back({Kind::tuned_on_test_rows});
@@ -59,6 +59,10 @@ std::vector<Caution> find_cautions(const Analysis& study) {
   add_if_any({Kind::grouped_holdout, {}, datasets_that(groups_held_out)});
   add_if_any(
       {Kind::time_blocks, {}, datasets_that([](auto& set) { return set.protocol.kind == Scheme::time_blocks; })});
+  if (has_best)
+    add_if_any(
+        {Kind::at_chance, {}, where(pool.datasets, [&](auto one) { return !test_chance(study, {one}).beaten(); })});
+  if (pool.sources < pool.datasets.size()) all.push_back({Kind::shared_sources});
   if (!study.outline.control.empty() && study.leading().controls.empty()) all.push_back({Kind::control_absent});
   add_if_any({Kind::incomplete, pool.methods_left_out, pool.datasets_left_out});
   add_if_any(

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "analysis/verdict/parts.hpp"
 
 namespace skewbench::analysis {
@@ -21,7 +23,9 @@ std::vector<Suggestion> suggest_models(const Analysis& study, std::size_t best) 
   if (datasets > (study.outline.control.empty() ? 3 : 1)) return {};
   std::vector<Suggestion> all;
   for (const std::size_t dataset : study.datasets())
-    if (const Indices& first = study.leading().within[dataset].best; !first.empty()) all.push_back({dataset, first[0]});
+    if (const Indices& first = study.leading().within[dataset].best;
+        !first.empty() && test_chance(study, {dataset}).beaten())
+      all.push_back({dataset, first[0]});
   if (datasets > 1) return all;
 
   all = {{0, best}};
@@ -38,17 +42,36 @@ std::vector<Warning> find_warnings(const Analysis& study) {
   for (const std::size_t dataset : study.datasets())
     for (const core::Finding& finding : study.dataset_info(dataset).findings)
       if (finding.level != core::Level::notice) all.push_back({dataset, finding});
-  std::ranges::stable_partition(all, [](const Warning& warning) { return warning.finding.code == "leak"; });
+  constexpr std::array<std::string_view, 5> gravest{"leak", "resampled", "label", "dependent", "shift"};
+  std::ranges::stable_sort(all, {}, [&](const Warning& warning) { return place_of(gravest, warning.finding.code); });
   return all;
 }
 
 }  // namespace
 
+ChanceTest test_chance(const Analysis& study, const Indices& datasets) {
+  ChanceTest test;
+  std::vector<double> each;
+  double highest = -1;
+  for (const std::size_t dataset : datasets) {
+    for (const std::size_t method : study.complete_on(dataset)) {
+      const Outcome& outcome = study.outcomes[dataset][method];
+      each.push_back(outcome.chance_p);
+      if (outcome.auc > highest) test = {1, dataset, method};
+      highest = std::max(highest, outcome.auc);
+    }
+  }
+  test.p = stats::simes(each);
+  return test;
+}
+
 Verdict decide(const Analysis& study) {
   Verdict verdict{.metric = study.metrics[study.lead]};
   verdict.warnings = find_warnings(study);
-  verdict.cautions = find_cautions(study);
-  if (study.ranking().order.empty()) return verdict;
+  if (!study.ranking().order.empty()) verdict.chance = test_chance(study, study.datasets());
+  const bool has_best = verdict.chance && verdict.chance->beaten();
+  verdict.cautions = find_cautions(study, has_best);
+  if (!has_best) return verdict;
   place_best(study, verdict);
   verdict.resampling = judge_resampling(study);
   verdict.ensemble = judge_ensembles(study);

@@ -11,10 +11,11 @@ bool idle(const Analysis& study, std::size_t method);
 // Those of the ranked data sets whose positives are the majority.
 Indices mostly_positive(const Analysis& study);
 
+ChanceTest test_chance(const Analysis& study, const Indices& datasets);
 ResamplingAnswer judge_sampler(const Analysis& study, const Gains& gains, std::size_t method);
 std::vector<ResamplingAnswer> judge_resampling(const Analysis& study);
 std::optional<Pair> judge_ensembles(const Analysis& study);
 std::optional<Inflation> find_inflation(const Analysis& study);
-std::vector<Caution> find_cautions(const Analysis& study);
+std::vector<Caution> find_cautions(const Analysis& study, bool has_best);
 
 }  // namespace skewbench::analysis

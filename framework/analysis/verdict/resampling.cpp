@@ -21,6 +21,16 @@ Answer weigh(const Analysis& study, const Gains& gains, const Pair& pair) {
   return pair.lead < slight * unit ? Answer::slight_lead : Answer::open;
 }
 
+// Resampling moves the threshold, which tuning does as well. So a metric that depends on the threshold shows what
+// resampling adds only against a threshold that was tuned for it.
+bool is_fair_baseline(const Analysis& study, std::size_t method) {
+  const stats::Metric lead = study.metrics[study.lead];
+  if (stats::input(lead) == stats::Input::ranking || stats::input(lead) == stats::Input::probabilities) return true;
+  const stats::Metric tuned_for = stats::find_metric(study.outline.tune_metric).value_or(stats::Metric::gmean);
+  return correction(study.method_info(method).classifier).threshold == Correction::Threshold::tuned &&
+         stats::threshold_metric(tuned_for) == lead;
+}
+
 }  // namespace
 
 bool idle(const Analysis& study, std::size_t method) {
@@ -35,9 +45,14 @@ Indices mostly_positive(const Analysis& study) {
 }
 
 ResamplingAnswer judge_sampler(const Analysis& study, const Gains& gains, std::size_t method) {
+  const bool fair = std::ranges::any_of(gains.family.baselines, [&](std::size_t baseline) {
+    return is_fair_baseline(study, baseline) &&
+           same_parameters(study.method_info(baseline).classifier, study.method_info(method).classifier);
+  });
+  const Answer most = fair ? Answer::helps : Answer::no_fair_baseline;
   const auto against = [&](const std::vector<Pair>& pairs) {
     const Pair& pair = pairs[place_of(gains.family.sampled, method)];
-    return ResamplingAnswer{weigh(study, gains, pair), &gains, pair};
+    return ResamplingAnswer{std::min(weigh(study, gains, pair), most), &gains, pair};
   };
   return std::ranges::min(mapped(gains.pairs, against), {},
                           [](const ResamplingAnswer& answer) { return std::pair(answer.kind, answer.pair.lead); });
@@ -63,7 +78,8 @@ std::optional<Pair> judge_ensembles(const Analysis& study) {
       where(study.ranking().order, [&](auto one) { return !has_sampler(study.method_info(one)); });
   const Indices inside = where(unsampled, [&](auto one) { return resamples(study.method_info(one)); });
   const Indices without = where(unsampled, [&](auto one) { return !resamples(study.method_info(one)); });
-  if (inside.empty() || without.empty()) return std::nullopt;
+  if (inside.empty() || std::ranges::none_of(without, [&](auto one) { return is_fair_baseline(study, one); }))
+    return std::nullopt;
   const Pair untested{
       .a = inside[0], .b = without[0], .lead = stats::mean(study.judge().leads({inside[0], without[0]}))};
   return find_pair(study.leading().pairs(), inside[0], without[0]).value_or(untested);

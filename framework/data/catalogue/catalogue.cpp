@@ -17,7 +17,7 @@ fs::path bundled_folder() { return core::share_folder() / "datasets"; }
 std::vector<CatalogueEntry> read_catalogue() {
   const fs::path file = bundled_folder() / "catalogue.tsv";
   std::vector<Record> records = read_records(file);
-  if (records[0].fields.size() != 14)
+  if (records[0].fields.size() != 15)
     throw core::Refusal("{}: the catalogue is damaged. Install Skewbench again.", file.string());
   std::vector<CatalogueEntry> entries;
   for (const Record& record : std::span(records).subspan(1)) {
@@ -27,7 +27,7 @@ std::vector<CatalogueEntry> read_catalogue() {
     if (!field[6].empty()) options.positive = {field[6]};
     if (!field[7].empty()) options.drop = {field[7]};
     entries.push_back({field[0], field[1], field[2], field[3], field[4], options, field[8], field[9], field[10],
-                       field[11], field[12], field[13]});
+                       field[11], field[12], field[13], field[14]});
   }
   return entries;
 }

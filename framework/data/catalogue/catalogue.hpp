@@ -18,7 +18,8 @@ struct CatalogueEntry {
   std::string credit;
   std::string licence;
   std::string note;
-  std::string fault;  // of the published file, to be said whenever it is loaded
+  std::string fault;   // of the published file, to be said whenever it is loaded
+  std::string source;  // the table that it is cut from
 
   bool is_public() const { return !sha256.empty(); }
   bool is_bundled() const { return is_public() && url.empty(); }

@@ -10,7 +10,8 @@ namespace {
 std::string interval_caption(const Analysis& study) {
   const Indices& datasets = study.pool().datasets;
   if (datasets.size() > 1)
-    return "A line is the 95% interval of the mean over the data sets, once each set's own level is taken out.";
+    return "A line is the 95% interval of the mean over the sources of the data, once each one's own level is taken "
+           "out.";
   if (study.held_out(datasets[0])) return "A line is the 95% bootstrap interval over the holdout's rows.";
   return fmt::format("A line is the 95% interval of the mean over {}s, widened for their overlap.", split_noun(study));
 }
@@ -59,7 +60,7 @@ Figure rank_figure(const Analysis& study, const Ranking& ranking, const std::str
   RankDiagram diagram{title, {}, {}, ranking.critical_difference};
   // A bar would say that the methods are alike, where the test could not have said otherwise.
   if (!ranking.too_few()) diagram.groups = groups(ranking);
-  diagram.note = ranking.too_few() ? "Too few data sets to tell any two methods apart"
+  diagram.note = ranking.too_few() ? "Too few data sets from separate sources to tell any two methods apart"
                                    : "A bar joins methods that cannot be told apart (Wilcoxon, Holm, 5%)";
   for (std::size_t i = 0; i < ranking.order.size(); ++i)
     diagram.items.push_back({study.method_name(ranking.order[i]), ranking.order[i], ranking.mean_ranks[i]});

@@ -38,8 +38,7 @@ std::string control_untestable(const Analysis& study) {
     if (!tests.testable) rivals = std::max(rivals, tests.pairs.size());
   if (rivals == 0) return "";
   if (study.pool().datasets.size() == 1) return "A test needs a figure on each of several folds.";
-  return fmt::format("There are too few data sets for Wilcoxon's test against {}: it needs at least {}.",
-                     core::counted(rivals, "rival"), stats::datasets_needed(rivals, alpha));
+  return too_few(study.pool(), "against " + core::counted(rivals, "rival"), stats::datasets_needed(rivals, alpha));
 }
 
 Document control_table(const Analysis& study, const MetricComparison& comparison) {
@@ -67,7 +66,7 @@ Document control_table(const Analysis& study, const MetricComparison& comparison
   const std::string marks = fmt::format("It is marked where the method is ahead, and ↓ where it is behind ({}). {}",
                                         control_test_name(study), chances_note(study));
   table.notes = {prose({"A positive difference of the means favours the method.", only_if(tested, marks),
-                        exclusions(study, study.pool())})};
+                        pool_note(study, study.pool())})};
   return {table};
 }
 

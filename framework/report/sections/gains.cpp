@@ -55,7 +55,7 @@ Document gain_table(const Analysis& study, const MetricComparison& comparison) {
   table.notes = {prose({"A gain is an improvement on the classifier without a sampler, weight or threshold.",
                         only_if(std::ranges::any_of(comparison.gains, &Gains::testable),
                                 "Each p is of the difference to its left (" + test_over(study) + ")."),
-                        exclusions(study, study.pool())})};
+                        pool_note(study, study.pool())})};
   return {table};
 }
 

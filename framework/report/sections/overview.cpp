@@ -98,7 +98,7 @@ Document overview_tables(const Analysis& study) {
     });
   }
   table.notes = {
-      prose({bands_note(study, bands), direction_note(study, {study.lead}), exclusions(study, study.pool())})};
+      prose({bands_note(study, bands), direction_note(study, {study.lead}), pool_note(study, study.pool())})};
   return {overview, table};
 }
 

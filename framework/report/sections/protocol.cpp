@@ -95,6 +95,9 @@ std::string testing(const Analysis& study) {
       fmt::format("Methods were compared {}, at the 5% level after Holm's correction of the pairwise tests.",
                   core::join(tests, ", and "));
   const Indices& ranked = study.pool().datasets;
+  if (study.pool().sources < ranked.size())
+    text += fmt::format(" Data sets cut from one table were first averaged, which left {}.",
+                        core::counted(study.pool().sources, "source"));
   if (!study.leading().controls.empty() && (ranked.size() > 1 || !study.held_out(ranked[0])))
     text += fmt::format(
         " The chances that {} is better, equal or worse are from the Bayesian {} (Benavoli et al., 2017), with a rope "

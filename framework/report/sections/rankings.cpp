@@ -41,7 +41,7 @@ TableCell rank_cell(const Ranking& ranking, std::size_t place) {
 std::string ranking_note(const Analysis& study, const Ranking& ranking) {
   const std::string behind =
       only_if(!ranking.pairs.empty(), "↓ is behind the first (Wilcoxon's signed-rank test, Holm, 5%).");
-  return prose({ranking.too_few() ? too_few(ranking) : behind, exclusions(study, ranking.pool)});
+  return prose({ranking.too_few() ? too_few(ranking) : behind, pool_note(study, ranking.pool)});
 }
 
 Document rankings(const Analysis& study) {

@@ -18,7 +18,7 @@ Sentence recall_sentence(const Analysis& study, const Caution& caution) {
 Sentence caution_sentence(const Analysis& study, const Caution& caution) {
   const auto filled = [&](const char* text) {
     return fmt::format(fmt::runtime(text), fmt::arg("methods", method_names(study, caution.methods)),
-                       fmt::arg("sets", dataset_names(study, caution.datasets, 12)),
+                       fmt::arg("sets", dataset_names(study, caution.datasets, 8)),
                        fmt::arg("metric", stats::name(study.metrics[caution.metric])),
                        fmt::arg("control", study.outline.control));
   };
@@ -30,13 +30,13 @@ Sentence caution_sentence(const Analysis& study, const Caution& caution) {
     case mostly_positive:
       return say(
           "In {sets} the positive class is the majority. Samplers and weights take it to be the rare one, so this says "
-          "nothing of whether resampling helps.",
+          "nothing about resampling.",
           "Name the rare class with --positive.");
     case whole_test_part:
       return say("On {sets}, {metric} takes in a whole test part, so it is the base rate for every method.",
                  "Give fewer rows, or a share such as precision@1%.");
     case idle_sampler:
-      return say("In {methods} the sampler changed no row, so those figures say nothing of whether resampling helps.");
+      return say("In {methods} the sampler changed no row, so those figures say nothing about resampling.");
     case untuned_budget:
       return say("No threshold or setting was chosen for {metric}, so a model may do much better by it.",
                  "Give a classifier threshold=tuned, and add --tune-metric {metric}.");
@@ -49,6 +49,13 @@ Sentence caution_sentence(const Analysis& study, const Caution& caution) {
       return say(
           "Time blocks are not independent draws: their spread includes drift and a growing training set, so intervals "
           "and p-values over them are only a guide.");
+    case at_chance:
+      return say("Nothing beats chance on {sets}.");
+    case shared_sources:
+      return say(
+          "Data sets cut from one table are no separate evidence, so the means, ranks and tests count each source "
+          "once.",
+          "To count each data set, as many papers do, run skewbench report with --by-dataset.");
     case control_absent:
       return say("The control, {control}, has no complete results here, or no rival.");
     case incomplete:
@@ -71,10 +78,10 @@ std::vector<std::string> warning_lines(const Analysis& study, const Verdict& ver
   }
   for (const auto& [name, value] : study.outline.provenance)
     if (name == "SIMD levels")
-      all.push_back(fmt::format(
-          "Warning: the cells were computed at different SIMD levels ({}), which round differently. A run on one "
-          "type of CPU may give slightly different figures.",
-          value));
+      all.push_back(
+          fmt::format("Warning: the cells were computed at different SIMD levels ({}), which round differently. A run "
+                      "on one type of CPU may give slightly different figures.",
+                      value));
   return all;
 }
 

@@ -28,8 +28,11 @@ const char* answer_words(ResamplingAnswer::Kind kind) {
       return "resampling does not help here as a rule: {method} {lead} on average, but the test puts it behind.";
     case slight_lead:
       return "resampling does not help here, as far as this study can tell: {method} {lead}.";
+    case no_fair_baseline:
+      return "resampling is not shown to help: {method} {lead}, but a threshold tuned for {metric} often gains as "
+             "much, and the study lacks one.";
     case open:
-      return "whether resampling helps here is open: {method} {lead}, which chance can explain.";
+      return "resampling is neither shown to help nor ruled out: {method} {lead}, which chance can explain.";
     case untested:
       return "resampling may help: {method} {lead}, but there are too few figures to test that.";
     case helps:
@@ -42,13 +45,17 @@ Sentence answer_sentence(const Analysis& study, const ResamplingAnswer& answer) 
   const Family& family = answer.gains->family;
   const std::string lead =
       lead_clause(study, answer.pair, baseline_phrase(study, answer.pair.b), answer.gains->testable);
-  std::string text = fmt::format(fmt::runtime(answer_words(answer.kind)),
-                                 fmt::arg("method", study.method_name(answer.pair.a)), fmt::arg("lead", lead));
+  std::string text =
+      fmt::format(fmt::runtime(answer_words(answer.kind)), fmt::arg("method", study.method_name(answer.pair.a)),
+                  fmt::arg("lead", lead), fmt::arg("metric", metric_phrase(study.metrics[study.lead])));
   if (study.method_info(answer.pair.a).classifier.resamples)
-    return {fmt::format("With {}, which resamples inside, further {}", family.name, text)};
-  if (family.members.size() < study.outline.methods.size()) return {fmt::format("With {}, {}", family.name, text)};
-  text[0] += 'A' - 'a';
-  return {text};
+    text = fmt::format("With {}, which resamples inside, further {}", family.name, text);
+  else if (family.members.size() < study.outline.methods.size())
+    text = fmt::format("With {}, {}", family.name, text);
+  else
+    text[0] += 'A' - 'a';
+  return {text, only_if(answer.kind == ResamplingAnswer::Kind::no_fair_baseline,
+                        "Add the classifier with threshold=tuned and tune on this metric, or compare by auc or ap.")};
 }
 
 Sentence ensemble_sentence(const Analysis& study, const Pair& pair) {

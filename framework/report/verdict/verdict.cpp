@@ -5,19 +5,66 @@
 namespace skewbench::report {
 namespace {
 
-std::string best_sentence(const Analysis& study, const Verdict& verdict) {
-  const Ranking& ranking = study.ranking();
-  const Indices& datasets = ranking.pool.datasets;
-  const std::string& name = study.method_name(*verdict.best);
+// How good a method is on one data set, for a reader who does not know the metric.
+std::string plain_quality(const Analysis& study, std::size_t dataset, std::size_t method) {
+  const stats::Metric metric = study.metrics[study.lead];
+  const Outcome& outcome = study.outcomes[dataset][method];
+  const std::string value = percent(outcome.estimates[study.lead].mean);
+  const auto [tp, fp, tn, fn] = outcome.counts;
+  const std::string base_rate = percent(static_cast<double>(tp + fn) / (tp + fp + tn + fn));
+  const std::string budget = core::format_number(metric.argument) + only_if(metric.percent, "%");
+  if (stats::budget(metric) == stats::Budget::top_rows)
+    return fmt::format("of the {} rows that it scores highest, {} are positive, against {} of all rows",
+                       budget + only_if(metric.percent, " of"), value, base_rate);
+  if (stats::budget(metric) == stats::Budget::fp_rate)
+    return fmt::format("it finds {} of the positives while it flags at most {} of the negatives", value,
+                       metric.percent ? budget : percent(metric.argument));
+  if (metric == stats::Metric::ap)
+    return fmt::format("on average {} of the rows that it flags are positive, against {} of all rows", value,
+                       base_rate);
+  if (stats::input(metric) != stats::Input::counts)
+    return fmt::format("it scores a positive above a negative {} of the time", percent(outcome.auc));
+  return fmt::format("it finds {} of the positives, and {} of the rows that it flags are positive",
+                     percent(stats::measure(stats::Metric::tpr, {outcome.counts})),
+                     percent(stats::measure(stats::Metric::precision, {outcome.counts})));
+}
+
+// Which model to use and how good it is, and then how sure that figure is.
+std::string one_table_sentences(const Analysis& study, std::size_t best) {
   const int decimals = decimals_of(study, study.lead);
-  const std::string mean = datasets.size() == 1
-                               ? number(study.estimate(datasets[0], *verdict.best, study.lead), decimals)
-                               : "a mean of " + number(ranking.means[0], decimals);
+  const std::string metric = metric_phrase(study, study.lead);
+  std::string text = fmt::format("Use {} for {}: {} ({} {}).", study.method_name(best), scope_name(study),
+                                 plain_quality(study, study.pool().datasets[0], best), metric,
+                                 number(study.ranking().means[0], decimals));
+  for (const auto [low, high] : study.judge().intervals({best}))
+    text += fmt::format(" The 95% interval of its {} is {} to {}.", lead_phrase(study), number(low, decimals),
+                        number(high, decimals));
+  if (const std::size_t methods = study.pool().methods.size(); methods > 1)
+    text += fmt::format(" It was picked as the best of {} methods, so it may do a little worse on new rows.", methods);
+  return text;
+}
+
+std::string best_sentence(const Analysis& study, std::size_t best) {
+  const Ranking& ranking = study.ranking();
+  if (ranking.pool.datasets.size() == 1) return one_table_sentences(study, best);
+  const std::string mean = number(ranking.means[0], decimals_of(study, study.lead));
   if (ranking.order.size() == 1)
-    return fmt::format("On {}, {} reaches {} in {}. There is no other method to compare it with.", scope_name(study),
-                       name, mean, lead_phrase(study));
-  return fmt::format("On {}, the best method by {} is {}, with {}{}.", scope_name(study), lead_phrase(study), name,
-                     mean, only_if(datasets.size() > 1, " and a mean rank of " + number(ranking.mean_ranks[0], 2)));
+    return fmt::format("On {}, {} reaches a mean of {} in {}. There is no other method to compare it with.",
+                       scope_name(study), study.method_name(best), mean, lead_phrase(study));
+  return fmt::format("On {}, the best method by {} is {}, with a mean of {} and a mean rank of {}.", scope_name(study),
+                     lead_phrase(study), study.method_name(best), mean, number(ranking.mean_ranks[0], 2));
+}
+
+std::string chance_sentences(const Analysis& study, const ChanceTest& chance) {
+  const bool several = study.present().size() > 1;
+  const core::DatasetInfo& dataset = study.dataset_info(chance.dataset);
+  return fmt::format(
+      "Nothing beats chance on {}, so there is no model to use. The highest AUC is {}, which luck alone can give in a "
+      "study of {}{} ({}). "
+      "Either the columns say nothing of the label, or {} too few to show it.",
+      scope_name(study, study.present()), number(study.outcomes[chance.dataset][chance.method].auc),
+      core::counted(study.outline.methods.size(), "method"), only_if(several, " on so many data sets"),
+      p_clause(chance.p), several ? "the positives are" : core::counted(dataset.positives, "positive") + " are");
 }
 
 std::string rivals_sentences(const Analysis& study, const Verdict& verdict) {
@@ -32,13 +79,11 @@ std::string rivals_sentences(const Analysis& study, const Verdict& verdict) {
   return prose(all);
 }
 
-std::vector<Sentence> main_sentences(const Analysis& study, const Verdict& verdict) {
-  if (!verdict.best) return {{"There is no verdict, because no data set has complete results for any method."}};
-  const bool controlled = !study.leading().controls.empty();
-  std::vector<Sentence> all = controlled ? control_sentences(study) : std::vector<Sentence>();
-  if (!controlled) all.push_back({prose({best_sentence(study, verdict), rivals_sentences(study, verdict)})});
-  std::ranges::move(resampling_sentences(study, verdict), std::back_inserter(all));
-  return all;
+std::vector<Sentence> opening(const Analysis& study, const Verdict& verdict) {
+  if (!verdict.chance) return {{"There is no verdict, because no data set has complete results for any method."}};
+  if (!verdict.best) return {{chance_sentences(study, *verdict.chance)}};
+  if (!study.leading().controls.empty()) return control_sentences(study);
+  return {{prose({best_sentence(study, *verdict.best), rivals_sentences(study, verdict)})}};
 }
 
 }  // namespace
@@ -59,9 +104,10 @@ std::string standing_clause(const Analysis& study, const Standing& standing) {
 }
 
 std::vector<Sentence> verdict_sentences(const Analysis& study, const Verdict& verdict) {
-  std::vector<Sentence> all = main_sentences(study, verdict);
-  all.push_back({published_count(study)});
+  std::vector<Sentence> all = opening(study, verdict);
   for (const Caution& caution : verdict.cautions) all.push_back(caution_sentence(study, caution));
+  std::ranges::move(resampling_sentences(study, verdict), std::back_inserter(all));
+  all.push_back({published_count(study)});
   std::erase_if(all, [](const Sentence& sentence) { return sentence.text.empty(); });
   return all;
 }

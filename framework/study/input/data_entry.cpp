@@ -83,7 +83,7 @@ core::Protocol read_split(const Node& node, core::Protocol protocol) {
 std::vector<DataEntry> read_data(const Node& node, Layers layers, const Grid& grid, std::vector<std::string>& notices) {
   layers.tables.insert(layers.tables.end() - 1, &node);
   DataEntry entry{{}, {}, grid, node.type == Node::Type::typed ? node.written : node.place};
-  std::vector<std::string> keys{"file", "name", "split", "samplers", "classifiers"};
+  std::vector<std::string> keys{"file", "name", "source", "split", "samplers", "classifiers"};
   for (const data::OptionKey& key : data::option_keys()) {
     keys.emplace_back(key.name);
     if (const Node* given = layers.last(key.name)) read_option(key, *given, entry, notices);
@@ -96,6 +96,7 @@ std::vector<DataEntry> read_data(const Node& node, Layers layers, const Grid& gr
   override_entries(node.member("samplers"), entry.grid.samplers);
   override_entries(node.member("classifiers"), entry.grid.classifiers);
 
+  if (const Node* source = node.member("source")) entry.cut_from = source->text();
   const Node* file = node.is_table() ? node.member("file") : &node;
   const Node* name = node.member("name");
   if (file == nullptr && name == nullptr)

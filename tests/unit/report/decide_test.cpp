@@ -1,4 +1,6 @@
 // The verdict as a value.
+#include "analysis/selection.hpp"
+#include "core/random.hpp"
 #include "report/verdict/verdict.hpp"
 #include "written.hpp"
 
@@ -39,10 +41,106 @@ TEST_CASE("a sampler gets the least answer that any baseline gives it") {
   CHECK(beside_weights.resampling[0].pair.a == 4);
 }
 
+TEST_CASE("resampling helps only against the same classifier with a threshold tuned for the metric") {
+  MadeUp results = finding(1, baselines(), {4, 8, 10, 18});
+  const auto answer = [&] { return Decided(results).resampling.at(0).kind; };
+  CHECK(answer() == Answer::helps);
+  results.study.metrics = {"f1"};
+  CHECK(answer() == Answer::no_fair_baseline);
+  results.study.tune_metric = "f1";
+  CHECK(answer() == Answer::helps);
+
+  for (const std::vector<core::Named>& other : std::vector<std::vector<core::Named>>{
+           {{"threshold", "0.3"}}, {{"weight", "3"}}, {{"threshold", "tuned"}, {"C", "0.001"}}}) {
+    results.study.methods[2].classifier.parameters = other;
+    CHECK(answer() == Answer::no_fair_baseline);
+  }
+  CHECK_FALSE(Written(results).says("esampling helps"));
+  results.study.metrics = {"auc"};
+  CHECK(answer() == Answer::helps);
+}
+
+TEST_CASE("on noise nothing beats chance, however many methods try, and a weak signal still does") {
+  constexpr std::size_t studies = 60;
+  const auto winners = [&](double shift, std::size_t shifted) {
+    std::size_t count = 0;
+    for (std::size_t seed = 0; seed < studies; ++seed) {
+      // One split, whose variance is not doubled: the test has no slack here.
+      MadeUp results(1, std::vector(12, method("a")), 1, 1);
+      results.study.metrics = {"auc"};
+      results.cell = [&](const Place& at) {
+        core::Random random(100 * seed + at.method);
+        core::Trial trial = calling(0, 0);
+        for (std::size_t row = 0; row < trial.scores.size(); ++row)
+          trial.scores[row] = random.uniform() + (row < shifted ? shift : 0);
+        return succeeded({trial});
+      };
+      const Decided verdict(results);
+      CHECK(verdict.suggestions.empty() == !verdict.best);
+      count += verdict.best ? 1 : 0;
+    }
+    return count;
+  };
+  CHECK(winners(0, 0) <= 7);  // 3 are expected, and more than 7 in 1% of such runs
+  CHECK(winners(0.25, 20) >= studies - 3);
+  CHECK(winners(1, 7) >= studies - 3);
+}
+
+TEST_CASE("a data set at chance among others is named, and gets no model") {
+  MadeUp results(2, baselines());
+  results.cell = [](const Place& at) { return succeeded({calling(at.dataset == 0 ? 2 : 15, 8)}); };
+  const Decided verdict(results);
+  CHECK(verdict.caution(Limit::at_chance)->datasets == Indices{0});
+  CHECK(analysis::mapped(verdict.suggestions, &analysis::Suggestion::dataset) == Indices{1});
+}
+
+TEST_CASE("data sets of one source count once") {
+  // b wins on eight cuts of one table, and a on each of six other tables.
+  MadeUp results(14, {method("a"), method("b")});
+  results.study.metrics = {"balanced_accuracy"};
+  results.cell = [](const Place& at) {
+    return succeeded({calling(at.method == 0 ? 12 : at.dataset < 8 ? 13 : 10, 8)});
+  };
+  for (std::size_t dataset = 0; dataset < 8; ++dataset) results.study.datasets[dataset].source = "one";
+  const Decided verdict(results);
+  const analysis::Pair& pair = verdict.study->ranking().pairs.at(0);
+  CHECK(verdict.best == 0);
+  CHECK(std::array{pair.wins, pair.losses} == std::array<std::size_t, 2>{6, 1});
+  CHECK(pair.test.p == doctest::Approx(2 * 2.0 / 128));
+  CHECK(pair.lead == doctest::Approx((6 * 0.05 - 0.025) / 7));
+  CHECK(verdict.caution(Limit::shared_sources));
+
+  const analysis::Selection each(results, {.by_dataset = true});
+  CHECK(analysis::Analysis(each).ranking().order[0] == 1);
+}
+
+TEST_CASE("the catalogue knows the sources that a store does not give") {
+  MadeUp results = finding(4, baselines(), {5, 10, 10, 15});
+  const std::array names{"keel/glass0", "glass", "keel/yeast4", "keel/glass1"};
+  for (std::size_t i = 0; i < names.size(); ++i) results.study.datasets[i].name = names[i];
+  for (std::size_t i = 0; i < 3; ++i) results.study.datasets[i].credit = "UCI";
+  CHECK(Decided(results).study->source == Indices{0, 0, 2, 3});
+}
+
+TEST_CASE("for one table the verdict opens with the model and how good it is") {
+  MadeUp results(1, {method("a"), method("b")});
+  results.cell = [](const Place& at) { return succeeded({calling(at.method == 0 ? 10 : 15, 5)}); };
+  for (const auto& [metric, words] :
+       {std::pair(
+            "f1",
+            "it finds 75.0% of the positives, and 75.0% of the rows that it flags are positive (F-measure 0.750)."),
+        {"auc", "it scores a positive above a negative 84.4% of the time (AUC 0.844)."},
+        {"precision@20%", "of the 20% of rows that it scores highest, 75.0% are positive, against 20.0% of all rows"},
+        {"tpr@10%", "it finds 75.0% of the positives while it flags at most 10% of the negatives"}}) {
+    results.study.metrics = {metric};
+    CHECK(Written(results).says(std::string("## Verdict\n\nUse b for set1: ") + words));
+  }
+}
+
 TEST_CASE("a slight lead counts as none, and the baseline is suggested too") {
   MadeUp results(1, baselines());
   results.cell = [](const Place& at) {
-    return succeeded({calling(5 * std::min<std::size_t>(at.method, 2), at.method == 3 && at.split == 0 ? 7 : 8)});
+    return succeeded({calling(6 * std::min<std::size_t>(at.method, 2), at.method == 3 && at.split == 0 ? 7 : 8)});
   };
   const Decided verdict(results);
   CHECK(verdict.resampling.at(0).kind == Answer::slight_lead);

@@ -86,7 +86,7 @@ TEST_CASE("a report of nothing but failures has no verdict") {
 
 TEST_CASE("a sampler's gain over each baseline is in the verdict, its table and tests.csv") {
   MadeUp results = finding(1, baselines(), {4, 8, 10, 18});
-  results.study.metrics = {"balanced_accuracy"};
+  results.study.metrics = {results.study.tune_metric = "balanced_accuracy"};
   const Written written(results);
   CHECK(written.says("Resampling helps here: d leads a tuned threshold alone (c) by 0.200 (p &lt; 0.001)"));
   CHECK(written.says("| +0.350 | &lt; 0.001 | +0.250 | &lt; 0.001 | +0.200 | &lt; 0.001 |"));

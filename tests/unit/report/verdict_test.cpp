@@ -49,7 +49,7 @@ TEST_CASE("where lower is better, so is the control") {
   MadeUp results = finding(1, {method("a"), method("b", "smote")}, {5, 15});
   results.study.metrics = {"cost@50"};
   const Written plain(results);
-  CHECK(plain.says("the best method by cost at ratio 50 (lower is better) is b"));
+  CHECK(plain.says("Use b for set1"));
   CHECK(plain.says("b leads plain a by 5.000"));
   results.study.control = "b";
   const Written written(results);
@@ -96,8 +96,14 @@ TEST_CASE("failures that differ only in numbers, setting or traceback take one l
 }
 
 TEST_CASE("a best method that finds almost nothing comes with the remedy") {
-  const Written written(finding(1, {method("a"), method("b")}, {1, 0}));
-  CHECK(written.says("At its threshold a finds almost no positives: 7.5% of them."));
+  MadeUp results(1, {method("a")});
+  results.cell = [](const Place& /*at*/) {
+    core::Trial trial = calling(1, 0);
+    for (double& score : std::span(trial.scores).subspan(1, 19)) score = -0.5;
+    return succeeded({trial});
+  };
+  const Written written(results);
+  CHECK(written.says("At its threshold a finds almost no positives: 5.0% of them."));
   CHECK(written.says("threshold=tuned"));
   CHECK_FALSE(Written(finding(1, {method("a")}, {10})).says("At its threshold"));
 }

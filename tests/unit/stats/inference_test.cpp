@@ -41,7 +41,39 @@ TEST_CASE("the signed-rank chances of one difference have a closed form") {
   const stats::Chances chances = posterior.chances(std::array{-1.0}, 0.1);
   CHECK(std::abs(chances.worse - std::pow(0.5, 0.25)) < 0.01);
   CHECK(chances.better == 0);
-  CHECK(posterior.chances(std::array{0.0}, 0).equal == 1);
+  CHECK(posterior.chances(std::array{0.0}, 0.1).equal == 1);
+}
+
+TEST_CASE("without a rope a tie counts half for each side") {
+  // Every pair with the one gain in it is positive and all others tie, so the gain wins every draw.
+  const stats::SignedRankPosterior posterior(6, 7);
+  CHECK(posterior.chances(std::array{0.0, 0.0, 0.0, 0.0, 0.0, 0.1}, 0).better > 0.999);
+  CHECK(posterior.chances(std::array{0.0, 0.0, 0.0, 0.0, -0.1, 0.1}, 0).better == doctest::Approx(0.5).epsilon(0.01));
+  const std::array<double, 6> ties{};
+  for (const stats::Chances chances :
+       {posterior.chances(ties, 0), stats::correlated_t(ties, 1, 0), stats::shares(ties, 0)})
+    CHECK(std::array{chances.better, chances.equal, chances.worse} == std::array{0.5, 0.0, 0.5});
+}
+
+TEST_CASE("over all orders of the labels a lift has a mean of 0 and the variance that it states") {
+  const std::vector<double> scores{7, 6, 5, 4, 3, 2, 1};
+  for (const auto lift : {stats::overall_lift, stats::top_lift}) {
+    std::vector<std::uint8_t> labels{0, 0, 0, 0, 0, 1, 1};
+    constexpr double orders = 21;
+    double mean = 0;
+    double variance = 0;
+    do {
+      const double value = lift(stats::cuts(scores, labels)).value;
+      mean += value / orders;
+      variance += value * value / orders;
+    } while (std::ranges::next_permutation(labels).found);
+    CHECK(mean == doctest::Approx(0));
+    CHECK(variance == doctest::Approx(lift(stats::cuts(scores, labels)).variance));
+    CHECK(lift(stats::cuts(scores, labels)).value < 0);
+    CHECK(lift(stats::cuts(std::vector(7, 1.0), labels)).value == doctest::Approx(0));
+  }
+  CHECK(stats::gamma_tail(3, 1) == doctest::Approx(std::exp(-3)));
+  CHECK(stats::simes({0.5, 0.03, 0.02, 0.9}) == doctest::Approx(0.06));
 }
 
 TEST_CASE("with two folds the correlated t is Cauchy's distribution") {
