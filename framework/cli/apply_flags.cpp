@@ -28,10 +28,6 @@ study::Study read_single_study(const Arguments& arguments) {
   return study;
 }
 
-std::vector<fs::path> input_files(const study::Plan& plan) {
-  return {plan.layout.outline.inputs.begin(), plan.layout.outline.inputs.end()};
-}
-
 std::vector<Flag> reading_flags(std::initializer_list<std::string_view> more) {
   std::vector<std::string_view> names{"missing", "allow", "separator", "decimal",
                                       "header",  "skip",  "encoding",  "sheet"};
@@ -39,24 +35,6 @@ std::vector<Flag> reading_flags(std::initializer_list<std::string_view> more) {
   std::vector<Flag> flags = data_flags();
   std::erase_if(flags, [&](const Flag& flag) { return std::ranges::count(names, flag.name) == 0; });
   return flags;
-}
-
-TableAndPlot::TableAndPlot(const std::string& table_path, const std::optional<std::string>& plot_path,
-                           std::span<const fs::path> inputs)
-    : table(table_path) {
-  core::refuse_overwriting(table_path, inputs);
-  if (!plot_path) return;
-  core::refuse_overwriting(*plot_path, inputs);
-  std::error_code unreadable;  // writing gives the cause
-  const fs::path place = fs::weakly_canonical(fs::absolute(table_path), unreadable);
-  if (!unreadable && place == fs::weakly_canonical(fs::absolute(*plot_path), unreadable))
-    throw core::Refusal("{}: -o and --plot name the same file. Give each its own.", table_path);
-  plot.emplace(*plot_path);
-}
-
-void TableAndPlot::commit() {
-  table.commit();
-  if (plot) plot->commit();
 }
 
 void tell_findings(const std::string& file, const core::Findings& findings) {

@@ -1,7 +1,5 @@
 #include "jobs/explain.hpp"
 
-#include <array>
-
 #include "cli/apply_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_flags.hpp"
@@ -16,8 +14,8 @@ int explain_model(const Arguments& arguments) {
   const auto shuffles = static_cast<int>(arguments.integer("repeats", 2, 10'000).value_or(5));
   const std::uint64_t seed = arguments.integer("seed", 0, INT64_MAX).value_or(1);
   const pipeline::LiveModel live = pipeline::open_model(arguments.operands[0], find_methods());
-  const std::array<std::filesystem::path, 2> inputs{arguments.operands[0], data::locate(arguments.operands[1], tell)};
-  TableAndPlot outputs(arguments.text("output").value_or("-"), arguments.text("plot"), inputs);
+  const Paths inputs{arguments.operands[0], data::locate(arguments.operands[1], tell)};
+  TableAndPlot outputs(arguments, Product::importances, inputs);
 
   host::allow_threads(core::usable_cores());
   data::SpecReader reader(inputs[1], live.saved.spec, options);

@@ -22,8 +22,7 @@ int fit(const Arguments& arguments) {
   study::Study study = read_single_study(arguments);
   if (const auto recall = arguments.text("recall")) jobs::require_recall(study, read_recall(*recall));
   const study::Plan plan = jobs::plan_fit(std::move(study), tell);
-  core::refuse_overwriting(path, input_files(plan));
-  Output output(path);
+  Output output(arguments, path, Product::model, inputs_of(plan.layout.outline));
 
   const std::optional<pipeline::SavedModel> model = jobs::fit(plan, workers, tell);
   if (!model) return interrupted;

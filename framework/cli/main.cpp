@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "core/error.hpp"
 #include "core/install.hpp"
 #include "core/text.hpp"
@@ -36,6 +37,8 @@ void open_standard_streams() {
 
 int dispatch(std::span<const std::string> words) {
   std::vector<Command> commands = all_commands();
+  for (Command& command : commands)
+    if (std::ranges::count(command.flags, "output,o", &Flag::name) > 0) command.flags.push_back(force_flag);
   if (words.empty()) throw core::Refusal("A command is missing.\n\n{}", overview(commands));
   if (words[0] == "--version") {
     print(fmt::format("skewbench {}\n", core::version()));

@@ -1,12 +1,9 @@
-#include <array>
-
+#include "jobs/predict.hpp"
 #include "cli/apply_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_flags.hpp"
 #include "cli/study_flags.hpp"
 #include "core/install.hpp"
-#include "formats/containers.hpp"
-#include "jobs/predict.hpp"
 
 namespace skewbench::cli {
 namespace {
@@ -14,11 +11,9 @@ namespace {
 int predict(const Arguments& arguments) {
   const data::Options options = data_options(arguments);
   const pipeline::LiveModel live = pipeline::open_model(arguments.operands[0], find_methods());
-  const std::array<std::filesystem::path, 2> inputs{arguments.operands[0], data::locate(arguments.operands[1], tell)};
+  const Paths inputs{arguments.operands[0], data::locate(arguments.operands[1], tell)};
   const std::string path = arguments.text("output").value_or("-");
-  core::refuse_overwriting(path, inputs);
-  Output output(path);
-  if (const auto notice = formats::misleading_name(path)) tell(*notice);
+  Output output(arguments, path, Product::predictions, inputs);
 
   host::allow_threads(core::usable_cores());
   data::SpecReader reader(inputs[1], live.saved.spec, options);

@@ -4,21 +4,18 @@
 
 #include "analysis/selection.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "core/text.hpp"
 #include "jobs/bundle.hpp"
-#include "jobs/compare.hpp"
 #include "report/report.hpp"
+#include "store/folder.hpp"
 
 namespace skewbench::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-void check_extra_file(const store::Store& store, const fs::path& folder, const fs::path& file) {
-  std::vector<fs::path> inputs(store.outline().inputs.begin(), store.outline().inputs.end());
-  inputs.push_back(store::store_file(folder));
-  for (const store::Shard shard : store::stored_shards(folder)) inputs.push_back(store::store_file(folder, shard));
-  core::refuse_overwriting(file, inputs);
+void refuse_file_of(const fs::path& folder, const fs::path& file) {
   const fs::path relative = fs::proximate(fs::absolute(file), folder);
   if (report::is_report_file(relative) || store::is_store_file(relative))
     throw core::Refusal("{}: the result folder needs this file. Choose another name.", file.string());
@@ -55,13 +52,20 @@ core::Refusal no_results(const fs::path& folder) {
 int report_store(const Arguments& arguments, const store::Store& store, const std::optional<fs::path>& output) {
   const fs::path folder = arguments.operands.front();
   if (!store.has_study()) throw no_results(folder);
-  if (output) jobs::check_folder(store.outline(), *output);
+  Paths inputs = inputs_of(store.outline());
+  if (output == folder) claim_results(arguments, folder, inputs);
+  inputs.push_back(store::store_file(folder));
+  for (const store::Shard shard : store::stored_shards(folder)) inputs.push_back(store::store_file(folder, shard));
+  if (output && output != folder) claim_results(arguments, *output, inputs);
   const analysis::Selection part(store, read_selection(arguments));
   const auto scores = arguments.text("scores");
   const auto bundle = arguments.text("bundle");
   for (const auto& file : {scores, bundle})
     for (const fs::path& place : {folder, output.value_or(folder)})
-      if (file) check_extra_file(store, place, *file);
+      if (file) refuse_file_of(place, *file);
+  std::optional<Output> zip;
+  if (bundle) zip.emplace(arguments, *bundle, Product::bundle, inputs);
+  if (scores) claim_file(arguments, *scores, Product::scores, inputs);
   if (scores) report::write_scores(part, *scores);
   const int status = output ? present_part(store, part, *output, arguments.has("pdf")) : done;
   if (!output)
@@ -71,7 +75,8 @@ int report_store(const Arguments& arguments, const store::Store& store, const st
     for (const char* name : {"methods", "datasets", "metrics", "control", "rope"})
       for (const std::string& value : arguments.texts(name))
         flags += fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', core::shell_word(value));
-    core::write_file(*bundle, jobs::make_bundle(store.outline(), {part, flags}, folder, tell));
+    zip->write(jobs::make_bundle(store.outline(), {part, flags}, folder, tell));
+    zip->commit();
     tell(fmt::format("Wrote {}. Its README.txt has the command that runs the study again.", *bundle));
   }
   return status;
@@ -103,6 +108,9 @@ int report_folder(const Arguments& arguments) {
 
   const auto lock = store::FolderLock::for_report(output);
   if (elsewhere) return report_untouched(arguments, folder, output);
+  Claim claim(arguments, folder, {});  // before the store is made from its shards
+  for (const store::Shard shard : store::stored_shards(folder)) claim.derive_from(store::store_file(folder, shard));
+  claim.replace(store::store_file(folder), true);
   store::Store store(store::store_file(folder), true);
   lock.fold_shards_into(store);
   return report_store(arguments, store, folder);

@@ -3,7 +3,6 @@
 #include "cli/apply_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_flags.hpp"
-#include "formats/containers.hpp"
 
 namespace skewbench::cli {
 namespace {
@@ -18,10 +17,9 @@ std::string summary(const study::Plan& plan, const jobs::Resampled& resampled) {
 
 int resample(const Arguments& arguments) {
   arguments.required("sampler");
-  const std::string path = arguments.required("output");
+  arguments.required("output");
   const study::Plan plan = jobs::plan_resample(read_single_study(arguments), tell);
-  TableAndPlot output(path, arguments.text("plot"), input_files(plan));
-  if (const auto notice = formats::misleading_name(path)) tell(*notice);
+  TableAndPlot output(arguments, Product::rows, inputs_of(plan.layout.outline));
 
   const jobs::Resampled resampled = jobs::resample(plan);
   for (const std::string& notice : resampled.account.notices) tell("  notice: " + notice);

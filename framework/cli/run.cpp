@@ -35,7 +35,8 @@ int dry_run(const study::Plan& plan, const run::Workload& workload, unsigned wor
   std::string text;
   for (std::uint32_t index = 0; index < counts.size(); ++index) {
     const store::Series& series = plan.layout.series[index];
-    if (series.method == 0) text += outline.datasets[series.dataset].name + '\n';
+    const bool first = index == 0 || plan.layout.series[index - 1].dataset != series.dataset;
+    if (first) text += outline.datasets[series.dataset].name + '\n';
     text += fmt::format("  {:<28} {:>13}, {:>11}, {:>10}\n", outline.methods[series.method].name,
                         core::counted(plan.pairing(index).tried(plan.study.tuning), "setting"),
                         core::counted(counts[index][0], "cell"), core::counted(counts[index][1], "fit"));
@@ -48,11 +49,8 @@ int dry_run(const study::Plan& plan, const run::Workload& workload, unsigned wor
 int run_study(const Arguments& arguments) {
   const unsigned workers = job_count(arguments);
   const std::optional<store::Shard> shard = read_shard(arguments);
-  study::Plan plan = study::make_plan(read_study(arguments), study::Plan::Purpose::compare, tell);
+  auto [plan, folder, claim] = plan_run(arguments);
   if (shard) run::assign_shards(plan, shard->count);
-
-  const fs::path folder = result_folder(arguments, plan.study);
-  jobs::check_folder(plan.layout.outline, folder);
   if (arguments.has("dry-run")) return dry_run(plan, jobs::preview(plan, folder, shard), workers);
 
   const jobs::Comparison compared = jobs::compare(plan, folder, shard, workers, tell);

@@ -6,7 +6,7 @@
 #include "core/files.hpp"
 #include "core/install.hpp"
 #include "core/text.hpp"
-#include "store/folder.hpp"
+#include "jobs/compare.hpp"
 
 namespace skewbench::cli {
 
@@ -21,13 +21,11 @@ std::optional<fs::path> earlier_run(const Arguments& arguments) {
 }
 
 study::Request repeat_request(const fs::path& folder, const study::Request& changes) {
-  const bool folded = fs::exists(store::store_file(folder));
-  const store::Store store(
-      folded ? store::store_file(folder) : store::store_file(folder, store::stored_shards(folder).front()), false);
+  const std::optional<core::Outline> stored = jobs::stored_outline(folder);
   return core::at(folder.string(), [&] {
-    if (!store.has_study() || !changes.file.empty())
+    if (!stored || !changes.file.empty())
       throw core::Refusal("give the study's own file, with -o {}.", core::shell_word(folder.string()));
-    return study::again(store.outline(), changes);
+    return study::again(*stored, changes);
   });
 }
 
@@ -73,6 +71,27 @@ study::Request read_request(const Arguments& arguments) {
 
 fs::path result_folder(const Arguments& arguments, const study::Study& study) {
   return arguments.text("output").value_or(earlier_run(arguments).value_or(fs::path("results") / study.name));
+}
+
+PlannedRun plan_run(const Arguments& arguments) {
+  const bool may_replace = arguments.has("output") || arguments.has("force") || arguments.has("dry-run");
+  const std::optional<fs::path> earlier = earlier_run(arguments);
+  const auto is_given = [&](const study::KeyFlag& flag) { return arguments.has(flag.name); };
+  if (earlier && !may_replace && (arguments.operands.size() > 1 || std::ranges::any_of(study::key_flags(), is_given)))
+    throw core::Refusal(
+        "{0}: this would change the folder's own study. Give -o with a new folder to keep both, or -o {1} to change it "
+        "and reuse its cells.",
+        earlier->string(), core::shell_word(earlier->string()));
+
+  study::Plan plan = study::make_plan(read_study(arguments), study::Plan::Purpose::compare, tell);
+  const fs::path folder = result_folder(arguments, plan.study);
+  if (!earlier && !may_replace)
+    if (const auto stored = jobs::stored_outline(folder); stored && !jobs::continues(plan, *stored))
+      throw core::Refusal(
+          "{}: this folder holds another study of the same name. Give -o with a new folder, or --force to replace it.",
+          folder.string());
+  Claim claim = claim_results(arguments, folder, inputs_of(plan.layout.outline));
+  return {std::move(plan), folder, std::move(claim)};
 }
 
 unsigned job_count(const Arguments& arguments) {

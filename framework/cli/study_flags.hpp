@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "cli/command.hpp"
-#include "study/study.hpp"
+#include "cli/output.hpp"
+#include "study/plan.hpp"
 
 namespace skewbench::cli {
 
@@ -26,6 +26,15 @@ inline study::Study read_study(const Arguments& arguments) {
 
 // -o; or else the folder that is run again, or results/NAME.
 std::filesystem::path result_folder(const Arguments& arguments, const study::Study& study);
+
+struct PlannedRun {
+  study::Plan plan;
+  std::filesystem::path folder;
+  Claim claim;
+};
+
+// Without -o or --force, refuses to put another study in the place of a stored one.
+PlannedRun plan_run(const Arguments& arguments);
 
 // -j, or else every core.
 unsigned job_count(const Arguments& arguments);

@@ -35,11 +35,9 @@ int submit_study(const Arguments& arguments) {
   job_count(arguments);
 
   // Planning here also fetches the data, for which a compute node may have no network.
-  study::Plan plan = study::make_plan(read_study(arguments), study::Plan::Purpose::compare, tell);
+  auto [plan, folder, claim] = plan_run(arguments);
   run::assign_shards(plan, shards);
-  const fs::path folder = result_folder(arguments, plan.study);
-  jobs::check_folder(plan.layout.outline, folder);
-  run::refuse_foreign_scripts(folder);
+  for (const fs::path& file : run::script_files(folder)) claim.replace(file, run::wrote_scripts(folder));
   run::refuse_if_queued(folder);
 
   run::Submission submission = describe_jobs(arguments, folder, shards);

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <csignal>
 
-#include "cli/apply_flags.hpp"
 #include "cli/commands.hpp"
+#include "cli/output.hpp"
 #include "cli/study_flags.hpp"
 #include "jobs/time/bench.hpp"
 
@@ -29,9 +29,11 @@ jobs::TimingOptions read_options(const Arguments& arguments) {
   return options;
 }
 
-void check_outputs(const study::Plan& plan, const fs::path& folder) {
+void check_outputs(const Arguments& arguments, const study::Plan& plan, const fs::path& folder) {
+  const Claim claim(arguments, folder, inputs_of(plan.layout.outline));
+  const bool ours = is_product(folder / "timing.csv", Product::timings);
   for (const fs::path& file : report::timing_files(folder, plan.datasets.size())) {
-    core::refuse_overwriting(file, input_files(plan));
+    claim.replace(file, ours);
     std::error_code told_below;
     fs::create_directories(file.parent_path(), told_below);
     const core::AtomicFile writable(file);
@@ -42,7 +44,7 @@ int time_methods(const Arguments& arguments) {
   const jobs::TimingOptions options = read_options(arguments);
   const study::Plan plan = study::make_plan(read_study(arguments), study::Plan::Purpose::compare, tell);
   const fs::path folder = result_folder(arguments, plan.study);
-  check_outputs(plan, folder);
+  check_outputs(arguments, plan, folder);
 
   // Until the timing ends there is nothing to save, and the method's process ends with this one.
   const auto previous = std::signal(SIGINT, [](int) { _exit(interrupted); });

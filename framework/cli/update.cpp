@@ -19,8 +19,7 @@ int update(const Arguments& arguments) {
   core::at(model, [&] { jobs::require_updates(live, registry); });
 
   const std::filesystem::path batch = data::locate(arguments.operands[1], tell);
-  core::refuse_overwriting(path, {&batch, 1});
-  core::AtomicFile output(path);
+  Output output(arguments, path, Product::model, in_place ? Paths{batch} : Paths{batch, model});
   data::SpecReader reader(batch, live.saved.spec, options);
   const jobs::Applied applied = jobs::update(live, reader);
   output.write(pipeline::model_bytes(live.saved));

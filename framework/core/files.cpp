@@ -96,12 +96,4 @@ void write_file(const fs::path& path, std::string_view content) {
   file.commit();
 }
 
-void refuse_overwriting(const fs::path& output, std::span<const fs::path> inputs) {
-  std::error_code absent;
-  for (const fs::path& input : inputs)
-    if (fs::equivalent(output, input, absent))
-      throw Refusal("{}: this is an input, and would be overwritten. Choose another place for the output.",
-                    output.string());
-}
-
 }  // namespace skewbench::core

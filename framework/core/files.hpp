@@ -60,7 +60,4 @@ class AtomicFile {
 // Replaces a file atomically, and makes its folder if need be.
 void write_file(const std::filesystem::path& path, std::string_view content);
 
-// Refuses an output that is one of the inputs, under any name.
-void refuse_overwriting(const std::filesystem::path& output, std::span<const std::filesystem::path> inputs);
-
 }  // namespace skewbench::core

@@ -83,13 +83,4 @@ std::string table_name(const std::filesystem::path& path) {
   return extension.find_first_of("0123456789") == std::string::npos ? name.stem() : name;  // not of sales-1.2.zip
 }
 
-std::optional<std::string> misleading_name(const std::filesystem::path& output) {
-  const std::string extension = output.extension();
-  if (!has_packed_name(output) &&
-      !among(extension, {".xlsx", ".xls", ".parquet", ".feather", ".arrow", ".sav", ".dta", ".mat"}))
-    return std::nullopt;
-  return fmt::format("{} is written as plain CSV, in spite of its name. Other programs will need it named .csv.",
-                     output.string());
-}
-
 }  // namespace skewbench::formats

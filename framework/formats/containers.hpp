@@ -12,7 +12,4 @@ TableOpener open_content(const std::filesystem::path& path, ReadOptions options,
 // A file's name without its extensions: "visits" for visits.csv and for visits.csv.gz.
 std::string table_name(const std::filesystem::path& path);
 
-// A notice where CSV is written under a name such as out.xlsx or out.csv.gz.
-std::optional<std::string> misleading_name(const std::filesystem::path& output);
-
 }  // namespace skewbench::formats

@@ -1,8 +1,5 @@
 #include "jobs/compare.hpp"
 
-#include <fstream>
-
-#include "report/report.hpp"
 #include "run/scheduler.hpp"
 
 namespace skewbench::jobs {
@@ -13,28 +10,43 @@ namespace fs = std::filesystem;
 // A commit syncs the disk, which takes longer than many a cell. This much finished work may wait for one.
 constexpr process::Seconds longest_uncommitted{0.25};
 
-// Tables are often shared without their store, and are then known by their summary.
-bool holds_our_tables(const fs::path& folder) {
-  std::string header;
-  std::getline(std::ifstream(folder / "summary.csv"), header);
-  return store::has_results(folder) || header.starts_with("dataset,method,metric,mean,sd,n");
+// Whether the folder's study had this data set: the same table, the same file, or the same set of the catalogue.
+bool had_set(const core::Outline& stored, const core::DatasetInfo& info, const data::Source& source) {
+  const auto old = std::ranges::find(stored.datasets, info.name, &core::DatasetInfo::name);
+  if (old == stored.datasets.end()) return false;
+  if (old->hash == info.hash) return true;
+  if (source.file.empty()) return !old->credit.empty() || old->hash.empty();
+  std::error_code absent;
+  return std::ranges::any_of(stored.inputs, [&](const fs::path& input) {
+    return fs::equivalent(input, source.file, absent) || fs::equivalent(input.parent_path(), source.file, absent);
+  });
 }
 
 }  // namespace
 
-void check_folder(const core::Outline& outline, const fs::path& folder) {
-  const std::vector<fs::path> inputs(outline.inputs.begin(), outline.inputs.end());
-  core::refuse_overwriting(store::store_file(folder), inputs);
-  const bool ours = holds_our_tables(folder);
+std::optional<core::Outline> stored_outline(const fs::path& folder) {
+  std::vector<fs::path> files{store::store_file(folder)};
+  for (const store::Shard shard : store::stored_shards(folder)) files.push_back(store::store_file(folder, shard));
   std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
-    if (!report::is_report_file(entry.path().filename())) continue;
-    core::refuse_overwriting(entry.path(), inputs);
-    if (!ours)
-      throw core::Refusal(
-          "{}: Skewbench did not write this file, and would replace it. Move it, or use another folder.",
-          entry.path().string());
-  }
+  for (const fs::path& file : files)
+    if (fs::exists(file, absent))
+      if (const store::Store store(file, false); store.has_study()) return store.outline();
+  return std::nullopt;
+}
+
+bool continues(const study::Plan& plan, const core::Outline& stored) {
+  const study::Request& request = plan.study.request;
+  const fs::path old_file = stored.request.empty() ? "" : study::read_record(stored).request.file;
+  std::error_code absent;
+  const bool same_file = fs::equivalent(old_file, request.file, absent);
+  if (same_file && request.data.empty()) return true;
+  if (!same_file && fs::exists(old_file, absent)) return false;
+
+  const std::vector<core::DatasetInfo>& sets = plan.layout.outline.datasets;
+  std::size_t shared = 0;
+  for (std::size_t i = 0; i < sets.size(); ++i)
+    if (had_set(stored, sets[i], plan.study.data[i].source)) ++shared;
+  return shared == std::min(sets.size(), stored.datasets.size());
 }
 
 run::Workload preview(const study::Plan& plan, const fs::path& folder, std::optional<store::Shard> shard) {

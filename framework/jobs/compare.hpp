@@ -8,8 +8,12 @@
 
 namespace skewbench::jobs {
 
-// Refuses a folder where results would replace an input, or a file that Skewbench did not write.
-void check_folder(const core::Outline& outline, const std::filesystem::path& folder);
+// The study that a folder holds, if any.
+std::optional<core::Outline> stored_outline(const std::filesystem::path& folder);
+
+// Whether a plan is the stored study again, perhaps changed: the same study file, or the same data sets or more or
+// fewer.
+bool continues(const study::Plan& plan, const core::Outline& stored);
 
 // What a run would do. It writes nothing.
 run::Workload preview(const study::Plan& plan, const std::filesystem::path& folder, std::optional<store::Shard> shard);

@@ -179,7 +179,6 @@ std::string folds_lines(const core::Outline& outline, const MethodCells& given) 
 
 void write_scores(const store::Results& results, const std::filesystem::path& file) {
   const core::Outline& outline = results.outline();
-  core::refuse_overwriting(file, std::vector<std::filesystem::path>(outline.inputs.begin(), outline.inputs.end()));
   core::AtomicFile output(file);
   const bool with_probability = uses_probabilities(outline);
   output.write("dataset,method,repeat,fold,params,row,label,score,predicted");

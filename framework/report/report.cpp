@@ -137,8 +137,6 @@ Document terminal_page(const Analysis& study, const Verdict& verdict) {
 
 Printout write_report(const store::Results& results, const fs::path& folder, const ReportOptions& options) {
   const core::Outline& outline = results.outline();
-  const std::vector<fs::path> inputs(outline.inputs.begin(), outline.inputs.end());
-  for (const std::string_view name : file_names) core::refuse_overwriting(folder / name, inputs);
   if (options.pdf) require_pdf_converter();
 
   core::AtomicFile folds(folder / "folds.csv");

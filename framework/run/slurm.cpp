@@ -134,19 +134,20 @@ std::vector<std::string> queued_on(const std::string& cluster) {
 
 }  // namespace
 
-void refuse_foreign_scripts(const fs::path& folder) {
-  // A submission writes the shards' script before any other file.
+std::vector<fs::path> script_files(const fs::path& folder) {
+  std::vector<fs::path> files;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder / "slurm", absent))
+    for (const char* name : {"shard.sh", "report.sh", "jobs", "report.log", "shard-*.log"})
+      if (core::matches(name, entry.path().filename().string())) files.push_back(entry.path());
+  return files;
+}
+
+// A submission writes the shards' script before any other file.
+bool wrote_scripts(const fs::path& folder) {
   const fs::path first = folder / "slurm/shard.sh";
   std::error_code absent;
-  if (fs::is_regular_file(first, absent) && core::read_file(first).starts_with(script_opening)) return;
-  for (const fs::directory_entry& entry : fs::directory_iterator(first.parent_path(), absent)) {
-    const std::string name = entry.path().filename();
-    if (name == "shard.sh" || name == "report.sh" || name == "jobs" || name == "report.log" ||
-        (name.starts_with("shard-") && name.ends_with(".log")))
-      throw core::Refusal(
-          "{}: Skewbench did not write this file, and would replace it. Move it, or use another folder.",
-          entry.path().string());
-  }
+  return fs::is_regular_file(first, absent) && core::read_file(first).starts_with(script_opening);
 }
 
 void refuse_if_queued(const fs::path& folder) {

@@ -28,8 +28,9 @@ struct Jobs {
   Job report;
 };
 
-// Refuses a folder where a script or log would replace a file that Skewbench did not write.
-void refuse_foreign_scripts(const std::filesystem::path& folder);
+// The folder's files that a submission would replace, and whether an earlier one wrote them.
+std::vector<std::filesystem::path> script_files(const std::filesystem::path& folder);
+bool wrote_scripts(const std::filesystem::path& folder);
 
 // Refuses while an earlier submission for this folder is still queued or running.
 void refuse_if_queued(const std::filesystem::path& folder);

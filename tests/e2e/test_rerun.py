@@ -44,7 +44,7 @@ def test_a_folder_runs_again_from_anywhere(project, monkeypatch, words):
     assert " 0 to compute" in skewbench("run", "work/out").stderr
     assert " 0 reused" in skewbench("run", "work/out", "-o", "afresh").stderr
     assert Path("work/out/summary.csv").read_bytes() == Path("afresh/summary.csv").read_bytes() == before
-    skewbench("run", "afresh", "--repeats", 2)
+    skewbench("run", "afresh", "--repeats", 2, "-o", "afresh")
     assert {row["n"] for row in read_csv("afresh/summary.csv")} == {"6"}
 
 
