@@ -53,11 +53,13 @@ skewbench_floor(render USES core PRIVATE Eigen3::Eigen ${UTF8PROC_LIBRARY})
 skewbench_floor(tuning USES stats)
 skewbench_floor(pipeline USES host data stats PRIVATE nlohmann_json::nlohmann_json)
 skewbench_floor(study USES pipeline store tuning PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+skewbench_share(. study/methods/*.toml)
 skewbench_floor(analysis USES data store tuning)
 skewbench_floor(report USES analysis render)
 
 skewbench_floor(run USES study)
 skewbench_floor(jobs USES run report PRIVATE benchmark::benchmark)
+skewbench_share(. jobs/*.py)
 
 skewbench_floor(cli USES jobs PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 

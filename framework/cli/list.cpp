@@ -64,6 +64,8 @@ std::string details(const host::Description& method) {
   return text + "Library:  " + method.library + '\n';
 }
 
+const std::vector<study::Node>& ready_classifiers() { return study::ready_entries().member("classifiers")->children; }
+
 std::string overview(const std::vector<host::Description>& methods) {
   std::string text;
   for (const host::Kind kind : {host::Kind::sampler, host::Kind::classifier}) {
@@ -71,6 +73,8 @@ std::string overview(const std::vector<host::Description>& methods) {
     for (const host::Description& method : methods)
       if (method.kind == kind) text += fmt::format("  {:<18} {}\n", method.name, method.summary);
   }
+  for (const study::Node& entry : ready_classifiers())
+    text += fmt::format("  {:<18} {}, where its package is installed\n", entry.key, entry.member("python")->text());
   return text + "\nFor a method's parameters and citation: skewbench list METHOD\n";
 }
 
@@ -79,6 +83,11 @@ int list_methods(const Arguments& arguments) {
   std::vector<host::Description> methods = installed.methods;
   for (const std::string& wanted : arguments.operands) {
     std::erase_if(methods, [&](const host::Description& method) { return method.name != wanted; });
+    if (const auto ready = std::ranges::find(ready_classifiers(), wanted, &study::Node::key);
+        methods.empty() && ready != ready_classifiers().end() && !arguments.has("json")) {
+      print(fmt::format("{} (classifier): {}\nIt takes that class's parameters.\n", wanted, ready->json()));
+      return done;
+    }
     if (methods.empty())
       throw core::Refusal("There is no method \"{}\". {}", wanted, core::suggest(wanted, installed.names()));
   }

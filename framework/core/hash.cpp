@@ -5,6 +5,7 @@
 #include <openssl/evp.h>
 
 #include <array>
+#include <fstream>
 #include <memory>
 #include <stdexcept>
 
@@ -12,15 +13,41 @@
 
 namespace skewbench::core {
 
-std::string sha256(std::initializer_list<std::string_view> parts) {
-  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-  std::array<unsigned char, 32> digest{};
-  bool ok = context && EVP_DigestInit_ex(context.get(), EVP_sha256(), nullptr) == 1;
-  for (const std::string_view part : parts) ok = ok && EVP_DigestUpdate(context.get(), part.data(), part.size()) == 1;
-  if (!ok || EVP_DigestFinal_ex(context.get(), digest.data(), nullptr) != 1)
-    throw std::runtime_error("OpenSSL could not compute a SHA-256 hash");
+namespace {
 
-  return fmt::format("{:02x}", fmt::join(digest, ""));
+class Digest {
+ public:
+  Digest() { require(context_ && EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) == 1); }
+  void add(std::string_view bytes) { require(EVP_DigestUpdate(context_.get(), bytes.data(), bytes.size()) == 1); }
+  std::string finish() {
+    std::array<unsigned char, 32> digest{};
+    require(EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr) == 1);
+    return fmt::format("{:02x}", fmt::join(digest, ""));
+  }
+
+ private:
+  static void require(bool ok) {
+    if (!ok) throw std::runtime_error("OpenSSL could not compute a SHA-256 hash");
+  }
+  std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context_{EVP_MD_CTX_new(), EVP_MD_CTX_free};
+};
+
+}  // namespace
+
+std::string sha256(std::initializer_list<std::string_view> parts) {
+  Digest digest;
+  for (const std::string_view part : parts) digest.add(part);
+  return digest.finish();
+}
+
+std::string file_sha256(const std::filesystem::path& path) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(path, absent)) return {};
+  Digest digest;
+  std::ifstream file(path, std::ios::binary);
+  std::array<char, 1 << 16> block;
+  while (file.read(block.data(), block.size()).gcount() > 0) digest.add(std::string_view(block.data(), file.gcount()));
+  return digest.finish();
 }
 
 std::string content_hash(const Dataset& dataset) {

@@ -1,6 +1,7 @@
 // SHA-256, as 64 lower-case hexadecimal digits.
 #pragma once
 
+#include <filesystem>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -13,6 +14,9 @@ namespace skewbench::core {
 std::string sha256(std::initializer_list<std::string_view> parts);
 
 inline std::string sha256(std::string_view bytes) { return sha256({bytes}); }
+
+// Empty for what is no regular file, such as a pipe.
+std::string file_sha256(const std::filesystem::path& path);
 
 // Of all that a result can depend on: values, labels, encodings and what splits the rows, but no name or spelling.
 std::string content_hash(const Dataset& dataset);

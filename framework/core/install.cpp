@@ -31,6 +31,11 @@ unsigned usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
+std::string python_program() {
+  const std::string chosen = environment("SKEWBENCH_PYTHON");
+  return chosen.empty() ? "python3" : chosen;
+}
+
 std::string environment(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";

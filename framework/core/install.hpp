@@ -21,6 +21,9 @@ std::string cpu_name();
 // The cores that this process may use, which under a batch system are fewer than the machine's.
 unsigned usable_cores();
 
+// SKEWBENCH_PYTHON, or else python3.
+std::string python_program();
+
 // The value of an environment variable; empty if it is not set.
 std::string environment(const char* name);
 

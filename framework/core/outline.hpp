@@ -47,6 +47,7 @@ struct DatasetInfo {
   std::string time;                       // the column that orders the rows, if one does
   std::string holdout;                    // "split=test", or a file's name
   std::string source;                     // the table that it is cut from; empty where only the catalogue may know
+  std::vector<std::string> sat_out;       // the methods for which it has too many rows; they have no cells here
 };
 
 // A method's sampler or classifier, as the study writes it.

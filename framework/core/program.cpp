@@ -88,8 +88,8 @@ bool Program::succeeds() {
   return running_->child.exit_code() == 0;
 }
 
-std::optional<std::string> output_of(const std::vector<std::string>& words, int input) {
-  Program program(words, input);
+std::optional<std::string> output_of(const std::vector<std::string>& words, int input, int answers) {
+  Program program(words, input, answers);
   std::string output;
   std::array<char, 1 << 16> block;
   while (const std::size_t count = program.read(block)) output.append(block.data(), count);

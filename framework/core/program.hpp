@@ -35,6 +35,6 @@ class Program {
 };
 
 // All that a program prints, or nothing if it fails.
-std::optional<std::string> output_of(const std::vector<std::string>& words, int input = 0);
+std::optional<std::string> output_of(const std::vector<std::string>& words, int input = 0, int answers = 1);
 
 }  // namespace skewbench::core

@@ -14,7 +14,7 @@ struct Reported {
   std::string flags;
 };
 
-// Refuses a study whose own source files have changed or gone since it ran, naming its `folder`.
+// Refuses a study whose own files have changed or gone since it ran, naming its `folder`.
 std::string make_bundle(const core::Outline& outline, const Reported& reported, const std::filesystem::path& folder,
                         const study::Tell& tell);
 

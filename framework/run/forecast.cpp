@@ -46,8 +46,8 @@ double seconds_at_worst(const study::Plan& plan, study::CellId cell) {
 }
 
 // The seconds and the added bytes of one fit, as the mean of a few settings. One bag stands for all.
-std::string try_method(const study::Plan& plan, std::uint32_t series, const study::Partition& part,
-                       process::Activity& activity) {
+std::string try_method(const study::Plan& plan, std::uint32_t series, const core::Dataset& dataset,
+                       const study::Partition& part, process::Activity& activity) {
   const study::Pairing pairing = plan.pairing(series);
   const std::size_t count = std::min(pairing.settings(), most_settings_tried);
   std::vector<pipeline::Recipe> recipes;
@@ -59,8 +59,7 @@ std::string try_method(const study::Plan& plan, std::uint32_t series, const stud
     for (const host::Use* use : recipes.back().uses()) plan.code.start(*use);
   }
   const process::Meter meter;
-  pipeline::Pipeline pipeline(plan.dataset({series, 0}), part.train, part.test,
-                              {plan.study.scale, plan.code, plan.study.seed},
+  pipeline::Pipeline pipeline(dataset, part.train, part.test, {plan.study.scale, plan.code, plan.study.seed},
                               [&](std::optional<pipeline::Stage> stage) { announce(activity, stage); });
   for (const pipeline::Recipe& recipe : recipes) pipeline.run_bag(recipe, 0, pipeline::Stage::score);
   const process::Usage usage = meter.read();
@@ -83,7 +82,9 @@ void measure_growths(const study::Plan& plan, study::CellId cell, double brief,
     std::uint32_t method = 0;
     std::size_t part = 0;
     core::Unpacker{request}(method, part);
-    return try_method(plan, cell.series - plan.series(cell).method + method, parts[part], activity);
+    // The method may sit out this data set, so its lists are those of its first.
+    const auto series = std::ranges::find(plan.layout.series, method, &store::Series::method);
+    return try_method(plan, series - plan.layout.series.begin(), plan.dataset(cell), parts[part], activity);
   };
   process::Supervisor supervisor(serve, {process::Seconds(2), plan.study.limits.memory});
   const double enough = seconds_for_trials / static_cast<double>(plan.study.methods.size()) / 2;

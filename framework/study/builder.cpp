@@ -49,7 +49,6 @@ void read_tuning(const Node& node, tuning::Goal& goal) {
   node.allow({"folds", "metric", "on", "trials"});
   if (const Node* trials = node.member("trials")) goal.trials = trials->integer(1, INT32_MAX);
   if (const Node* folds = node.member("folds")) goal.folds = folds->integer(2, most_folds);
-  if (const Node* metric = node.member("metric")) goal.metric = metric->parsed(stats::parse_tuning_metric);
   if (const Node* on = node.member("on")) {
     goal.on_test = on->text() == "test";
     if (!goal.on_test && on->text() != "inner")
@@ -71,6 +70,18 @@ std::vector<stats::Metric> read_metrics(const Node& node, const tuning::Goal& go
   return metrics;
 }
 
+// Failing tune.metric, it is the first of the metrics that can choose a setting and a threshold.
+void read_tuning_metric(const Layers& layers, tuning::Goal& goal) {
+  for (const Node& item : layers.items("metrics")) {
+    const stats::Metric metric = item.parsed(stats::parse_metric);
+    if (stats::one_sided(metric) || stats::input(metric) == stats::Input::sweep) continue;
+    goal.metric = metric;
+    break;
+  }
+  for (const Node* tune : layers.all("tune"))
+    if (const Node* metric = tune->member("metric")) goal.metric = metric->parsed(stats::parse_tuning_metric);
+}
+
 void read_protocol(const Layers& layers, Study& study) {
   if (const Node* node = layers.last("seed")) study.seed = node->integer(0, INT64_MAX);
   if (const Node* node = layers.last("scale")) study.scale = node->parsed(core::parse_scale);
@@ -82,6 +93,18 @@ void read_protocol(const Layers& layers, Study& study) {
   if (const Node* node = layers.last("memory"))
     study.limits.memory = static_cast<std::uint64_t>(
         read_quantity(*node, {{"m", 0x1p20}, {"mb", 0x1p20}, {"g", 0x1p30}, {"gb", 0x1p30}}, R"("500M" or "4G")"));
+}
+
+// A preset's classifier gets a calibrator unasked where a metric needs probabilities and its scores are none.
+void add_calibrators(const Node* how, Study& study) {
+  for (Entry& entry : study.grid.classifiers) {
+    if (entry.parameter("calibrate") != nullptr) continue;
+    if (how != nullptr)
+      entry = with_parameter(entry, *how);
+    else if (study.metric_of_probabilities() && entry.as_shipped && !entry.method->log_odds &&
+             !is_bridge(*entry.method))
+      entry = with_parameter(entry, "calibrate", "sigmoid");
+  }
 }
 
 void read_sets(const Layers& layers, Study& study) {
@@ -122,6 +145,31 @@ void vary_everywhere(const Node& list, Study& study) {
   }
 }
 
+void limit_rows(const Node& limits, std::span<Method> methods) {
+  for (const Node& limit : limits.members())
+    for (Method& method : methods)
+      if (core::matches(limit.key, method.unvaried)) method.max_rows = limit.integer(1, INT64_MAX);
+}
+
+// A preset's limits do not hold for what the user asks for: a classifier of their own, or methods or a control that
+// would otherwise sit out altogether.
+void read_row_limits(const Preset& preset, const Layers& own, Study& study) {
+  if (const Node* limits = preset.study.member("max_rows")) limit_rows(*limits, study.methods);
+  for (Method& method : study.methods)
+    if (!study.grid.classifiers[method.classifier].as_shipped) method.max_rows = SIZE_MAX;
+  for (const char* key : {"methods", "control"}) {
+    for (const Node& item : own.items(key)) {
+      std::vector<Method*> asked;
+      for (Method& method : study.methods)
+        if (core::matches(item.text(), method.name) || core::matches(item.text(), method.unvaried))
+          asked.push_back(&method);
+      if (std::ranges::count(asked, SIZE_MAX, &Method::max_rows) > 0) continue;
+      for (Method* method : asked) method->max_rows = SIZE_MAX;
+    }
+  }
+  if (const Node* limits = own.last("max_rows")) limit_rows(*limits, study.methods);
+}
+
 std::string read_control(const Node& node, const Study& study) {
   std::set<std::string> names;
   for (const Method& method : study.methods) {
@@ -159,6 +207,12 @@ void read_reporting(const Layers& layers, Study& study) {
 
 }  // namespace
 
+std::optional<stats::Metric> Study::metric_of_probabilities() const {
+  for (const stats::Metric metric : metrics)
+    if (stats::input(metric) == stats::Input::probabilities) return metric;
+  return stats::input(tuning.metric) == stats::Input::probabilities ? std::optional(tuning.metric) : std::nullopt;
+}
+
 std::vector<const Entry*> Study::entries() const {
   std::vector<const Entry*> used;
   std::set<const Entry*> seen;
@@ -175,28 +229,31 @@ Study build_study(const Request& request, const host::Registry& registry) {
   study.text = as_typed(request);
   Node file = parse_toml(request.text, request.file);
   const Node flags = as_study(request);
-  check_keys(file, {"data"});
+  check_keys(file, {"data", "max_rows"});
   // A file's choice of methods is a choice among its own entries.
   if (flags.member("samplers") != nullptr || flags.member("classifiers") != nullptr)
     std::erase_if(file.children, [](const Node& node) { return node.key == "methods"; });
 
   const Layers own{{&file, &flags}};
   const Preset preset = read_preset(own);
-  check_keys(preset.study, {});
+  check_keys(preset.study, {"max_rows"});
   const Layers layers{{&preset.study, &file, &flags}};
   for (const fs::path& path : {request.file, preset.file})
     if (!path.empty()) study.files.push_back(path);
 
   study.preset = preset.file.stem();
   read_protocol(layers, study);
+  read_tuning_metric({{&preset.study}}, study.tuning);
+  read_tuning_metric(own, study.tuning);
+  if (own.last("metrics") == nullptr && std::ranges::count(study.metrics, study.tuning.metric) == 0)
+    study.metrics.push_back(study.tuning.metric);
   study.grid = join_entries(preset, own, registry, study.notices);
-  if (const Node* how = layers.last("calibrate"))
-    for (Entry& entry : study.grid.classifiers)
-      if (entry.parameter("calibrate") == nullptr) entry = with_parameter(entry, *how);
+  add_calibrators(layers.last("calibrate"), study);
   read_sets(layers, study);
   for (const Node& list : layers.items("vary")) vary_everywhere(list, study);
   study.methods = preset_methods(preset, study.grid);
   for (const Node* list : own.all("methods")) study.methods = pick_methods(*list, study.methods, study.grid);
+  read_row_limits(preset, own, study);
   read_reporting(layers, study);
   return study;
 }

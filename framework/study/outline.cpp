@@ -132,8 +132,8 @@ std::vector<OwnFile> own_sources(const Study& study, const host::Code& code) {
     const std::string whole = fs::absolute(path);
     if (whole.starts_with(core::share_folder().string()) || whole.starts_with(host::plugin_folders().front().string()))
       continue;
-    files.push_back({path, path.extension() == ".so" ? OwnFile::Role::plugin : OwnFile::Role::source,
-                     core::sha256(core::read_file(path))});
+    files.push_back(
+        {path, path.extension() == ".so" ? OwnFile::Role::plugin : OwnFile::Role::source, core::file_sha256(path)});
   }
   return files;
 }

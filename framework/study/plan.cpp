@@ -16,9 +16,32 @@ Partition partition_for(Plan::Purpose purpose, const core::Dataset& dataset, con
                                           : outer_split(dataset, protocol, seeds);
 }
 
+bool takes_part(const Method& method, const core::DatasetInfo& info) {
+  return info.state == core::DatasetInfo::State::present && info.rows <= method.max_rows;
+}
+
+// One that would sit out every data set is no part of the study.
+void drop_idle_methods(Plan& plan) {
+  core::Outline& outline = plan.layout.outline;
+  std::vector<Method>& methods = plan.study.methods;
+  for (std::size_t index = methods.size(); index-- > 0;) {
+    const auto sits_out = [&](const core::DatasetInfo& info) { return info.rows > methods[index].max_rows; };
+    const auto runs = [&](const core::DatasetInfo& info) { return takes_part(methods[index], info); };
+    if (std::ranges::any_of(outline.datasets, runs) || std::ranges::none_of(outline.datasets, sits_out)) continue;
+    methods.erase(methods.begin() + static_cast<std::ptrdiff_t>(index));
+    outline.methods.erase(outline.methods.begin() + static_cast<std::ptrdiff_t>(index));
+  }
+  if (methods.empty()) throw core::Refusal("Every method has fewer max_rows than the data has rows. Raise max_rows.");
+}
+
 void add_series(Plan& plan, std::uint32_t dataset) {
-  const core::DatasetInfo& info = plan.layout.outline.datasets[dataset];
+  core::DatasetInfo& info = plan.layout.outline.datasets[dataset];
+  if (info.state != core::DatasetInfo::State::present) return;
   for (std::uint32_t method = 0; method < plan.study.methods.size(); ++method) {
+    if (!takes_part(plan.study.methods[method], info)) {
+      info.sat_out.push_back(plan.study.methods[method].name);
+      continue;
+    }
     const Pairing pairing = plan.study.data[dataset].grid.pairing(plan.study.methods[method]);
     plan.layout.series.push_back({dataset,
                                   method,
@@ -65,7 +88,13 @@ void add_dataset(Plan& plan, std::uint32_t index) {
   for (const std::string& notice : protocol_notices(dataset, info.protocol)) info.findings.push_back({"folds", notice});
   add_splits(plan, index);
   check_inner_splits(plan, index);
-  add_series(plan, index);
+  std::vector<std::string> idle;
+  for (const Method& method : plan.study.methods)
+    if (!takes_part(method, info)) idle.push_back(method.name);
+  if (!idle.empty())
+    info.findings.push_back({"methods", fmt::format("Left out, since the table has more than their max_rows: {}. A "
+                                                    "preset's method runs at any size if --methods names it.",
+                                                    core::join(idle, ", "))});
 }
 
 host::Code start_methods(const Study& study) {
@@ -76,10 +105,8 @@ host::Code start_methods(const Study& study) {
 }
 
 void require_probabilities(const Study& study, const core::Outline& outline) {
-  std::vector<stats::Metric> metrics = study.metrics;
-  metrics.push_back(study.tuning.metric);
-  const auto needy = std::ranges::find(metrics, stats::Input::probabilities, stats::input);
-  if (needy == metrics.end()) return;
+  const std::optional<stats::Metric> needy = study.metric_of_probabilities();
+  if (!needy) return;
   for (const DataEntry& data : study.data) {
     for (std::size_t method = 0; method < study.methods.size(); ++method) {
       const Entry& classifier = data.grid.classifiers[study.methods[method].classifier];
@@ -176,7 +203,8 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
       data::stop_at_doubts(loaded->dataset.findings, place);
       for (const std::filesystem::path& file : loaded->files) {
         outline.inputs.push_back(std::filesystem::absolute(file));
-        if (!entry.source.file.empty()) own_files.push_back({file, OwnFile::Role::data});
+        if (purpose == Plan::Purpose::compare && !entry.source.file.empty())
+          own_files.push_back({file, OwnFile::Role::data, core::file_sha256(file)});
       }
       plan.datasets[index] = std::move(loaded->dataset);
       if (purpose == Plan::Purpose::deploy) plan.origins.push_back(std::move(loaded->origin));
@@ -184,6 +212,8 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
     }
     tell(introduce(outline.datasets.back()));
   }
+  drop_idle_methods(plan);
+  for (std::uint32_t index = 0; index < count; ++index) add_series(plan, index);
   outline.request = write_record(plan.study.request, own_files);
   return plan;
 }

@@ -48,6 +48,9 @@ struct Study {
   std::vector<DataEntry> data;
   std::vector<core::Published> published;
 
+  // One that is reported or tuned on, and needs probabilities.
+  std::optional<stats::Metric> metric_of_probabilities() const;
+
   // Those that the methods use, as each data set has them.
   std::vector<const Entry*> entries() const;
 };

@@ -1,5 +1,7 @@
 """run DIR, and the bundle for reviewers."""
 import os
+import pickle
+import random
 import shutil
 import subprocess
 import zipfile
@@ -30,6 +32,17 @@ def project(tmp_path, monkeypatch):
     monkeypatch.chdir("work")
 
 
+def rerun(bundle):
+    """All the bundle's bytes, once it has given its authors' table."""
+    with zipfile.ZipFile(bundle) as opened:
+        opened.extractall("reviewer")
+        content = b"".join(opened.read(name) for name in opened.namelist())
+    subprocess.run(["sh", "reviewer/run.sh"], check=True,
+                   env={**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"})
+    assert Path("reviewer/results/summary.csv").read_bytes() == Path("reviewer/expected/summary.csv").read_bytes()
+    return content
+
+
 REQUESTS = [["code/study.toml", "--folds", 3, "--repeats", 1],
             ["../tables/*.csv", "--target", "class", "--drop", "x3", "--sampler", "mine:python=code/mine.py:Twice",
              "--classifier", "knn", "--metrics", "auc,f1", "--folds", 3, "--repeats", 1]]
@@ -55,13 +68,8 @@ def test_a_bundle_gives_the_same_table_with_nothing_else(project, tmp_path, monk
     monkeypatch.chdir("..")
     for folder in ("work", "tables"):
         shutil.rmtree(folder)
-    with zipfile.ZipFile("paper.zip") as bundle:
-        assert not any(str(tmp_path).encode() in bundle.read(name) for name in bundle.namelist())
-        assert b"numpy" in bundle.read("README.txt").lower()
-        bundle.extractall("reviewer")
-    subprocess.run(["sh", "reviewer/run.sh"], check=True,
-                   env={**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"})
-    assert Path("reviewer/results/summary.csv").read_bytes() == Path("reviewer/expected/summary.csv").read_bytes()
+    content = rerun("paper.zip")
+    assert str(tmp_path).encode() not in content and "numpy" in Path("reviewer/README.txt").read_text().lower()
 
 
 def test_a_source_that_changed_is_not_bundled(project):
@@ -74,10 +82,48 @@ def test_a_source_that_changed_is_not_bundled(project):
 def test_a_bundle_repeats_the_flags_of_its_report(project):
     skewbench("run", *REQUESTS[0], "-o", "out")
     skewbench("report", "out", "--datasets", "gl*", "--metrics", "mcc", "--control", "", "--bundle", "paper.zip")
-    with zipfile.ZipFile("paper.zip") as bundle:
-        bundle.extractall("reviewer")
-    subprocess.run(["sh", "reviewer/run.sh"], check=True,
-                   env={**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"})
+    rerun("paper.zip")
     expected = read_csv("reviewer/expected/summary.csv")
-    assert read_csv("reviewer/results/summary.csv") == expected
     assert [(row["dataset"], row["metric"]) for row in expected] == [("glass", "mcc")]
+
+
+@pytest.mark.parametrize("keys", ['drop = ["note", "day", "part"], group = "person"',
+                                  'drop = [2, "person", "day", "part"], holdout = "later.csv"',
+                                  'drop = ["note", "person"], time = "day", holdout = "part=secret-b"'])
+def test_a_bundle_ships_only_the_columns_that_the_study_uses(keys):
+    for name, seed in ("people.csv", 1), ("later.csv", 2):
+        draw = random.Random(seed)
+        lines = ["email;note;person;day;part;size;kind;sick"]
+        for i in range(240):
+            sick, size = draw.random() < 0.25, draw.gauss(0, 1)
+            lines.append(";".join([
+                f"secret{seed}{i}@example.org", f"secret-{i % 3}", f"secret-p{i // 3}",
+                f"2021-{1 + i // 20:02}-{1 + i % 20:02}", "secret-b" if i >= 180 else "secret-a",
+                "" if i % 11 == 0 else f"{size + sick:.3f}".replace(".", ","),
+                draw.choice(["01", "=a", "b,c", ""] + ["new"] * (seed - 1)), "yes" if sick else "no"]))
+        Path(name).write_text("\n".join(lines) + "\n")
+    Path("study.toml").write_text(f'# Why.\ndata = [\n  {{ file = "people.csv", C = [0.01, 1], {keys} }},\n]\n'
+                                  'target = "sick"\nsplit = { folds = 3, repeats = 1 }\n[classifiers]\nlogistic = {}\n')
+    skewbench("run", "study.toml", "-o", "out")
+    skewbench("report", "out", "--bundle", "paper.zip")
+    content = rerun("paper.zip")
+    assert b"secret" not in content and b"2021-" not in content and b"# Why." in content
+
+
+def test_a_bundle_ships_an_estimator_without_the_rows_that_it_was_fitted_to():
+    import numpy as np
+    from sklearn.neighbors import KNeighborsClassifier
+    earlier = np.full((50, 3), 123456.789)
+    Path("mine.pkl").write_bytes(pickle.dumps(KNeighborsClassifier(7).fit(earlier, [0, 1] * 25)))
+    assert earlier[0].tobytes() in Path("mine.pkl").read_bytes()
+    skewbench("run", write_blobs("blobs.csv"), "--classifier", "python=mine.pkl", "--folds", 2, "-j", 1, "-o", "out")
+    skewbench("report", "out", "--bundle", "paper.zip")
+    content = rerun("paper.zip")
+    assert earlier[0].tobytes() not in content and Path("blobs.csv").read_bytes() in content
+
+
+def test_data_that_changed_is_not_bundled():
+    skewbench("run", write_blobs("blobs.csv"), "--classifier", "logistic", "-o", "out")
+    Path("blobs.csv").write_text(Path("blobs.csv").read_text().replace("x1", "z1"))
+    assert "blobs.csv: this file has changed" in skewbench("report", "out", "--bundle", "paper.zip", status=2).stderr
+    assert not Path("paper.zip").exists()

@@ -7,8 +7,7 @@
 namespace skewbench::formats {
 
 TypedTable read_through_python(const RawFile& file, const std::string& format, const std::string& sheet) {
-  std::string python = core::environment("SKEWBENCH_PYTHON");
-  if (python.empty()) python = "python3";
+  const std::string python = core::python_program();
   const auto refuse_python = [&] {
     throw core::Refusal(
         "{}: this {} file is read through Python, and \"{}\" cannot be started. Set SKEWBENCH_PYTHON to a Python 3, or "

@@ -40,7 +40,8 @@ class Bench {
 
   report::Timings run() {
     for (std::uint32_t series = 0; series < plan_.layout.series.size(); ++series) {
-      if (plan_.layout.series[series].method == 0) begin_set(series);
+      if (series == 0 || plan_.layout.series[series].dataset != plan_.layout.series[series - 1].dataset)
+        begin_set(series);
       for (std::uint32_t setting = 0; setting < plan_.pairing(series).settings(); ++setting) time(series, setting);
     }
     result_.runs = options_.runs;

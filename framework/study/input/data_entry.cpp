@@ -40,17 +40,20 @@ void override_parameter(const Node& node, Grid& grid, std::vector<std::string> v
 }
 
 // A data entry's own keys are always about the data, even where a method has a parameter of that name.
-void read_option(const data::OptionKey& key, const Node& given, DataEntry& entry, std::vector<std::string>& notices) {
-  for (const Entry* method : entry.grid.entries())
-    if (!given.is_flag() && (method->parameter(given.key) != nullptr || declares(*method, given.key)))
+void note_namesakes(const Node& given, Grid& grid, std::vector<std::string>& notices) {
+  for (const Entry* entry : grid.entries())
+    if (entry->parameter(given.key) != nullptr || declares(*entry, given.key))
       notices.push_back(
           fmt::format("{0}: notice: Here {1} is about the data. For the parameter of {2}, write {3}s.{2}.{1}.",
-                      given.place, given.key, method->name, host::name(method->method->kind)));
+                      given.place, given.key, entry->name, host::name(entry->method->kind)));
+}
+
+void read_option(const data::OptionKey& key, const Node& given, data::Options& options) {
   for (const Node& item : key.repeatable ? given.items() : std::span(&given, 1)) {
     const std::string value = item.scalar();
-    core::at(item.place, [&] { data::set_option(entry.source.options, key.name, value); });
+    core::at(item.place, [&] { data::set_option(options, key.name, value); });
   }
-  std::string& holdout = entry.source.options.holdout;
+  std::string& holdout = options.holdout;
   if (key.name == "holdout" && given.folder != "." && data::is_holdout_file(holdout, given.folder))
     holdout = given.folder / holdout;
 }
@@ -80,23 +83,16 @@ core::Protocol read_split(const Node& node, core::Protocol protocol) {
 
 }  // namespace
 
-std::vector<DataEntry> read_data(const Node& node, Layers layers, const Grid& grid, std::vector<std::string>& notices) {
-  layers.tables.insert(layers.tables.end() - 1, &node);
-  DataEntry entry{{}, {}, grid, node.type == Node::Type::typed ? node.written : node.place};
-  std::vector<std::string> keys{"file", "name", "source", "split", "samplers", "classifiers"};
-  for (const data::OptionKey& key : data::option_keys()) {
-    keys.emplace_back(key.name);
-    if (const Node* given = layers.last(key.name)) read_option(key, *given, entry, notices);
-  }
-  for (const Node* split : layers.all("split")) entry.protocol = read_split(*split, entry.protocol);
-  for (const Node& member : node.children)
-    if (node.is_table() &&
-        std::ranges::none_of(keys, [&](const std::string& key) { return same_key(key, member.key); }))
-      override_parameter(member, entry.grid, keys);
-  override_entries(node.member("samplers"), entry.grid.samplers);
-  override_entries(node.member("classifiers"), entry.grid.classifiers);
+bool is_data_option(std::string_view key) {
+  return std::ranges::any_of(data::option_keys(), [&](const data::OptionKey& one) { return same_key(one.name, key); });
+}
 
-  if (const Node* source = node.member("source")) entry.cut_from = source->text();
+std::vector<data::Source> read_sources(const Node& node, Layers layers) {
+  layers.tables.insert(layers.tables.end() - 1, &node);
+  data::Options options;
+  for (const data::OptionKey& key : data::option_keys())
+    if (const Node* given = layers.last(key.name)) read_option(key, *given, options);
+
   const Node* file = node.is_table() ? node.member("file") : &node;
   const Node* name = node.member("name");
   if (file == nullptr && name == nullptr)
@@ -105,13 +101,32 @@ std::vector<DataEntry> read_data(const Node& node, Layers layers, const Grid& gr
     throw core::Refusal("{}: name is empty. Give one, or remove the key.", name->place);
 
   const std::string pattern = (file != nullptr ? file : name)->text();
-  const auto resolve = [&] { return data::resolve(pattern, node.folder, entry.source.options); };
-  std::vector<DataEntry> entries;
-  for (data::Source& source : node.type == Node::Type::typed ? resolve() : core::at(node.place, resolve)) {
-    entries.push_back(entry);
-    entries.back().source = std::move(source);
-    if (file != nullptr && name != nullptr) entries.back().source.name = core::printable(name->text());
+  const auto resolve = [&] { return data::resolve(pattern, node.folder, options); };
+  std::vector<data::Source> sources = node.type == Node::Type::typed ? resolve() : core::at(node.place, resolve);
+  for (data::Source& source : sources)
+    if (file != nullptr && name != nullptr) source.name = core::printable(name->text());
+  return sources;
+}
+
+std::vector<DataEntry> read_data(const Node& node, Layers layers, const Grid& grid, std::vector<std::string>& notices) {
+  DataEntry entry{{}, {}, grid, node.type == Node::Type::typed ? node.written : node.place};
+  std::vector<std::string> keys = core::names_of(data::option_keys());
+  keys.insert(keys.end(), {"file", "name", "source", "split", "samplers", "classifiers"});
+  for (const Node& member : node.is_table() ? node.children : std::vector<Node>()) {
+    if (is_data_option(member.key))
+      note_namesakes(member, entry.grid, notices);
+    else if (std::ranges::count(keys, member.key) == 0)
+      override_parameter(member, entry.grid, keys);
   }
+  if (const Node* source = node.member("source")) entry.cut_from = source->text();
+  override_entries(node.member("samplers"), entry.grid.samplers);
+  override_entries(node.member("classifiers"), entry.grid.classifiers);
+
+  const std::vector<data::Source> sources = read_sources(node, layers);
+  layers.tables.insert(layers.tables.end() - 1, &node);
+  for (const Node* split : layers.all("split")) entry.protocol = read_split(*split, entry.protocol);
+  std::vector<DataEntry> entries(sources.size(), entry);
+  for (std::size_t i = 0; i < sources.size(); ++i) entries[i].source = sources[i];
   return entries;
 }
 

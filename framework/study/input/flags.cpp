@@ -19,7 +19,8 @@ Node& member_or_new(Node& table, const std::string& key, Type type, const std::s
 
 std::vector<KeyFlag> key_flags() {
   std::vector<KeyFlag> flags{
-      {"preset", "preset", "NAME", "quick: what to run first on a table; paper: the methods that a reviewer expects"},
+      {"preset", "preset", "NAME",
+       "quick, the default if no method is named; paper: the methods that a reviewer expects"},
       {"sampler", "samplers", "SPEC", "A sampler, such as smote or smote:rate=100%/300%,k=3", true},
       {"classifier", "classifiers", "SPEC", "A classifier, such as svm or svm:C=1/10/100,weight=balanced", true},
       {"methods", "methods", "PATTERN", "Only these methods, such as 'smote+*'; repeatable", true},
@@ -32,12 +33,13 @@ std::vector<KeyFlag> key_flags() {
       {"seed", "seed", "N", "The seed of the folds and of every method (default 1)"},
       {"scale", "scale", "HOW", "standard (default), minmax, minmax-all or none"},
       {"folds", "split.folds", "N", "Stratified folds (default 5)"},
-      {"repeats", "split.repeats", "N", "How often the folds are drawn (default 2)"},
+      {"repeats", "split.repeats", "N", "How often the folds are drawn (default 2; 1 in a preset)"},
       {"train-rows", "split.train", "N", "In place of folds, draw this many rows to train on"},
       {"tune-rows", "split.tune", "N", "... and this many to tune on"},
       {"test-rows", "split.test", "N", "... and this many to test on"},
       {"tune-folds", "tune.folds", "N", "Inner folds on which lists and thresholds are tuned (default 3)"},
-      {"tune-metric", "tune.metric", "METRIC", "What tuning seeks (default gmean)"},
+      {"tune-metric", "tune.metric", "METRIC",
+       "What tuning seeks (default: the first of --metrics that can be tuned on, or gmean)"},
       {"tune-trials", "tune.trials", "N", "Try only a seeded random subset of each method's settings"},
       {"tune-on", "tune.on", "WHERE", "inner (default), or test, which is optimistic"},
       {"timeout", "timeout", "TIME", "For one call of a method, such as 30s or 10m"},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -66,7 +67,10 @@ struct Layers {
 // Refuses text that is not TOML. `file` is named in messages, and paths start beside it.
 Node parse_toml(std::string_view text, const std::filesystem::path& file);
 
-// Of a table whose scalars are whole numbers and texts.
+// With the keys in the order of the alphabet.
 std::string write_toml(const Node& table);
+
+// The text of a valid TOML file, but for the lines of some of its top keys.
+std::string without_keys(std::string_view text, const std::function<bool(std::string_view)>& unwanted);
 
 }  // namespace skewbench::study

@@ -23,7 +23,7 @@ struct OwnFile {
   enum class Role { data, source, plugin };
   std::filesystem::path path;
   Role role = Role::source;
-  std::string hash{};  // of its bytes at the time; none for data, whose content has one in the outline
+  std::string hash{};  // of its bytes at the time; none for a pipe
 };
 
 struct Record {

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
+
+#include "core/text.hpp"
 
 namespace skewbench::study {
 namespace {
@@ -71,12 +74,35 @@ void append_toml(toml::array& target, const Node& node) {
       return target.push_back(std::move(parts));
     case Node::Type::integer:
       return target.push_back(node.integer(INT64_MIN, INT64_MAX));
+    case Node::Type::other:
+      if (node.written == "true" || node.written == "false") return target.push_back(node.written == "true");
+      return target.push_back(std::stod(node.written));
     default:
       return target.push_back(node.written);
   }
 }
 
+void note_lines(const toml::node& node, bool kept, std::map<std::size_t, bool>& lines) {
+  lines[node.source().begin.line] = kept;
+  if (const auto* members = node.as_table())
+    for (const auto& [name, member] : *members) note_lines(member, kept, lines);
+  if (const auto* items = node.as_array())
+    for (const toml::node& item : *items) note_lines(item, kept, lines);
+}
+
 }  // namespace
+
+// A line belongs to the key of the last value that began at or before it.
+std::string without_keys(std::string_view text, const std::function<bool(std::string_view)>& unwanted) {
+  std::map<std::size_t, bool> kept{{0, true}};
+  const toml::table root = toml::parse(text);
+  for (const auto& [name, member] : root) note_lines(member, !unwanted(name.str()), kept);
+  std::string rest;
+  std::size_t number = 0;
+  for (const std::string& line : core::split(text, '\n'))
+    if (std::prev(kept.upper_bound(++number))->second) rest += line + '\n';
+  return rest;
+}
 
 Node parse_toml(std::string_view text, const std::filesystem::path& file) {
   const std::string name = file.string();

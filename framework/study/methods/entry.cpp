@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/files.hpp"
+#include "core/install.hpp"
 #include "core/text.hpp"
 
 namespace skewbench::study {
@@ -225,13 +227,32 @@ std::string method_name(host::Kind kind, const Node& table, const host::Registry
   return table.key;
 }
 
+const Node& ready_entries() {
+  static const std::filesystem::path file = core::share_folder() / "study/methods/ready.toml";
+  static const Node entries = parse_toml(core::read_file(file), file);
+  return entries;
+}
+
+Node with_ready(host::Kind kind, Node table, const host::Registry& registry) {
+  const std::string name = method_name(kind, table, registry);
+  if (name == "none" || registry.find(kind, name) != nullptr) return table;
+  const Node* side = ready_entries().member(fmt::format("{}s", host::name(kind)));
+  const Node* ready = side != nullptr ? side->member(name) : nullptr;
+  if (ready == nullptr) return table;
+  std::erase_if(table.children, [](const Node& parameter) { return parameter.key == "use"; });
+  for (const Node& parameter : ready->children)
+    if (table.member(parameter.key) == nullptr) table.children.push_back(parameter);
+  return table;
+}
+
 void rename_entry(Node& table, const std::string& key, host::Kind kind, const host::Registry& registry) {
   if (table.member("use") == nullptr)
     table.children.push_back({Node::Type::text, "use", table.place, {}, method_name(kind, table, registry)});
   table.key = key;
 }
 
-Entry make_entry(host::Kind kind, const Node& table, const host::Registry& registry) {
+Entry make_entry(host::Kind kind, const Node& written, const host::Registry& registry) {
+  const Node table = core::at(written.place, [&] { return with_ready(kind, written, registry); });
   Entry entry{table.key, table.place, table.folder.empty() ? "." : table.folder.string(), table.is_flag(), &registry};
   entry.parameters = read_parameters(table, "");
   core::at(entry.place, [&] {

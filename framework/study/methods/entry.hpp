@@ -28,7 +28,8 @@ struct Entry {
   // Without `use`. However a chain is spelt, its later steps are here as then, then.k, then.then and so on.
   std::vector<WrittenParameter> parameters{};
   std::set<std::string> kept{};  // those named as the host's are, which a bridge's class takes
-  bool of_preset = false;
+  bool of_preset = false;        // it has the place of a preset's entry
+  bool as_shipped = false;       // and the user has not replaced that
 
   // For every combination of the lists, this side's half of a recipe. Never empty.
   std::vector<pipeline::Recipe> settings{};
@@ -52,11 +53,17 @@ bool is_bridge(const host::Description& method);
 // The method that a table of parameters means: its `use`, a bridge, or else its own key.
 std::string method_name(host::Kind kind, const Node& table, const host::Registry& registry);
 
+// The Python classes that can be named as plugins are, as a study's tables of entries.
+const Node& ready_entries();
+
+// The table, with the parameters of a ready entry if it names one. A plugin of the same name comes first.
+Node with_ready(host::Kind kind, Node table, const host::Registry& registry);
+
 // Gives the table another key, and keeps the method that it means.
 void rename_entry(Node& table, const std::string& key, host::Kind kind, const host::Registry& registry);
 
 // Refuses an unknown method or parameter, or a bad value. The registry must outlive the entry.
-Entry make_entry(host::Kind kind, const Node& table, const host::Registry& registry);
+Entry make_entry(host::Kind kind, const Node& written, const host::Registry& registry);
 
 // The entry with this parameter in place of its own, or added to it.
 Entry with_parameter(Entry entry, const Node& parameter);

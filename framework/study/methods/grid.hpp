@@ -10,7 +10,8 @@ struct Method {
   std::string name;  // "smote+svm", or "svm" without a sampler
   std::size_t sampler = 0;
   std::size_t classifier = 0;
-  std::string unvaried{};  // its name without the value that `vary` gave it
+  std::string unvaried{};           // its name without the value that `vary` gave it
+  std::size_t max_rows = SIZE_MAX;  // it sits out a larger data set
 };
 
 // One method on one data set. Its settings are those of all its lists, the sampler's first.

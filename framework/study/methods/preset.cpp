@@ -10,19 +10,10 @@
 namespace skewbench::study {
 namespace {
 
-// The default comparison asks whether resampling does more than the two cheap alternatives to it. Each method gets the
-// same short search, so that none wins by a lucky default.
-constexpr std::string_view default_comparison = R"(
-  methods = ["svm", "weighted-svm", "threshold-svm", "smote+svm", "pdfos+svm"]
-  samplers = { none = {}, smote = {}, pdfos = {} }
-  classifiers.svm = { C = [1, 10], width = [1, 0.5] }
-  classifiers.weighted-svm = { use = "svm", C = [1, 10], width = [1, 0.5], weight = "balanced" }
-  classifiers.threshold-svm = { use = "svm", C = [1, 10], width = [1, 0.5], threshold = "tuned" })";
-
 std::vector<Entry> installed_entries(host::Kind kind, Node given, const host::Registry& registry,
                                      std::vector<std::string>& notices) {
   std::erase_if(given.children, [&](const Node& entry) {
-    const std::string plugin = method_name(kind, entry, registry);
+    const std::string plugin = method_name(kind, with_ready(kind, entry, registry), registry);
     if (!given.is_table() || plugin == "none" || registry.find(kind, plugin) != nullptr) return false;
     const std::string notice = fmt::format("notice: {} is not installed, so the preset runs without it.", plugin);
     if (std::ranges::count(notices, notice) == 0) notices.push_back(notice);
@@ -36,14 +27,14 @@ std::vector<Entry> join_side(host::Kind kind, const Preset& preset, const Layers
   const std::string key = fmt::format("{}s", host::name(kind));
   std::vector<Entry> all;
   if (const Node* given = preset.study.member(key)) all = installed_entries(kind, *given, registry, notices);
-  for (Entry& entry : all) entry.of_preset = true;
+  for (Entry& entry : all) entry.of_preset = entry.as_shipped = true;
   const Node* given = own.last(key);
   for (Entry& entry : given != nullptr ? read_entries(kind, *given, registry) : std::vector<Entry>()) {
     const auto namesake = std::ranges::find(all, entry.name, &Entry::name);
     entry.of_preset = namesake != all.end() && namesake->of_preset;
     (entry.of_preset ? *namesake : all.emplace_back()) = std::move(entry);
   }
-  const Node usual{Node::Type::table, kind == host::Kind::sampler ? "none" : "svm", "the default comparison"};
+  const Node usual{Node::Type::table, kind == host::Kind::sampler ? "none" : "svm", "the default study"};
   if (all.empty()) all.push_back(make_entry(kind, usual, registry));
   return all;
 }
@@ -51,11 +42,10 @@ std::vector<Entry> join_side(host::Kind kind, const Preset& preset, const Layers
 }  // namespace
 
 Preset read_preset(const Layers& own) {
-  if (own.last("preset") == nullptr) {
-    const bool named = own.last("samplers") != nullptr || own.last("classifiers") != nullptr;
-    return {{}, parse_toml(named ? "" : default_comparison, "the default comparison")};
-  }
-  const Node& name = *own.last("preset");
+  const bool names_methods = own.last("samplers") != nullptr || own.last("classifiers") != nullptr;
+  if (own.last("preset") == nullptr && names_methods) return {};
+  const Node usual{Node::Type::text, "preset", "the default study", {}, "quick"};
+  const Node& name = own.last("preset") != nullptr ? *own.last("preset") : usual;
   namespace fs = std::filesystem;
   const fs::path folder = core::share_folder() / "reports/presets";
   const fs::path file = name.text().ends_with(".toml") ? name.folder / name.text() : folder / (name.text() + ".toml");

@@ -10,7 +10,7 @@ struct Preset {
   Node study;
 };
 
-// The one that the user's layers name: a shipped one, or a TOML file. If they name no method either, the default.
+// The one that the user's layers name: a shipped one, or a TOML file. If they name no method either, quick.
 Preset read_preset(const Layers& own);
 
 // The preset's entries and then the user's, which replace any of the same name. One of the preset's whose plugin is not
