@@ -6,7 +6,8 @@ foreach(folder IN LISTS folders)
     continue()
   endif()
   cmake_path(GET folder FILENAME name)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/simd/[^/]*$")
   skewbench_add_plugin(${name} ${sources})
 
   # The SIMD loops that this method alone uses. Tests link them as the target NAME-simd.

@@ -54,7 +54,7 @@ def checks_of(estimator):
 def test_the_class_passes_the_checks(made):
     estimator = made(random_state=0)
     estimator.set_params(**{name: min(value, getattr(estimator, name)) for name, value in SMALL.items()
-                            if hasattr(estimator, name)})
+                            if getattr(estimator, name, None)})
     failures, ran = {}, set()
     for check in checks_of(estimator):
         name = check.func.__name__

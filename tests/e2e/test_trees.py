@@ -93,8 +93,8 @@ def test_a_method_scores_as_its_peer_does(method, repeats, noise):
 
 @pytest.mark.skipif(not (PLUGINS / "xgboost.so").exists(), reason="XGBoost is not installed")
 def test_boosted_trees_score_as_xgboost_does():
-    skewbench("run", "satimage", "--classifier", "boosted-trees", "--classifier", "xgboost", "--repeats", 1,
-              "--metrics", "auc,ap,log_loss", "-o", "out")
+    skewbench("run", "satimage", "--classifier", "boosted-trees:rounds=100", "--classifier", "xgboost",
+              "--repeats", 1, "--metrics", "auc,ap,log_loss", "-o", "out")
     means = {(row["method"], row["metric"]): float(row["mean"]) for row in read_csv("out/summary.csv")}
     for metric in ("auc", "ap", "log_loss"):
         assert means["boosted-trees", metric] == pytest.approx(means["xgboost", metric], abs=0.01)

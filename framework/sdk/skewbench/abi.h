@@ -179,6 +179,35 @@ typedef struct sb_columns {
   int (*describe)(void* session, const int32_t* category, size_t count, const sb_host* host);
 } sb_columns;
 
+/* A classifier that takes gaps and categories as they are. Where `wanted` answers 1 for a setting, the host fits it in
+ * a session of raw rows, and gives its model raw rows ever after, also once it is saved and loaded. A raw row has one
+ * value for each column of the source: a number in its own units, or the code of a category's level. A gap is NaN.
+ * A host may ignore this extension, so the method must also work on plain rows. */
+#define SB_RAW_COLUMNS "raw-columns/1"
+#define SB_UNSEEN_LEVEL (-1) /* the code of a level that no training row has */
+
+typedef struct sb_raw_column {
+  const char* name;
+  size_t levels; /* 0 for a number. A category's codes run from 0 to levels - 1, in an order that means nothing */
+} sb_raw_column;
+
+/* Beside the columns, what a method must know to hold training rows out, or to count labels, without a leak. */
+typedef struct sb_raw_table {
+  const sb_raw_column* columns;
+  /* One a row, each below 2^32 - 1. Rows with one number belong on one side of any split: a row with its copies and the
+   * synthetic rows made from it, and all the rows of one of the study's groups. */
+  const uint32_t* groups;
+  const uint8_t* added; /* one a row: 1 for a synthetic row, and for each copy of a row after the first */
+  const double* times;  /* one a row, where the study tests on later rows than it trains on; otherwise NULL */
+} sb_raw_table;
+
+typedef struct sb_raw_columns {
+  int (*wanted)(const sb_settings* settings, const sb_host* host, int* answer);
+  /* Called once in a session of raw rows, after open and in place of sb_columns.describe. All that `table` reaches
+   * stays valid until close. */
+  int (*describe)(void* session, const sb_raw_table* table, const sb_host* host);
+} sb_raw_columns;
+
 /* How many threads later calls may use: 1 until this is called. No result's bits depend on it, and no thread outlives
  * its call. The methods of one library may share the count. */
 #define SB_THREADS "threads/1"

@@ -24,16 +24,4 @@ std::vector<Tree> adaboost(const Training& training, Boosting boosting);
 std::vector<Tree> rusboost(const Training& training, Boosting boosting);
 std::vector<Tree> easy_ensemble(const Training& training, std::size_t members, Boosting boosting);
 
-struct Gradient {
-  std::size_t rounds = 0;
-  std::size_t max_depth = 0;
-  double eta = 0;
-  double min_child_weight = 0;
-  double lambda = 0;
-};
-
-// The sum of these trees' leaves is a log-odds, and none is larger than largest_step. The first is the base rate's.
-inline constexpr double largest_step = 30;
-std::vector<Tree> gradient_boosting(const Training& training, const Gradient& settings);
-
 }  // namespace skewbench::trees

@@ -4,6 +4,8 @@
 #include <skewbench/sdk.hpp>
 
 #include "ensembles.hpp"
+#include "gradient/booster.hpp"
+#include "gradient/monotone.hpp"
 
 namespace skewbench::trees {
 namespace {
@@ -14,17 +16,22 @@ double log_odds(double sum, double count) {
   return std::log((sum + margin) / (count - sum + margin));
 }
 
-// Leaves hold probabilities, or else parts of the score: votes or log-odds.
+std::vector<const double*> rows_of(const MatrixView& x, std::uint64_t columns) {
+  if (static_cast<std::uint64_t>(x.cols()) != columns)
+    throw std::runtime_error("the rows do not have the model's features");
+  std::vector<const double*> rows(x.rows());
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = x.data() + i * columns;
+  return rows;
+}
+
+// Leaves hold probabilities, or else votes.
 template <bool Probabilities>
 struct Model {
   std::uint64_t columns = 0;
   std::vector<Tree> trees;
 
   Vector score(const MatrixView& x) const {
-    if (static_cast<std::uint64_t>(x.cols()) != columns)
-      throw std::runtime_error("the rows do not have the model's features");
-    std::vector<const double*> rows(x.rows());
-    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = x.data() + i * columns;
+    const std::vector<const double*> rows = rows_of(x, columns);
     Vector scores(x.rows());
     sum_leaves(trees, rows, {scores.data(), rows.size()}, threads());
     if constexpr (Probabilities)
@@ -34,9 +41,7 @@ struct Model {
 
   void serialize(Archive& archive) {
     archive(columns, trees);
-    const auto sound = [&](const Tree& tree) {
-      return Probabilities ? is_sound(tree, columns, 0, 1) : is_sound(tree, columns, -largest_step, largest_step);
-    };
+    const auto sound = [&](const Tree& tree) { return is_sound(tree, columns, Probabilities ? 0 : -1, 1); };
     if (!std::ranges::all_of(trees, sound) || (Probabilities && trees.empty()))
       throw std::runtime_error("the saved model is damaged");
   }
@@ -256,34 +261,99 @@ struct SelfPaced {
   }
 };
 
-struct BoostedTrees {
-  static constexpr About about{.name = "boosted-trees",
-                               .summary = "Gradient-boosted trees, with XGBoost's objective and defaults",
-                               .citation =
-                                   "Friedman, J. H. (2001), Greedy function approximation: a gradient boosting "
-                                   "machine, Annals of Statistics 29(5)",
-                               .takes_weights = true,
-                               .log_odds = true,
-                               .uses_threads = true};
+struct BoostedModel {
+  std::uint64_t columns = 0;
+  gradient::Ensemble ensemble;
 
-  int rounds = 100;
-  int max_depth = 6;
-  double eta = 0.3;
-  double min_child_weight = 1;
-  double lambda = 1;
-
-  void declare(Parameters& p) {
-    p.add("rounds", rounds, "Number of trees").at_least(1).at_most(1e6);
-    p.add("max_depth", max_depth, "Greatest depth of a tree").at_least(1).at_most(30);
-    p.add("eta", eta, "Learning rate").above(0).at_most(1);
-    p.add("min_child_weight", min_child_weight, "Least sum of second derivatives in a leaf").at_least(0);
-    p.add("lambda", lambda, "Ridge penalty on the leaves").at_least(0);
+  Vector score(const MatrixView& x) const {
+    const std::vector<const double*> rows = rows_of(x, columns);
+    Vector scores(x.rows());
+    ensemble.score(rows, {scores.data(), rows.size()});
+    return scores;
   }
 
-  Model<false> fit(const DataView& train, Random& random) const {
-    const Gradient settings{static_cast<std::size_t>(rounds), static_cast<std::size_t>(max_depth), eta,
-                            min_child_weight, lambda};
-    return {static_cast<std::uint64_t>(train.features()), gradient_boosting(training(train, {}, random), settings)};
+  // The first format ends with trees on the rows' own values. This one has none of those, and goes on.
+  void serialize(Archive& archive) {
+    std::vector<Tree> first_format;
+    archive(columns, first_format);
+    const auto sound = [&](const Tree& tree) {
+      return is_sound(tree, columns, -gradient::largest_step, gradient::largest_step);
+    };
+    if (first_format.empty())
+      archive(ensemble.features, ensemble.trees);
+    else if (std::ranges::all_of(first_format, sound))
+      ensemble = gradient::from_thresholds(first_format);
+    if (!ensemble.is_sound(columns)) throw std::runtime_error("the saved model is damaged");
+  }
+};
+
+gradient::Examples examples_of(const DataView& train, Training weighed) {
+  gradient::Examples examples{
+      std::move(weighed.rows), {}, weighed.weight_scale, std::move(weighed.weights), {}, {}, {}};
+  for (Index column = 0; column < train.features(); ++column) examples.levels.push_back(train.levels(column));
+  for (const double* values : examples.rows.values) {
+    const Index row = (values - train.x().data()) / train.features();
+    examples.groups.push_back(train.is_raw() ? train.group(row) : static_cast<std::uint32_t>(examples.groups.size()));
+    examples.added.push_back(train.is_added(row));
+    if (!train.times().empty()) examples.times.push_back(train.times()[row]);
+  }
+  return examples;
+}
+
+struct BoostedTrees {
+  static constexpr About about{
+      .name = "boosted-trees",
+      .summary = "Gradient-boosted trees that stop by themselves, and take gaps and categories",
+      .citation =
+          "Friedman, J. H. (2001), Greedy function approximation: a gradient boosting "
+          "machine, Annals of Statistics 29(5)",
+      .takes_weights = true,
+      .log_odds = true,
+      .uses_threads = true};
+
+  gradient::Settings given;
+  std::optional<std::string> monotone;
+
+  void declare(Parameters& p) {
+    p.add("rounds", given.rounds, "Boost plainly, as XGBoost does, for this many trees; without it, stop early")
+        .at_least(1)
+        .at_most(1e6);
+    p.add("max_depth", given.max_depth, "Greatest depth of a tree; without it, 6").at_least(1).at_most(30);
+    p.add("eta", given.eta, "Learning rate; without it, one that grows from 0.05, or 0.3 with rounds")
+        .above(0)
+        .at_most(1);
+    p.add("min_child_weight", given.min_child_weight,
+          "Least sum of second derivatives in a leaf; without it, 0.1, or 1 with rounds")
+        .at_least(0);
+    p.add("lambda", given.lambda, "Ridge penalty on the leaves; without it, 1").at_least(0);
+    p.add("monotone", monotone, "Columns with which the score may only rise or only fall, as in '+debt -income'");
+  }
+
+  // Only raw columns have names.
+  bool takes_raw_columns() const { return !given.rounds || monotone; }
+
+  BoostedModel fit(const DataView& train, Random& random) const {
+    const gradient::Examples examples = examples_of(train, training(train, {}, random));
+    gradient::Settings settings = given;
+    if (monotone) {
+      std::vector<std::string> names(train.features());
+      for (Index column = 0; column < train.features(); ++column) names[column] = train.name(column);
+      settings.directions = gradient::read_directions(*monotone, names, examples.levels);
+    }
+    const auto make = [&] { return gradient::Basis(examples); };
+    std::optional<gradient::Basis> own;
+    const gradient::Basis& basis =
+        std::ssize(examples.rows.values) == train.rows() ? train.shared(make) : own.emplace(make());
+
+    gradient::Boosted boosted = gradient::boost(examples, basis, settings, random.bits());
+    if (!given.rounds) {
+      train.fact("rounds", static_cast<double>(boosted.rounds));
+      train.fact("trees", static_cast<double>(boosted.model.trees.size()));
+    }
+    if (boosted.guessed_rounds)
+      train.notice("a class has too few rows or groups to hold any out, so boosting ran for " +
+                   std::to_string(boosted.rounds) + " rounds.");
+    return {static_cast<std::uint64_t>(train.features()), std::move(boosted.model)};
   }
 };
 

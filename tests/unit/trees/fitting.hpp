@@ -3,15 +3,17 @@
 
 #include <skewbench/abi.h>
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <numeric>
 #include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "trees/draws.hpp"
+#include "trees/gradient/examples.hpp"
 
 namespace skewbench::testing {
 
@@ -20,6 +22,7 @@ struct Cases {
   std::vector<double> x;
   std::vector<std::uint8_t> labels;
   std::vector<double> weights;
+  std::vector<std::size_t> levels{};  // of each column, where they are raw. They are named a, b, c, ...
 
   std::size_t size() const { return labels.size(); }
   const double* row(std::size_t i) const { return &x[i * columns]; }
@@ -41,18 +44,45 @@ inline Cases cases(std::size_t rows, std::size_t positives, std::size_t columns,
   return made;
 }
 
+// The rows of `train`, which must outlive them, each a group of its own.
+inline trees::gradient::Examples examples_of(const Cases& train) {
+  trees::gradient::Examples examples{{{}, 0, train.columns}, train.levels, 1, {}, {}, {}, {}};
+  examples.levels.resize(train.columns);
+  for (const int label : {0, 1}) {
+    examples.rows.negatives = examples.size();
+    for (std::size_t i = 0; i < train.size(); ++i) {
+      if (train.labels[i] != label) continue;
+      examples.rows.values.push_back(train.row(i));
+      examples.weights.push_back(train.weights[i]);
+      examples.groups.push_back(static_cast<std::uint32_t>(i));
+    }
+  }
+  examples.added.resize(train.size());
+  return examples;
+}
+
 using Values = std::map<std::string, double>;
 
 class Fitted {
  public:
-  Fitted(std::string_view name, const Cases& train, const Values& given = {}) : method_(find(name)) {
+  Fitted(std::string_view name, const Cases& train, const Values& given = {}, const char* monotone = nullptr)
+      : method_(find(name)) {
     std::vector<sb_value> values;
     values.reserve(given.size());
     for (const auto& [key, number] : given) values.push_back({key.c_str(), SB_REAL, number, ""});
+    if (monotone != nullptr) values.push_back({"monotone", SB_TEXT, 0, monotone});
     const sb_settings settings{values.data(), values.size(), 1, "."};
     const sb_data data{{train.x.data(), train.size(), train.columns}, train.labels.data()};
     void* session = nullptr;
     require(method_.open(&data, &host_, &session));
+    std::vector<std::uint32_t> groups(train.size());
+    std::iota(groups.begin(), groups.end(), 0);
+    const std::vector<std::uint8_t> added(train.size());
+    std::vector<sb_raw_column> columns(train.levels.size());
+    for (std::size_t j = 0; j < columns.size(); ++j)
+      columns[j] = {std::array{"a", "b", "c", "d", "e"}.at(j), train.levels[j]};
+    const sb_raw_table table{columns.data(), groups.data(), added.data(), nullptr};
+    if (!columns.empty()) require(extension<sb_raw_columns>(name, SB_RAW_COLUMNS).describe(session, &table, &host_));
     const int status = method_.fit(session, &data, train.weights.data(), &settings, &host_, &model_);
     method_.close(session);
     require(status);

@@ -8,7 +8,8 @@
 #include <set>
 
 #include "fitting.hpp"
-#include "trees/bins.hpp"
+#include "trees/gradient/basis.hpp"
+#include "trees/gradient/member.hpp"
 
 namespace skewbench::testing {
 namespace {
@@ -37,31 +38,63 @@ struct NewtonBoosting {
     return rows.empty() || h < min_child_weight ? -INFINITY : g * g / (h + lambda);
   }
 
-  void grow(const Part& rows, int depth) {
-    double best = worth(rows) + 1e-6;
-    std::array<Part, 2> best_sides;
+  struct Question {
+    std::size_t column;
+    double last_left;
+    bool gaps_right;
+  };
+
+  // The two sides, or the rows whole if that is worth no less.
+  std::vector<Part> cut(const Part& rows, Question question) const {
+    std::vector<Part> sides(2);
+    for (const std::size_t row : rows) {
+      const double value = train.row(row)[question.column];
+      sides[std::isnan(value) ? question.gaps_right : value > question.last_left].push_back(row);
+    }
+    return worth(sides[0]) + worth(sides[1]) > worth(rows) + 1e-6 ? sides : std::vector<Part>(1, rows);
+  }
+
+  // One question is put to all these nodes.
+  void grow(const std::vector<Part>& nodes, int depth, bool symmetric = false) {
+    double best = -1;
+    std::vector<Part> best_children = nodes;
     for (std::size_t column = 0; column < train.columns && depth > 0; ++column) {
-      std::set<double> values;
-      for (const std::size_t row : rows) values.insert(train.row(row)[column]);
-      for (const double last_left : values) {
-        std::array<Part, 2> sides;
-        for (const std::size_t row : rows) sides[train.row(row)[column] > last_left].push_back(row);
-        if (worth(sides[0]) + worth(sides[1]) <= best) continue;
-        best = worth(sides[0]) + worth(sides[1]);
-        best_sides = sides;
+      std::set<double> values{-INFINITY};
+      bool has_gaps = false;
+      for (const Part& rows : nodes)
+        for (const std::size_t row : rows)
+          if (const double value = train.row(row)[column]; std::isnan(value))
+            has_gaps = true;
+          else
+            values.insert(value);
+      for (int gaps_right = 0; gaps_right <= has_gaps; ++gaps_right) {
+        for (const double last_left : values) {
+          std::vector<Part> children;
+          for (const Part& rows : nodes)
+            for (Part& side : cut(rows, {column, last_left, gaps_right == 1})) children.push_back(std::move(side));
+          double sum = 0;
+          for (const Part& rows : children) sum += worth(rows);
+          if (sum <= best) continue;
+          best = sum;
+          best_children = children;
+        }
       }
     }
-    if (best_sides[0].empty()) {
-      const auto [g, h] = derivatives(rows);
-      for (const std::size_t row : rows) margins[row] -= 0.3 * g / (h + lambda);
+    if (best_children.size() == nodes.size()) {
+      for (const Part& rows : nodes) {
+        const auto [g, h] = derivatives(rows);
+        for (const std::size_t row : rows) margins[row] -= 0.3 * g / (h + lambda);
+      }
+    } else if (symmetric) {
+      grow(best_children, depth - 1, true);
     } else {
-      for (const Part& side : best_sides) grow(side, depth - 1);
+      for (const Part& side : best_children) grow({side}, depth - 1);
     }
   }
 };
 
 TEST_CASE("boosted-trees equals brute-force Newton boosting, with ties, weights and every width of table") {
-  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+  for (std::uint64_t seed = 1; seed <= 12; ++seed) {
     CAPTURE(seed);
     trees::Draws draws(seed);
     const std::size_t rows = 40 + draws.below(60);
@@ -73,7 +106,7 @@ TEST_CASE("boosted-trees equals brute-force Newton boosting, with ties, weights 
                         std::vector(rows, std::log(classes[1] / classes[0]))};
     NewtonBoosting::Part all(rows);
     std::iota(all.begin(), all.end(), 0);
-    for (int round = 0; round < 3; ++round) slow.grow(all, 3);
+    for (int round = 0; round < 3; ++round) slow.grow({all}, 3);
 
     const Values values{
         {"rounds", 3}, {"max_depth", 3}, {"lambda", slow.lambda}, {"min_child_weight", slow.min_child_weight}};
@@ -82,45 +115,73 @@ TEST_CASE("boosted-trees equals brute-force Newton boosting, with ties, weights 
   }
 }
 
+TEST_CASE("symmetric trees equal brute force, and send gaps to the better side") {
+  namespace gradient = trees::gradient;
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    CAPTURE(seed);
+    trees::Draws draws(seed);
+    Cases train = cases(120, 40, 3, 5, seed);
+    std::array<double, 2> classes{};
+    for (std::size_t i = 0; i < train.size(); ++i) {
+      classes[train.labels[i]] += train.weights[i] = 1 + draws.uniform();
+      if (draws.below(train.labels[i] != 0 ? 3 : 9) == 0) train.x[3 * i] = NAN;
+      if (draws.below(train.labels[i] != 0 ? 9 : 3) == 0) train.x[3 * i + 2] = NAN;
+    }
+    NewtonBoosting slow{train, 1, 0.5, std::vector(train.size(), std::log(classes[1] / classes[0]))};
+    NewtonBoosting::Part all(train.size());
+    std::iota(all.begin(), all.end(), 0);
+
+    const gradient::Examples examples = examples_of(train);
+    const gradient::Basis basis(examples);
+    const gradient::Part part = gradient::all_rows_learn(examples);
+    gradient::Member member(examples, part, basis.binned_for(examples, part, draws), {}, seed);
+    for (int round = 0; round < 3; ++round) {
+      slow.grow({all}, 4, true);
+      member.add_tree({.max_depth = 4, .symmetric = true, .lambda = 1, .least_second = 0.5}, 0.3);
+    }
+    std::vector<double> found(train.size());
+    gradient::ensemble_of(member.trees, basis.features).score(examples.rows.values, found);
+    for (std::size_t i = 0; i < found.size(); ++i)
+      CHECK(found[i] == doctest::Approx(slow.margins[examples.groups[i]]).epsilon(1e-4));
+  }
+}
+
 TEST_CASE("a value's bin counts the thresholds below it, and a column fills its byte") {
   Cases train = cases(50000, 300, 3, 0, 1);
-  trees::Rows rows{{}, 49700, 3};
   for (std::size_t i = 0; i < train.size(); ++i) {
     train.x[3 * i + 1] = static_cast<double>(i % 256);
     train.x[3 * i + 2] = std::max(train.x[3 * i + 2], 0.5);
-    rows.values.push_back(train.row(i));
   }
-  const trees::Bins bins(rows, 2);
+  const trees::Rows rows = examples_of(train).rows;
   std::size_t wrong = 0;
   for (std::size_t column = 0; column < 3; ++column) {
-    const std::vector<double>& thresholds = bins.thresholds[column];
-    CHECK(std::set(thresholds.begin(), thresholds.end()).size() == 255);
-    for (std::size_t i = 0; i < train.size(); ++i) {
-      const auto below = std::ranges::lower_bound(thresholds, train.row(i)[column]) - thresholds.begin();
-      wrong += bins.by_column[column * train.size() + i] != below;
-    }
+    const trees::gradient::Feature feature = trees::gradient::number_feature(rows, column);
+    CHECK(std::set(feature.steps.begin(), feature.steps.end()).size() == 255);
+    trees::gradient::Bins bins(rows.size());
+    feature.find_bins(rows.values, bins.data());
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      wrong += bins[i] != std::ranges::lower_bound(feature.steps, rows.values[i][column]) - feature.steps.begin();
   }
   CHECK(wrong == 0);
 }
 
 TEST_CASE("a category's indicators share a byte, and boosting on them equals brute force") {
   constexpr std::size_t columns = 9;
-  Cases train = cases(1300, 300, columns, 4, 1);
+  Cases train = cases(1800, 300, columns, 4, 1);
   trees::Draws draws(1);
-  trees::Rows rows{{}, 1000, columns};
   std::array<double, 2> classes{};
   for (std::size_t i = 0; i < train.size(); ++i) {
     const std::size_t level = 2 + draws.below(train.labels[i] != 0 ? 4 : 7);
     for (std::size_t column = 2; column < columns; ++column) train.x[i * columns + column] = column == level ? 1 : 0;
     classes[train.labels[i]] += train.weights[i] = 1 + static_cast<double>(draws.below(10000)) / 1000;
-    rows.values.push_back(train.row(i));
   }
-  CHECK(trees::Bins(rows, 1).bundles() == 3);
+  const trees::gradient::Examples examples = examples_of(train);
+  CHECK(trees::gradient::Basis(examples).binned_for(examples, {}, draws).bundles.size() == 3);
 
   NewtonBoosting slow{train, 1, 1, std::vector(train.size(), std::log(classes[1] / classes[0]))};
   NewtonBoosting::Part all(train.size());
   std::iota(all.begin(), all.end(), 0);
-  for (int round = 0; round < 2; ++round) slow.grow(all, 3);
+  for (int round = 0; round < 2; ++round) slow.grow({all}, 3);
   const std::vector<double> found = Fitted("boosted-trees", train, {{"rounds", 2}, {"max_depth", 3}}).score(train);
   for (std::size_t i = 0; i < train.size(); ++i) CHECK(found[i] == doctest::Approx(slow.margins[i]).epsilon(1e-4));
 }

@@ -88,7 +88,8 @@ TEST_CASE("one row of either class is enough, beside constant columns and at any
         for (std::size_t i = 0; i < train.size(); ++i) train.x[i * 30 + 17] = i == 7 ? size : -size;
         train.labels[7] = rare;
         if (method == "boosted-trees" && size < 1) train.weights.assign(20, 1e-300);  // a cut must gain something
-        const std::vector<double> scores = Fitted(method, train, {{"min_child_weight", 0}, {"lambda", 0}}).score(train);
+        const std::vector<double> scores =
+            Fitted(method, train, {{"rounds", 50}, {"min_child_weight", 0}, {"lambda", 0}}).score(train);
         for (std::size_t i = 0; i < train.size(); ++i) CHECK((train.labels[i] != 0 ? scores[i] > 0 : scores[i] < 0));
       }
     }
@@ -121,8 +122,8 @@ TEST_CASE("boosting that finds nothing says so, and scores 0") {
 
 TEST_CASE("a model that is cut short is refused, and one with a changed byte is refused or gives finite scores") {
   const Cases train = cases(40, 12, 3, 0, 1);
-  for (const char* method : {"forest", "adaboost"}) {
-    const std::string saved = Fitted(method, train, {{"trees", 2}, {"rounds", 3}}).save();
+  for (const char* method : {"forest", "adaboost", "boosted-trees"}) {
+    const std::string saved = Fitted(method, train, {{"trees", 2}, {"rounds", 3}, {"max_depth", 3}}).save();
     std::size_t refused = 0;
     for (std::size_t i = 0; i < saved.size(); ++i) {
       CHECK_THROWS(Fitted(method, saved.substr(0, i)));

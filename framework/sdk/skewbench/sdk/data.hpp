@@ -26,12 +26,12 @@ namespace detail {
 using Memo = std::map<std::pair<std::type_index, std::string>, std::shared_ptr<void>>;
 }
 
-// The training rows, already imputed, encoded and scaled; and the way to tell the host about this call.
+// The training rows, imputed, encoded and scaled unless they are raw; and the way to tell the host about this call.
 class DataView {
  public:
   DataView(const sb_data& data, const double* weights, const sb_host& host, detail::Memo& memo,
-           std::span<const std::int32_t> categories = {})
-      : data_(data), weights_(weights), host_(host), memo_(memo), categories_(categories) {}
+           std::span<const std::int32_t> categories = {}, const sb_raw_table* raw = nullptr)
+      : data_(data), weights_(weights), host_(host), memo_(memo), categories_(categories), raw_(raw) {}
 
   Index rows() const { return static_cast<Index>(data_.x.rows); }
   Index features() const { return static_cast<Index>(data_.x.columns); }
@@ -39,6 +39,18 @@ class DataView {
 
   // -1 for a number, and otherwise an id that the indicator columns of one category share. See About::uses_columns.
   int category(Index column) const { return column < std::ssize(categories_) ? categories_[column] : -1; }
+
+  // Whether x() has gaps as NaN and categories as codes, which a classifier asks for with takes_raw_columns(). If not,
+  // the next five answer as for numbers named x0, x1, ... and rows that have nothing in common. See sb_raw_table.
+  bool is_raw() const { return raw_ != nullptr; }
+  std::string name(Index column) const { return is_raw() ? raw_->columns[column].name : 'x' + std::to_string(column); }
+  std::size_t levels(Index column) const { return is_raw() ? raw_->columns[column].levels : 0; }
+  std::uint32_t group(Index row) const { return is_raw() ? raw_->groups[row] : static_cast<std::uint32_t>(row); }
+  bool is_added(Index row) const { return is_raw() && raw_->added[row] != 0; }
+  std::span<const double> times() const {
+    if (!is_raw() || raw_->times == nullptr) return {};
+    return {raw_->times, data_.x.rows};
+  }
 
   std::span<const std::uint8_t> labels() const { return {data_.labels, data_.x.rows}; }
   bool is_positive(Index row) const { return data_.labels[row] != 0; }
@@ -105,6 +117,7 @@ class DataView {
   const sb_host& host_;
   detail::Memo& memo_;
   std::span<const std::int32_t> categories_;
+  const sb_raw_table* raw_;
 };
 
 }  // namespace skewbench

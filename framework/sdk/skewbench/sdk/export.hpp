@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 #include <skewbench/sdk/archive.hpp>
 #include <skewbench/sdk/data.hpp>
 #include <skewbench/sdk/guard.hpp>
@@ -31,15 +32,21 @@ namespace detail {
 struct Session {
   Memo memo;
   std::vector<std::int32_t> categories;
+  std::optional<sb_raw_table> raw;
 };
 
 inline DataView view(void* session, const sb_data* train, const double* weights, const sb_host* host) {
-  auto& [memo, categories] = *static_cast<Session*>(session);
-  return {*train, weights, *host, memo, categories};
+  auto& [memo, categories, raw] = *static_cast<Session*>(session);
+  return {*train, weights, *host, memo, categories, raw ? &*raw : nullptr};
 }
 
 inline int describe_columns(void* session, const std::int32_t* category, std::size_t count, const sb_host* host) {
   return guarded(host, [&] { static_cast<Session*>(session)->categories.assign(category, category + count); });
+}
+
+inline int describe_raw(void* session, const sb_raw_table* table, const sb_host* /*host*/) {
+  static_cast<Session*>(session)->raw = *table;
+  return 0;
 }
 
 inline MatrixView view(const sb_matrix* rows) {
@@ -151,6 +158,10 @@ struct Classifier {
     });
   }
 
+  static int wants_raw(const sb_settings* settings, const sb_host* host, int* answer) {
+    return guarded(host, [&] { *answer = Common<Method>::configured(settings).takes_raw_columns(); });
+  }
+
   static int save(const void* model, const sb_host* host) {
     return guarded(host, [&] {
       Archive archive;
@@ -187,6 +198,10 @@ struct Classifier {
 
   static const void* extension(const char* text) {
     const std::string_view name = text;
+    if constexpr (requires { &Method::takes_raw_columns; }) {
+      static constexpr sb_raw_columns functions{wants_raw, describe_raw};
+      if (name == SB_RAW_COLUMNS) return &functions;
+    }
     if constexpr (requires { &Model::serialize; }) {
       static constexpr sb_save functions{save, load};
       if (name == SB_SAVE) return &functions;

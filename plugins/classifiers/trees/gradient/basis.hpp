@@ -1,0 +1,28 @@
+// The features of a table and its rows' bins. They depend on no setting, seed or weight, and so serve all its fits.
+#pragma once
+
+#include <vector>
+
+#include "binned.hpp"
+#include "categories.hpp"
+
+namespace skewbench::trees::gradient {
+
+class Basis {
+ public:
+  explicit Basis(const Examples& examples);
+
+  // The rates come last. Only their bins differ between members, since only they count labels.
+  std::vector<Feature> features;
+
+  Binned binned_for(const Examples& examples, const Part& part, Draws& draws) const;
+
+ private:
+  void add_numbers(const Examples& examples);
+  void add_categories(const Examples& examples);
+
+  Binned binned_;             // of all features but the rates
+  std::vector<Cells> rated_;  // of each rate
+};
+
+}  // namespace skewbench::trees::gradient

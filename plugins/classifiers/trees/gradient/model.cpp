@@ -1,0 +1,89 @@
+#include "model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+#include <skewbench/sdk/threads.hpp>
+
+#include "passes.hpp"
+
+namespace skewbench::trees::gradient {
+
+void Ensemble::score(RowList rows, std::span<double> scores) const {
+  parallel_for((rows.size() + stretch - 1) / stretch, [&](std::size_t index) {
+    const std::size_t first = index * stretch;
+    const std::size_t count = std::min(stretch, rows.size() - first);
+    Bins bins(features.size() * count + spare_bins);
+    std::vector<const std::uint8_t*> of_feature;
+    for (const Feature& feature : features) {
+      of_feature.push_back(&bins[of_feature.size() * count]);
+      feature.find_bins(rows.subspan(first, count), &bins[(of_feature.size() - 1) * count]);
+    }
+    const std::span sums = scores.subspan(first, count);
+    std::ranges::fill(sums, 0);
+    Leaves leaves;
+    for (const BinTree& tree : trees) {
+      find_leaves(tree, of_feature, 0, count, leaves);
+      for (std::size_t i = 0; i < count; ++i) sums[i] += tree[leaves[i]].answer;
+    }
+  });
+}
+
+bool Ensemble::is_sound(std::size_t columns) const {
+  for (const BinTree& tree : trees) {
+    for (std::size_t i = 0; i < tree.size(); ++i) {
+      const auto& [cut, left, answer] = tree[i];
+      const bool leads_on = left > i && left < tree.size() - 1 && cut.feature < features.size();
+      if ((left != i && !leads_on) || cut.also_right >> named_bins != 0) return false;
+      if (std::isnan(answer) || std::abs(answer) > largest_step) return false;
+    }
+    if (tree.empty()) return false;
+  }
+  return !trees.empty() &&
+         std::ranges::all_of(features, [&](const Feature& feature) { return feature.is_sound(columns); });
+}
+
+Ensemble ensemble_of(std::vector<BinTree> trees, std::span<const Feature> features) {
+  constexpr std::uint32_t unused = UINT32_MAX;
+  std::vector<std::uint32_t> places(features.size(), unused);
+  std::vector<Feature> used;
+  for (BinTree& tree : trees) {
+    for (std::size_t i = 0; i < tree.size(); ++i) {
+      if (tree[i].left == i) continue;
+      std::uint32_t& feature = tree[i].cut.feature;
+      if (places[feature] == unused) {
+        places[feature] = static_cast<std::uint32_t>(used.size());
+        used.push_back(features[feature]);
+      }
+      feature = places[feature];
+    }
+  }
+  return {std::move(used), std::move(trees)};
+}
+
+Ensemble from_thresholds(std::span<const Tree> trees) {
+  std::map<std::uint32_t, std::set<double>> thresholds;
+  for (const Tree& tree : trees)
+    for (const Node& node : tree)
+      if (!node.is_leaf()) thresholds[node.column].insert(node.threshold);
+
+  Ensemble model;
+  std::map<std::uint32_t, std::uint32_t> feature_of;
+  for (const auto& [column, steps] : thresholds) {
+    feature_of[column] = static_cast<std::uint32_t>(model.features.size());
+    model.features.push_back({{{column}, {}}, 0, {steps.begin(), steps.end()}, {}});
+  }
+  const auto cut_of = [&](const Node& node) {
+    const std::uint32_t feature = feature_of[node.column];
+    const std::vector<double>& steps = model.features[feature].steps;
+    return Cut{feature, 0, static_cast<std::uint8_t>(std::ranges::lower_bound(steps, node.threshold) - steps.begin())};
+  };
+  for (const Tree& tree : trees) {
+    BinTree& forks = model.trees.emplace_back();
+    for (const Node& node : tree) forks.push_back({node.is_leaf() ? Cut() : cut_of(node), node.left, node.answer});
+  }
+  return model;
+}
+
+}  // namespace skewbench::trees::gradient

@@ -1,0 +1,56 @@
+// A boosted model: a row's log-odds is the sum of the leaves that its features' bins lead to.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "features.hpp"
+
+namespace skewbench::trees::gradient {
+
+inline constexpr std::size_t named_bins = 15;
+inline constexpr double largest_step = 30;
+
+// The bins after `last_left` go right, and so do those of the first named_bins whose bit is set in `also_right`: the
+// gaps of a number, or some levels of a category.
+struct Cut {
+  std::uint32_t feature = 0;
+  std::uint16_t also_right = 0;
+  std::uint8_t last_left = UINT8_MAX;
+
+  bool goes_right(std::size_t bin) const { return (bin > last_left) | (also_right >> std::min(bin, named_bins) & 1); }
+};
+
+// A leaf leads to itself, by a cut that sends nothing right.
+struct Fork {
+  Cut cut;
+  std::uint32_t left = 0;  // the right child follows the left one
+  double answer = 0;       // of a leaf; at most largest_step in size
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(cut.feature, cut.also_right, cut.last_left, left, answer);
+  }
+};
+
+// The root is first, and children come after their parent.
+using BinTree = std::vector<Fork>;
+
+struct Ensemble {
+  std::vector<Feature> features;
+  std::vector<BinTree> trees;
+
+  void score(RowList rows, std::span<double> scores) const;
+
+  // Whether a row of this many columns is sure to get a finite score.
+  bool is_sound(std::size_t columns) const;
+};
+
+// It keeps only the features that the trees use.
+Ensemble ensemble_of(std::vector<BinTree> trees, std::span<const Feature> features);
+
+// The same model as these trees on a row's own values, of which no column has more than 255 thresholds.
+Ensemble from_thresholds(std::span<const Tree> trees);
+
+}  // namespace skewbench::trees::gradient
