@@ -72,6 +72,9 @@ typedef struct sb_settings {
 
 /* ---- The host's side. Each function copies what it is given. ---- */
 
+/* The whole message to give sb_host.error when memory runs out, so that the host can tell that from other failures. */
+#define SB_OUT_OF_MEMORY "out of memory"
+
 typedef struct sb_host {
   void* context;
   void (*error)(void* context, const char* message);
@@ -157,6 +160,13 @@ typedef struct sb_update {
   int (*update)(void* model, const sb_data* batch, const sb_host* host);
 } sb_update;
 
+/* The score that each of the `rows` which a model has learnt from would get if it alone had been left out, with all the
+ * positives first. After an update, the host learns the model's threshold and calibrator again from these. */
+#define SB_LEAVE_ONE_OUT "leave-one-out/1"
+typedef struct sb_leave_one_out {
+  int (*score)(const void* model, size_t rows, const sb_host* host, double* scores);
+} sb_leave_one_out;
+
 /* Named numbers for each row beside its score. `values` is row-major, with `count` columns. */
 #define SB_OUTPUTS "outputs/1"
 typedef struct sb_outputs {
@@ -194,8 +204,8 @@ typedef struct sb_raw_column {
 /* Beside the columns, what a method must know to hold training rows out, or to count labels, without a leak. */
 typedef struct sb_raw_table {
   const sb_raw_column* columns;
-  /* One a row, each below 2^32 - 1. Rows with one number belong on one side of any split: a row with its copies and the
-   * synthetic rows made from it, and all the rows of one of the study's groups. */
+  /* One a row, each less than the rows of the source. Rows with one number belong on one side of any split: a row with
+   * its copies and the synthetic rows made from it, and all the rows of one of the study's groups. */
   const uint32_t* groups;
   const uint8_t* added; /* one a row: 1 for a synthetic row, and for each copy of a row after the first */
   const double* times;  /* one a row, where the study tests on later rows than it trains on; otherwise NULL */

@@ -297,6 +297,10 @@ gradient::Examples examples_of(const DataView& train, Training weighed) {
     examples.added.push_back(train.is_added(row));
     if (!train.times().empty()) examples.times.push_back(train.times()[row]);
   }
+  // Where a sampler has replaced a whole class, its rows are all that there is to judge by.
+  const std::span added(examples.added);
+  for (const std::span of_class : {added.first(examples.rows.negatives), added.subspan(examples.rows.negatives)})
+    if (std::ranges::count(of_class, 0) == 0) std::ranges::fill(of_class, 0);
   return examples;
 }
 

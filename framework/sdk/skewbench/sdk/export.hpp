@@ -187,6 +187,14 @@ struct Classifier {
     });
   }
 
+  static int leave_one_out(const void* model, std::size_t rows, const sb_host* host, double* scores) {
+    return guarded(host, [&] {
+      const Vector result = static_cast<const Model*>(model)->leave_one_out();
+      require_shape("scores", result.size(), rows);
+      std::copy_n(result.data(), result.size(), scores);
+    });
+  }
+
   static int explain(const void* model, const sb_matrix* rows, const sb_host* host, double* values) {
     return guarded(host, [&] {
       const Matrix result = static_cast<const Model*>(model)->explain(view(rows));
@@ -209,6 +217,10 @@ struct Classifier {
     if constexpr (requires { &Model::update; }) {
       static constexpr sb_update functions{update};
       if (name == SB_UPDATE) return &functions;
+    }
+    if constexpr (requires { &Model::leave_one_out; }) {
+      static constexpr sb_leave_one_out functions{leave_one_out};
+      if (name == SB_LEAVE_ONE_OUT) return &functions;
     }
     if constexpr (requires { &Model::explain; }) {
       static constexpr sb_outputs functions{Model::outputs.data(), Model::outputs.size(), explain};

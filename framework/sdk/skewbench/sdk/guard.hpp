@@ -14,7 +14,7 @@ int guarded(const sb_host* host, Work work) noexcept {
     work();
     return 0;
   } catch (const std::bad_alloc&) {
-    host->error(host->context, "out of memory");
+    host->error(host->context, SB_OUT_OF_MEMORY);
   } catch (const std::exception& error) {
     host->error(host->context, error.what());
   } catch (...) {
