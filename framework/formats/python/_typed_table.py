@@ -19,7 +19,7 @@ from typing import Any, BinaryIO, Iterable, NamedTuple, Sequence
 SIGNATURE = b"\x89Skewbench table 1\n"
 MISSING = 0x7ff8 << 48  # the bits of a NaN, to which a word's number is added
 EXACT = 2 ** 53  # a longer whole number, such as an id, loses digits as a double
-BLOCK_CELLS = 2_000_000
+BLOCK_CELLS = 500_000
 
 
 class Word(NamedTuple):
@@ -74,6 +74,8 @@ def factorize(series: Any) -> Any:
 
 def from_series(name: object, series: Any) -> Column:
     kind = series.dtype.kind
+    if kind == "f" and type(series.dtype).__module__.startswith("numpy"):
+        return Column(str(name), series.to_numpy())  # with no copy
     if is_numeric(series):
         single = kind == "f" and getattr(series.dtype, "itemsize", 8) == 4
         values = series.to_numpy(dtype="float32" if single else "float64", na_value=math.nan)
