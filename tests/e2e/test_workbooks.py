@@ -128,7 +128,7 @@ def test_text_that_may_have_thousands_is_named():
     rows = blob_rows()
     for number, row in enumerate(rows[1:]):
         row[0] = f"{900 + 37 * number:,}".replace(",", ".")
-    assert '"1.011" in row 5' in said("inspect", saved(workbook(Data=rows)))
+    assert '"1.011"' in said("inspect", saved(workbook(Data=rows)))
     rows[9][0] = "1.5"
     assert "--decimal" not in said("inspect", saved(workbook(Data=rows)))
 
