@@ -19,7 +19,7 @@ def planned(*flags, **options):
 
 
 @needs_xgboost
-@pytest.mark.parametrize("preset, fewest", [("quick", 12), ("paper", 40)])
+@pytest.mark.parametrize("preset, fewest", [("quick", 17), ("paper", 40)])
 def test_a_preset_runs_with_no_failed_cell(preset, fewest):
     skewbench("run", write_blobs("blobs.csv", positives=8, negatives=50), "--preset", preset, *FAST)
     assert len({row["method"] for row in read_csv("out/summary.csv") if row["mean"]}) >= fewest
@@ -29,7 +29,7 @@ def test_a_preset_runs_with_no_failed_cell(preset, fewest):
 def test_own_entries_are_crossed_with_the_presets():
     shipped = set(planned("--preset", "quick"))
     assert set(planned("--preset", "quick", "--sampler", "adasyn", "--classifier", "knn")) - shipped == {
-        "adasyn+logistic", "adasyn+boosted-trees", "knn", "smote+knn", "pdfos+knn", "adasyn+knn"}
+        "adasyn+logistic", "adasyn+boosted-trees", "adasyn+svm", "knn", "smote+knn", "pdfos+knn", "adasyn+knn"}
     assert set(planned("--preset", "quick", "--sampler", "smote:k=3")) == shipped
     assert planned("--preset", "paper", "--methods", "pdfos+*") == ["pdfos+svm", "pdfos+forest", "pdfos+xgboost"]
 
@@ -44,7 +44,7 @@ def test_without_xgboost_quick_is_whole_and_paper_says_what_it_lacks():
     for part in ("bin", "lib/skewbench/plugins", "share"):
         shutil.copytree(BUILD / part, Path("copy") / part, ignore=shutil.ignore_patterns("xgboost.so"))
     done = skewbench("run", "glass", "--preset", "quick", *FAST, program="copy/bin/skewbench")
-    assert "xgboost" not in done.stderr and len({row["method"] for row in read_csv("out/summary.csv")}) == 12
+    assert "xgboost" not in done.stderr and len({row["method"] for row in read_csv("out/summary.csv")}) == 17
     done = skewbench("run", "glass", "--preset", "paper", "--dry-run", program="copy/bin/skewbench")
     assert "xgboost is not installed" in done.stderr and "pdfos+forest" in done.stdout
 

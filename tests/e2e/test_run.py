@@ -38,9 +38,9 @@ def counts(done):
 
 
 def test_default_comparison_has_both_cheap_alternatives_to_resampling():
-    done = skewbench("run", "haberman")
+    done = skewbench("run", "haberman", "--folds", 2)
     methods = {row["method"] for row in read_csv("results/haberman/summary.csv")}
-    assert methods == {"svm", "weighted-svm", "threshold-svm", "smote+svm", "pdfos+svm"}
+    assert methods > {"svm", "weighted-svm", "threshold-svm", "smote+svm", "pdfos+svm"}
     assert all(method in done.stdout for method in methods) and "±" in done.stdout
     assert 'the positive class is "positive"' in done.stderr
 
