@@ -70,27 +70,23 @@ void settle_notation(TableSource& table, const TableOpener& open) {
   Header& header = table.header;
   if (is_settled(header)) return;
   MarkEvidence evidence;
-  std::optional<Record> doubt;
-  std::string typed_text;  // a number with a point that a typed source holds as text
-  bool text_shows = false;
-  sample_fields(open, [&](std::size_t line, std::size_t /*column*/, Field field) {
+  std::map<std::size_t, Record> doubts;  // the first of each column
+  std::vector<bool> may_group(header.columns.size(), header.separator == ';');
+  sample_fields(open, [&](std::size_t line, std::size_t j, Field field) {
     const std::string_view text = field.text;
-    if (text.find_first_of(".,") == npos) return;
+    // 1.204 is in doubt only between semicolons, which go with a decimal comma, or beside whole numbers such as 980.
+    if (text.size() <= 3 && read_count(text).value_or(0) > 0) may_group[j] = true;
+    if (text.find_first_of(".,") == npos || !std::isnan(field.stored)) return;
     const bool point = read_number(text, {'.', true}).has_value();
     const bool comma = read_number(text, {',', true}).has_value();
     if (point != comma) evidence.add_shown(point ? '.' : ',', 1);
-    // 1.204 is in doubt only between semicolons, which go with a decimal comma.
-    const bool may_group = header.separator == ';' || text.find(',') != npos;
-    if (point && comma && may_group && !doubt) doubt = Record{line, {std::string(text)}};
-    if (point && comma && header.typed && std::isnan(field.stored) && typed_text.empty()) typed_text = text;
-    text_shows = text_shows || (point != comma && std::isnan(field.stored));
+    if (!point || !comma) return;
+    if (!doubts.contains(j)) doubts[j] = {line, {std::string(text)}};
+    if (text.find(',') != npos && !header.typed) may_group[j] = true;
   });
-  if (evidence.mark() == 0 && doubt) refuse_doubtful(fmt::format("{}:{}", table.name, doubt->line), doubt->fields[0]);
-  if (!typed_text.empty() && !text_shows)
-    note(table.findings, "decimal", {},
-         "Numbers stored as text, such as {}, are read with a decimal point. If it separates thousands, give --decimal "
-         "comma.",
-         shown(typed_text));
+  for (const auto& [j, doubt] : doubts)
+    if (evidence.mark() == 0 && may_group[j])
+      refuse_doubtful(fmt::format("{}:{}", table.name, doubt.line), doubt.fields[0]);
   if (evidence.mark() != ',') return;
   header.notation.decimal = ',';
   if (header.separator == ',')

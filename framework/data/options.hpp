@@ -27,6 +27,7 @@ struct Options : formats::ReadOptions {
   std::string gaps;                      // "fill" does not tell a method which numbers were missing
   std::vector<std::string> allow;        // the codes of doubts that do not stop a command, or "all"
   bool as_published = false;             // a catalogue set under its own options, whose numbers all stay as they are
+  bool for_model = false;                // later tables will be held against this one
 
   bool allows(std::string_view code) const;
 };

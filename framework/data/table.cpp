@@ -49,7 +49,8 @@ void infer_spec(Grid& grid, Loaded& loaded) {
   if (grid.holdout) forget_held_out_levels(grid, loaded);
   const std::vector<Range> ranges = blank_codes(grid, loaded);
   summarize_features(grid, ranges, loaded);
-  measure_usual(grid, loaded.dataset.labels, ranges, origin.spec);
+  if (origin.options.for_model || !origin.options.holdout.empty())
+    measure_usual(grid, loaded.dataset.labels, ranges, origin.spec);
 }
 
 void split_rows(Grid& grid, Loaded& loaded) {

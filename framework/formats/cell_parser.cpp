@@ -11,8 +11,7 @@ namespace skewbench::formats {
 double CellParser::parse(const Field& field) {
   const double number = verbatim || field.text.empty() ? gap : style.read(field);
   if (!is_number(number)) return parse_word(field.text);
-  for (const double missing : missing_numbers_)
-    if (number == missing) return gap;
+  if (is_missing_code(number)) return gap;
   if (field.text.starts_with('0') && field.text.size() > 1 && is_digit(field.text[1])) padded_width = field.text.size();
   if (first_numbers.empty() || (first_numbers.size() == 1 && first_numbers[0].first != number))
     first_numbers.emplace_back(number, field.text);

@@ -1,6 +1,7 @@
 // Any field in eight bytes: a number, `gap`, or a word, which is a NaN whose payload is the word's code in its column.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -34,6 +35,8 @@ class CellParser {
   double add_word(std::string_view word);
 
   void add_missing(std::span<const std::string> texts, Notation their_notation);
+
+  bool is_missing_code(double number) const { return std::ranges::count(missing_numbers_, number) > 0; }
 
   // Whether it may have met words that it did not keep.
   bool is_full() const;

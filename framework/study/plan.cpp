@@ -194,7 +194,9 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
   std::vector<OwnFile> own_files = own_sources(plan.study, plan.code);
   for (std::uint32_t index = 0; index < count; ++index) {
     const DataEntry& entry = plan.study.data[index];
-    std::variant<data::Loaded, data::Absent> found = data::load(entry.source, tell);
+    data::Source source = entry.source;
+    source.options.for_model = purpose == Plan::Purpose::deploy;
+    std::variant<data::Loaded, data::Absent> found = data::load(source, tell);
     if (const auto* absent = std::get_if<data::Absent>(&found); absent != nullptr && purpose == Plan::Purpose::deploy)
       throw core::Refusal("{}: {}", entry.source.name, absent->reason);
     outline.datasets.push_back(outline_dataset(plan.study, entry, found));

@@ -124,11 +124,12 @@ def test_a_decimal_comma_in_text_does_not_alter_the_true_numbers():
     assert {row["x2"] for row in table(saved(workbook(Data=rows)), "--decimal", "comma")} == {"1.234", "2.345"}
 
 
-def test_text_that_may_have_thousands_is_named():
+def test_text_that_may_have_thousands_needs_the_decimal_mark():
     rows = blob_rows()
     for number, row in enumerate(rows[1:]):
         row[0] = f"{900 + 37 * number:,}".replace(",", ".")
-    assert '"1.011"' in said("inspect", saved(workbook(Data=rows)))
+    assert ':5: "1.011"' in said("inspect", saved(workbook(Data=rows)), status=2)
+    assert table("book.xlsx", "--decimal", "comma")[3]["x1"] == "1011"
     rows[9][0] = "1.5"
     assert "--decimal" not in said("inspect", saved(workbook(Data=rows)))
 

@@ -90,13 +90,15 @@ double SpecReader::read_level(std::size_t k) {
 
 double SpecReader::read_number(std::size_t k) {
   auto& parser = std::get<CellParser>(columns_[k]);
-  const double cell = parser.parse(field(k));
+  double cell = parser.parse(field(k));
+  if (is_word(cell)) cell = read_dressed_number(k, parser);
+  if (!is_number(cell) || !is_new_code(spec_.features[k], cell)) return cell;
+  codes_.add(k, row_.line, field(k).text);
+  return gap;
+}
+
+double SpecReader::read_dressed_number(std::size_t k, CellParser& parser) {
   const std::string_view text = field(k).text;
-  if (is_number(cell) && is_new_code(spec_.features[k], cell)) {
-    codes_.add(k, row_.line, text);
-    return gap;
-  }
-  if (!is_word(cell)) return cell;
   if (is_missing_number(text)) return gap;
 
   // The first currency among numbers that had no unit is taken for theirs.
@@ -107,10 +109,11 @@ double SpecReader::read_number(std::size_t k) {
   const bool doubtful = read_amount(text, {grouped.decimal == '.' ? ',' : '.', true}).has_value();
   const std::optional<Amount> amount = read_amount(text, doubtful ? parser.style.notation : grouped);
   if (!amount || (!amount->unit.empty() && amount->unit != parser.style.unit))
-    throw core::Refusal("{}:{}: column {}: {} {} Correct it, or count it as missing with --missing.", table_->name,
-                        row_.line, shown(spec_.features[k].name), shown(text), parser.style.why_not(text));
+    throw core::Refusal("{}:{}: column {}: {} {} Correct it, or count it as missing with {}.", table_->name, row_.line,
+                        shown(spec_.features[k].name), shown(text), parser.style.why_not(text),
+                        text.size() > 40 ? "--missing" : flag("missing", core::printable(text)));
   amounts_.add(k, row_.line, text);
-  return amount->value;
+  return parser.is_missing_code(amount->value) ? gap : amount->value;
 }
 
 bool SpecReader::pull() {

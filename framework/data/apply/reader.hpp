@@ -73,6 +73,7 @@ class SpecReader {
   bool skip_last_totals();
   double read_level(std::size_t k);
   double read_number(std::size_t k);
+  double read_dressed_number(std::size_t k, formats::CellParser& parser);
 
   const TableSpec& spec_;
   formats::TableOpener open_;

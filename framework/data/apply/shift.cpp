@@ -1,6 +1,7 @@
 #include "data/apply/shift.hpp"
 
 #include <algorithm>
+#include <bitset>
 
 namespace skewbench::data {
 namespace {
@@ -10,13 +11,15 @@ using namespace formats;
 // Fewer rows than this cannot tell a broken feed from chance.
 constexpr std::size_t fewest_rows = 10;
 
+constexpr std::size_t most_sampled = 1000;  // rows of a class
+
 // One feature in the sampled rows of each class.
 using ByClass = std::array<std::vector<double>, 2>;
 
 // Evenly spaced training rows of each class.
 std::array<core::Rows, 2> sample_rows(const Grid& grid, const core::Labels& labels) {
   constexpr std::size_t most_cells = 100'000;
-  const std::size_t most = std::clamp<std::size_t>(most_cells / grid.width(), 100, 1000);
+  const std::size_t most = std::clamp<std::size_t>(most_cells / grid.width(), 100, most_sampled);
   std::array<core::Rows, 2> rows;
   for (std::uint32_t row = 0; row < grid.rows(); ++row)
     if (!grid.origins[row].held_out) rows[labels[row]].push_back(row);
@@ -91,12 +94,46 @@ void measure_numbers(const ByClass& values, Usual& usual) {
   }
 }
 
+// The sampled rows of each class that are in a feature's upper half.
+using Halves = std::array<std::bitset<most_sampled>, 2>;
+
+Halves halve(const ByClass& values) {
+  std::vector<double> numbers;
+  for (const std::vector<double>& of_class : values)
+    std::ranges::copy_if(of_class, std::back_inserter(numbers), is_number);
+  Halves halves;
+  if (numbers.empty()) return halves;
+  std::ranges::sort(numbers);
+  const double median = numbers[numbers.size() / 2];
+  for (const std::size_t label : {0, 1})
+    for (std::size_t i = 0; i < values[label].size(); ++i)
+      halves[label][i] = median < numbers.back() ? values[label][i] > median : values[label][i] == median;
+  return halves;
+}
+
+// Whether two features go together otherwise in one class than in the other, by four standard errors.
+bool interact(const Halves& a, const Halves& b, const std::array<core::Rows, 2>& rows) {
+  std::array<double, 2> correlations{};
+  double variance = 0;
+  for (const std::size_t label : {0, 1}) {
+    const auto size = static_cast<double>(rows[label].size());
+    const auto share = [&](const auto& bits) { return static_cast<double>(bits.count()) / size; };
+    const double p = share(a[label]);
+    const double q = share(b[label]);
+    const double spread = std::sqrt(p * (1 - p) * q * (1 - q));
+    if (spread == 0) return false;
+    correlations[label] = (share(a[label] & b[label]) - p * q) / spread;
+    variance += 1 / size;
+  }
+  return std::abs(correlations[1] - correlations[0]) > 4 * std::sqrt(variance);
+}
+
 }  // namespace
 
 void measure_usual(const Grid& grid, const core::Labels& labels, const std::vector<Range>& ranges, TableSpec& spec) {
   const std::array<core::Rows, 2> rows = sample_rows(grid, labels);
-  if (rows[0].empty() || rows[1].empty()) return;
-  bool any_matters = false;
+  constexpr std::size_t most_paired = 200;
+  std::vector<std::pair<Usual*, Halves>> paired;
   for (std::size_t k = 0; k < spec.features.size(); ++k) {
     FeatureSpec& feature = spec.features[k];
     if (ranges[k].lowest >= ranges[k].highest) continue;
@@ -105,12 +142,18 @@ void measure_usual(const Grid& grid, const core::Labels& labels, const std::vect
       for (const std::uint32_t row : rows[label]) values[label].push_back(grid.at(row, feature.position));
     Usual usual{.filled = 1, .lowest = ranges[k].lowest, .highest = ranges[k].highest};
     feature.categorical() ? measure_levels(feature, values, usual) : measure_numbers(values, usual);
-    any_matters = any_matters || usual.matters;
     feature.usual = usual;
+    if (paired.size() == most_paired) continue;
+    const Halves halves = halve(values);
+    for (const auto& [other, its_halves] : paired)
+      if (interact(halves, its_halves, rows)) feature.usual->matters = other->matters = true;
+    paired.emplace_back(&*feature.usual, halves);
   }
-  // Then the model leans on columns together, or on none.
+  // Where nothing stands out, the model may lean on any.
+  if (std::ranges::any_of(spec.features, [](const FeatureSpec& one) { return one.usual && one.usual->matters; }))
+    return;
   for (FeatureSpec& feature : spec.features)
-    if (feature.usual && !any_matters) feature.usual->matters = true;
+    if (feature.usual) feature.usual->matters = true;
 }
 
 void ShiftCheck::add(std::span<const double> values) {

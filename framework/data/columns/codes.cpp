@@ -103,6 +103,8 @@ std::vector<Range> blank_codes(Grid& grid, Loaded& loaded) {
   for (std::size_t k = 0; k < features.size(); ++k)
     if (!features[k].categorical() && grid.roles[features[k].position] == Role::free) open.push_back(k);
 
+  Names names;
+  Names told;
   for (int round = 0; round < most_rounds && !open.empty(); ++round) {
     std::vector<End> ends;
     for (const std::size_t k : std::exchange(open, {})) {
@@ -125,15 +127,23 @@ std::vector<Range> blank_codes(Grid& grid, Loaded& loaded) {
       std::ranges::transform(codes, texts.begin(), [](double code) { return fmt::format("{}", code); });
       for (std::string& text : texts) std::ranges::replace(text, '.', grid.header.notation.decimal);
       feature.missing.insert(feature.missing.end(), texts.begin(), texts.end());
-      note(loaded.dataset.findings, "codes", {feature.name},
-           "Column {} has {} in {}, apart from its other values. That counts as missing, as if given to --missing; "
-           "--numeric {} keeps it.",
-           shown(feature.name), core::join(texts, " or "), core::counted(end.rows(), "row"),
-           grid.argument(feature.position));
+      if (std::ranges::count(names, feature.name) == 0) names.push_back(feature.name);
+      told.push_back(fmt::format("{} in {} ({})", core::join(texts, " or "), shown(feature.name),
+                                 core::counted(end.rows(), "row")));
       if (open.empty() || open.back() != end.feature) open.push_back(end.feature);
     }
     if (!open.empty()) ranges = training_ranges(grid, features);
   }
+  constexpr std::size_t most_told = 8;
+  if (told.size() > most_told) {
+    told.resize(most_told);
+    told.emplace_back("and more");
+  }
+  if (!told.empty())
+    note(loaded.dataset.findings, "codes", names,
+         "These lie apart from their column's other values, and count as missing as if given to --missing: {}. "
+         "--numeric COLUMN keeps them as numbers.",
+         core::join(told, ", "));
   return ranges;
 }
 

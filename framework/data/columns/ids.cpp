@@ -73,7 +73,9 @@ std::optional<IdLike> find_id_like(const Grid& grid, std::size_t column, const P
     return IdLike{"it looks like an id, with a different value in each row."};
   if (!named_id || distinct < (naming == Naming::entity ? 5 : 10)) return std::nullopt;
   IdLike id = repeating_id(grid, column, distinct);
-  id.usable = naming == Naming::id && words_of(grid.name(column)).size() > 1 && are_many_levels(distinct, profile);
+  // merchant_id and admission_type_id name kinds of rows, of which there are very many or each is common.
+  const bool kinds = are_many_levels(distinct, profile) || profile.values() >= 100 * distinct;
+  id.usable = naming == Naming::id && words_of(grid.name(column)).size() > 1 && kinds;
   return id;
 }
 

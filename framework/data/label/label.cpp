@@ -93,6 +93,9 @@ class Labelling {
     label_rows();
     const std::array<std::size_t, 2> trained =
         count_trained([&](std::size_t row) { return loaded_.dataset.labels[row]; });
+    if (trained[0] == 0 || trained[1] == 0)
+      throw core::Refusal("{}: --holdout leaves no row of the class {} to train on. Hold out fewer rows.", grid_.source,
+                          shown(trained[1] == 0 ? spec_.positive : spec_.negative));
     if (trained[1] > trained[0])
       say("The positive class is the majority, with {} of {} rows, so a sampler has little or nothing to do.{}",
           trained[1], trained[0] + trained[1], counts ? " For the rows with a count, give --positive '>0'." : "")

@@ -137,12 +137,10 @@ Names append_holdout(Grid& grid, Loaded& loaded) {
 void take_holdout(const Grid& grid, Loaded& loaded) {
   core::Dataset& dataset = loaded.dataset;
   const TableSpec& spec = loaded.origin.spec;
-  std::array<bool, 2> trained{};
   ShiftCheck shift(spec);
   std::vector<double> values(spec.features.size());
   for (std::size_t row = 0; row < grid.rows(); ++row) {
     dataset.held_out.push_back(grid.origins[row].held_out ? 1 : 0);
-    if (!grid.origins[row].held_out) trained[dataset.labels[row]] = true;
     if (!grid.origins[row].held_out || !grid.holdout) continue;  // a file's reader has made this check
     std::ranges::transform(spec.features, values.begin(),
                            [&](const FeatureSpec& one) { return grid.at(row, one.position); });
@@ -156,9 +154,6 @@ void take_holdout(const Grid& grid, Loaded& loaded) {
     throw core::Refusal(
         "{}: the holdout has no labelled row to test. Add the labels, or score it with skewbench predict.",
         grid.files.back());
-  if (!trained[0] || !trained[1])
-    throw core::Refusal("{}: --holdout leaves no row of the class {} to train on. Hold out fewer rows.", grid.source,
-                        shown(trained[1] ? dataset.negative : dataset.positive));
 }
 
 void advise_holdout(const Grid& grid, Loaded& loaded) {
@@ -181,7 +176,8 @@ void advise_holdout(const Grid& grid, Loaded& loaded) {
         "on it, give {}{}.",
         shown(grid.name(j)), flag("holdout", value),
         is_fold ? " in place of --fold" : "; to use all rows, give --drop " + grid.argument(j));
-    if (has_training || has_test) advice.level = is_fold ? core::Level::warning : core::Level::doubt;
+    if ((has_training || has_test) && loaded.origin.options.time.empty())
+      advice.level = is_fold ? core::Level::warning : core::Level::doubt;
   }
 }
 

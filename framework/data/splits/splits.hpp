@@ -24,8 +24,7 @@ void forget_held_out_levels(Grid& grid, Loaded& loaded);
 // text of their times.
 Names append_holdout(Grid& grid, Loaded& loaded);
 
-// Holds the marked rows against the others. Refuses a holdout with nothing to test, or a class with nothing to train
-// on.
+// Holds the marked rows against the others. Refuses a holdout with nothing to test.
 void take_holdout(const Grid& grid, Loaded& loaded);
 
 // A doubt, if a column that --holdout does not name has two or three values such as train and test.

@@ -40,6 +40,7 @@ std::string payments(int rows, unsigned seed, const std::function<void(Payment&)
 Loaded load_text(const std::string& training, const Flags& flags = {}, const std::string& holdout = "") {
   const testing::Scratch scratch;
   Options options;
+  options.for_model = true;
   for (const auto& [key, value] : flags) set_option(options, key, value);
   if (!holdout.empty()) options.holdout = scratch.write("later.csv", holdout).string();
   return read_table(scratch.write("t.csv", training), options);
@@ -94,9 +95,29 @@ TEST_CASE("drift, one class alone, a few odd rows and a useless blank column are
       CHECK(stop(payments(rows, seed, [](Payment& p) { p.amount = p.abroad ? NAN : p.amount; })) == "");
     }
   }
-  CHECK(stop(payments(60, 2, [](Payment& p) { p.amount *= p.fraud ? 1 : std::exp(1); })) == "");
+  CHECK(stop(payments(60, 2, [](Payment& p) { p.amount *= p.fraud ? 1 : std::exp(1); })) == "");  // all like fraud
   CHECK(stop(payments(3, 2, [](Payment& p) { p.amount = NAN; })) == "");
   CHECK(stop(payments(60, 2, [](Payment& p) { p.noise = NAN; })) == "");
+}
+
+TEST_CASE("columns that tell the label only together matter, and one beside them that tells nothing does not") {
+  std::string text = "main,a,b,idle,class\n";
+  for (int row = 0; row < 320; ++row) {
+    const bool positive = row % 5 == 0;
+    const int a = row / 5 % 2;
+    text += fmt::format("{}.5,{},{},{},{:d}\n", row / 5 % 4 + 2 * positive, a, positive ? 1 - a : a, row / 40 % 2,
+                        positive);
+  }
+  std::vector<bool> matters;
+  const Loaded loaded = load_text(text);
+  for (const FeatureSpec& feature : loaded.origin.spec.features)
+    matters.push_back(feature.usual && feature.usual->matters);
+  CHECK(matters == std::vector{true, true, true, false});
+}
+
+TEST_CASE("1.204 beside whole numbers is refused where nothing shows the mark, and is a fraction among its like") {
+  CHECK(refusal("a\tclass\n980\tn\n1.204\tp\n75\tn\n") == Has("--decimal"));
+  CHECK(read("a\tclass\n9.800\tn\n1.204\tp\n0\tn\n").values[1] == 1.204);
 }
 
 TEST_CASE("truth values, a currency, thousands and a new code are read as training would have read them") {
@@ -108,6 +129,7 @@ TEST_CASE("truth values, a currency, thousands and a new code are read as traini
   CHECK(applied(payments(60, 2, {}, dressed)) == applied(payments(60, 2)));
   const std::string names = "amount,height,noise,abroad\n";
   CHECK(applied(names + "\"1,204.5\",-999,1,no\n") == applied(names + "1204.5,,1,False\n"));
+  CHECK(applied(names + "5,(999),1,no\n")[1] == HUGE_VAL);
   CHECK(applied(names + "999,170,1,no\n")[0] == 999);
   CHECK(stop(names + "$5.00,170,1,no\n\u20ac5.00,170,1,no\n") == Has("is not in \"$\""));
   CHECK(stop(names + "15%,170,1,no\n") == Has("\"15%\""));
@@ -164,7 +186,7 @@ TEST_CASE("--missing for one column spares the others, and one for all spares a 
   const Loaded all = load_text(table, {{"missing", "0"}});
   CHECK(all.dataset.labels == core::Labels{0, 1, 0, 0});
   CHECK(std::isnan(all.dataset.row(0)[0]));
-  CHECK(applied(table, all.origin.spec)[6] == all.dataset.row(1)[2]);
+  CHECK(applied(table, all.origin.spec)[5] == all.dataset.row(1)[2]);
   CHECK(refusal(table, {{"missing", "c=0"}}) == Has("no column \"c\""));
 }
 
