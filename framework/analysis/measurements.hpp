@@ -104,6 +104,7 @@ struct Measurements {
   const core::MethodInfo& method_info(std::size_t method) const { return outline.methods[method]; }
   bool held_out(std::size_t set) const { return dataset_info(set).protocol.kind == core::Protocol::Scheme::holdout; }
   bool reports(stats::Input input) const { return std::ranges::count(metrics, input, stats::input) > 0; }
+  stats::Metric tuning_metric() const { return stats::find_metric(outline.tune_metric).value_or(stats::Metric::gmean); }
   Indices present() const;
   std::vector<Indices> by_source(const Indices& sets) const;
   Indices complete_on(std::size_t dataset) const;

@@ -21,9 +21,6 @@ Selection::Selection(const store::Results& whole, const Subset& subset) : whole_
   };
   datasets_ = narrow(outline_.datasets, datasets, "data set", &core::Published::dataset);
   methods_ = narrow(outline_.methods, methods, "method", &core::Published::method);
-  for (core::DatasetInfo& dataset : outline_.datasets)
-    if (Names& commands = dataset.fit_commands; commands.size() == whole.outline().methods.size())
-      commands = mapped(methods_, [&](std::size_t method) { return commands[method]; });
   if (by_dataset)
     for (core::DatasetInfo& dataset : outline_.datasets) dataset.source = dataset.name;
 

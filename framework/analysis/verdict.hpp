@@ -73,7 +73,8 @@ struct Warning {
 struct Suggestion {
   std::size_t dataset;
   std::size_t method;
-  bool simpler = false;  // it does about as well as the one before it, without resampling
+  bool simpler = false;          // it does about as well as the one before it, without resampling
+  bool fixed_threshold = false;  // it was measured at a threshold of 0, which `fit` would tune
 };
 
 struct Verdict {
@@ -88,6 +89,7 @@ struct Verdict {
   std::vector<Warning> warnings{};  // the gravest first
   std::vector<Caution> cautions{};
   std::vector<Suggestion> suggestions{};
+  std::optional<stats::Metric> budget{};  // that their thresholds must keep to
 };
 
 // It points into the analysis.

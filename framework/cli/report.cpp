@@ -21,8 +21,10 @@ void refuse_file_of(const fs::path& folder, const fs::path& file) {
     throw core::Refusal("{}: the result folder needs this file. Choose another name.", file.string());
 }
 
-int present_part(const store::Store& store, const store::Results& part, const fs::path& folder, bool pdf) {
-  const report::Printout printout = report::write_report(part, folder, {terminal_width(), pdf});
+int present_part(const store::Store& store, const store::Results& part, const fs::path& kept_in, const fs::path& folder,
+                 bool pdf) {
+  const report::Printout printout =
+      report::write_report(part, folder, {terminal_width(), pdf, {kept_in, store.outline().datasets.size()}});
   for (const std::string& notice : printout.notices) tell(notice);
   print(printout.text);
   for (const std::string& shard : store.missing_shards())
@@ -67,7 +69,7 @@ int report_store(const Arguments& arguments, const store::Store& store, const st
   if (bundle) zip.emplace(arguments, *bundle, Product::bundle, inputs);
   if (scores) claim_file(arguments, *scores, Product::scores, inputs);
   if (scores) report::write_scores(part, *scores);
-  const int status = output ? present_part(store, part, *output, arguments.has("pdf")) : done;
+  const int status = output ? present_part(store, part, folder, *output, arguments.has("pdf")) : done;
   if (!output)
     tell(fmt::format("{} is read-only, so its tables are not rewritten; -o puts them elsewhere.", folder.string()));
   if (bundle) {
@@ -119,7 +121,7 @@ int report_folder(const Arguments& arguments) {
 }  // namespace
 
 int present(const store::Store& store, const fs::path& folder, bool pdf) {
-  return present_part(store, store, folder, pdf);
+  return present_part(store, store, folder, folder, pdf);
 }
 
 Command report_command() {

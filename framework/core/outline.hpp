@@ -42,12 +42,11 @@ struct DatasetInfo {
   std::string credit;
   Protocol protocol;
   Findings findings;
-  std::vector<std::string> fit_commands;  // for each method, the shell command that trains it on all rows, or ""
-  std::string target;                     // the label's column
-  std::string time;                       // the column that orders the rows, if one does
-  std::string holdout;                    // "split=test", or a file's name
-  std::string source;                     // the table that it is cut from; empty where only the catalogue may know
-  std::vector<std::string> sat_out;       // the methods for which it has too many rows; they have no cells here
+  std::string target;                // the label's column
+  std::string time;                  // the column that orders the rows, if one does
+  std::string holdout;               // "split=test", or a file's name
+  std::string source;                // the table that it is cut from; empty where only the catalogue may know
+  std::vector<std::string> sat_out;  // the methods for which it has too many rows; they have no cells here
 };
 
 // A method's sampler or classifier, as the study writes it.
@@ -62,6 +61,7 @@ struct Part {
   bool log_odds = false;          // a classifier whose scores read as probabilities without a calibrator
   std::string varied_of{};        // "mine", where this is "mine[strength=0.5]"
   Named varied{};                 // and there, "strength" and "0.5"
+  bool saves = true;              // a classifier that `fit` can write to a file
 };
 
 struct MethodInfo {

@@ -87,7 +87,8 @@ std::string label_of(const fs::path& folder) {
 }
 
 // Writes the formats for people and the figures, and returns the notices that this gave.
-std::vector<std::string> write_pages(const Analysis& study, const Verdict& verdict, const fs::path& folder, bool pdf) {
+std::vector<std::string> write_pages(const Analysis& study, const Verdict& verdict, const fs::path& folder,
+                                     const ReportOptions& options) {
   const core::Outline& outline = study.outline;
   Document document = body(study, verdict);
   update_file(folder / "tables.md", to_markdown(document));
@@ -100,8 +101,8 @@ std::vector<std::string> write_pages(const Analysis& study, const Verdict& verdi
     const Figure* figure = std::get_if<Figure>(&block);
     // A study with a control is meant for a paper.
     if (figure != nullptr)
-      files.push_back(
-          {"figures/" + figure->name + ".svg", figure->svg, pdf || (!outline.control.empty() && in_section(*figure))});
+      files.push_back({"figures/" + figure->name + ".svg", figure->svg,
+                       options.pdf || (!outline.control.empty() && in_section(*figure))});
   }
 
   add_section(document, "Notices", {bullets(notice_lines(study))});
@@ -109,14 +110,14 @@ std::vector<std::string> write_pages(const Analysis& study, const Verdict& verdi
   const auto first_fold = std::ranges::find_if(document, [](const Block& block) {
     return std::holds_alternative<Heading>(block) && std::get<Heading>(block).folded;
   });
-  const Document step = next_step(study, verdict);
+  const Document step = next_step(study, verdict, options.results);
   document.insert(first_fold, step.begin(), step.end());
   update_file(folder / "report.html", to_html(document, title_of(outline)));
   return write_signed(folder, files);
 }
 
 // The verdict comes last, where it stays in view.
-Document terminal_page(const Analysis& study, const Verdict& verdict) {
+Document terminal_page(const Analysis& study, const Verdict& verdict, const ReportOptions& options) {
   const core::Outline& outline = study.outline;
   const MetricComparison& comparison = study.leading();
   Document document;
@@ -129,7 +130,7 @@ Document terminal_page(const Analysis& study, const Verdict& verdict) {
     append(document, published_tables(study));
   }
   append(document, comparison.controls.empty() ? gain_table(study, comparison) : control_table(study, comparison));
-  add_section(document, "Verdict", {verdict_section(study, verdict), next_step(study, verdict)});
+  add_section(document, "Verdict", {verdict_section(study, verdict), next_step(study, verdict, options.results)});
   return document;
 }
 
@@ -147,9 +148,9 @@ Printout write_report(const store::Results& results, const fs::path& folder, con
   update_file(folder / "tests.csv", tests_csv(study));
 
   const Verdict verdict = decide(study);
-  Printout printout{to_terminal(terminal_page(study, verdict), options.terminal_width),
+  Printout printout{to_terminal(terminal_page(study, verdict, options), options.terminal_width),
                     remark_lines(study, false, 8, ": see report.html."), complete(study)};
-  std::ranges::move(write_pages(study, verdict, folder, options.pdf), std::back_inserter(printout.notices));
+  std::ranges::move(write_pages(study, verdict, folder, options), std::back_inserter(printout.notices));
   std::ranges::move(remark_lines(study, true, 20, ": see folds.csv."), std::back_inserter(printout.notices));
   return printout;
 }

@@ -15,9 +15,16 @@ struct Printout {
   bool complete = true;              // false if a cell failed or is missing, or a public data set is
 };
 
+// Where the whole of the results is, for the commands that a report suggests.
+struct ResultFolder {
+  std::string path = ".";
+  std::size_t datasets = 1;
+};
+
 struct ReportOptions {
   std::size_t terminal_width = 120;
   bool pdf = false;  // also convert each figure with rsvg-convert
+  ResultFolder results{};
 };
 
 // Writes every table and figure into `folder`, each atomically.

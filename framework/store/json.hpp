@@ -19,8 +19,9 @@ SKEWBENCH_RECORD(Protocol, kind, folds, repeats, train, tune, test, grouped)
 NLOHMANN_JSON_SERIALIZE_ENUM(Level, {{Level::notice, "notice"}, {Level::warning, "warning"}, {Level::doubt, "doubt"}})
 SKEWBENCH_RECORD(Finding, code, text, columns, level, figures)
 SKEWBENCH_RECORD(DatasetInfo, name, state, reason, rows, features, positives, positive, hash, credit, protocol,
-                 findings, fit_commands, target, time, holdout, source, sat_out)
-SKEWBENCH_RECORD(Part, name, plugin, parameters, citation, defaults, wraps, resamples, log_odds, varied_of, varied)
+                 findings, target, time, holdout, source, sat_out)
+SKEWBENCH_RECORD(Part, name, plugin, parameters, citation, defaults, wraps, resamples, log_odds, varied_of, varied,
+                 saves)
 SKEWBENCH_RECORD(MethodInfo, name, sampler, classifier)
 SKEWBENCH_RECORD(Published, dataset, method, metric, mean, sd, best_at)
 SKEWBENCH_RECORD(Outline, title, text, seed, scale, tune_on_test, tune_folds, tune_metric, metrics, datasets, methods,

@@ -7,7 +7,6 @@
 #include "core/hash.hpp"
 #include "core/install.hpp"
 #include "data/findings.hpp"
-#include "study/spec.hpp"
 
 namespace skewbench::study {
 namespace {
@@ -21,6 +20,7 @@ core::Part describe_part(const Entry& entry, const host::Code& code) {
   part.varied = entry.varied;
   if (entry.method == nullptr) return part;
   part.plugin = entry.method->name;
+  part.saves = entry.method->saves;
   const host::Greeting& greeting = code.greeting(*entry.settings.front().uses().front());
   part.wraps = greeting.wraps;
   std::vector<std::string> citations;
@@ -82,45 +82,6 @@ std::set<fs::path> method_files(const Study& study, const host::Code& code) {
   return {files.begin(), files.end()};
 }
 
-std::string fit_command(const Study& study, const DataEntry& data, const Method& method) {
-  const Entry& sampler = data.grid.samplers[method.sampler];
-  const Entry& classifier = data.grid.classifiers[method.classifier];
-  if (!classifier.method->saves) return {};
-
-  // A bridge's parameters may hold paths, which start at the study's folder.
-  const auto bridged = [](const pipeline::SamplerStep& step) { return step.use.method->takes_undeclared; };
-  const fs::path folder = std::ranges::any_of(sampler.settings.front().samplers, bridged) ? sampler.folder : ".";
-  const auto path = [&](const fs::path& file) {
-    const std::string text = folder == "." ? file : fs::proximate(file, folder);
-    return text.starts_with('-') ? "./" + text : text;
-  };
-  std::vector<std::string> words{"skewbench", "fit",
-                                 data.source.file.empty() ? data.source.name : path(data.source.file)};
-  const auto add = [&](const std::string& flag, const std::string& value) {
-    if (value.starts_with('-'))
-      words.push_back(flag + '=' + value);
-    else
-      words.insert(words.end(), {flag, value});
-  };
-  for (const auto& [key, value] : data::given_options(data.source.options))
-    add("--" + key, key == "holdout" && data::is_holdout_file(value) ? path(value) : value);
-  if (sampler.method) add("--sampler", format_spec(sampler));
-  add("--classifier", format_spec(classifier));
-
-  const Study usual;
-  const core::Scale scale = study.scale == core::Scale::minmax_all ? core::Scale::minmax : study.scale;
-  if (scale != usual.scale) add("--scale", core::name(scale));
-  if (study.seed != usual.seed) add("--seed", std::to_string(study.seed));
-  if (study.tuning.metric != usual.tuning.metric) add("--tune-metric", std::string(stats::name(study.tuning.metric)));
-  if (study.tuning.folds != usual.tuning.folds) add("--tune-folds", std::to_string(study.tuning.folds));
-  if (study.tuning.trials > 0) add("--tune-trials", std::to_string(study.tuning.trials));
-  add("-o", fs::path(data.source.name).filename().string() + ".model");
-
-  std::ranges::transform(words, words.begin(), core::shell_word);
-  const std::string command = core::join(words, " ");
-  return folder == "." ? command : fmt::format("(cd -- {} && {})", core::shell_word(folder.string()), command);
-}
-
 }  // namespace
 
 std::vector<OwnFile> own_sources(const Study& study, const host::Code& code) {
@@ -162,8 +123,7 @@ core::Outline outline_study(const Study& study, const host::Code& code) {
   return outline;
 }
 
-core::DatasetInfo outline_dataset(const Study& study, const DataEntry& entry,
-                                  const std::variant<data::Loaded, data::Absent>& found) {
+core::DatasetInfo outline_dataset(const DataEntry& entry, const std::variant<data::Loaded, data::Absent>& found) {
   core::DatasetInfo info;
   info.name = entry.source.name;
   info.protocol = entry.protocol;
@@ -185,7 +145,6 @@ core::DatasetInfo outline_dataset(const Study& study, const DataEntry& entry,
   info.time = loaded.time;
   info.holdout = loaded.holdout;
   info.findings = loaded.dataset.findings;
-  for (const Method& method : study.methods) info.fit_commands.push_back(fit_command(study, entry, method));
   return info;
 }
 

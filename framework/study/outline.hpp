@@ -11,8 +11,7 @@ std::vector<OwnFile> own_sources(const Study& study, const host::Code& code);
 // All but the data sets.
 core::Outline outline_study(const Study& study, const host::Code& code);
 
-core::DatasetInfo outline_dataset(const Study& study, const DataEntry& entry,
-                                  const std::variant<data::Loaded, data::Absent>& found);
+core::DatasetInfo outline_dataset(const DataEntry& entry, const std::variant<data::Loaded, data::Absent>& found);
 
 // The counts, the positive class and the notices, for standard error.
 std::string introduce(const core::DatasetInfo& dataset);

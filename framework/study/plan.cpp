@@ -199,7 +199,7 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
     std::variant<data::Loaded, data::Absent> found = data::load(source, tell);
     if (const auto* absent = std::get_if<data::Absent>(&found); absent != nullptr && purpose == Plan::Purpose::deploy)
       throw core::Refusal("{}: {}", entry.source.name, absent->reason);
-    outline.datasets.push_back(outline_dataset(plan.study, entry, found));
+    outline.datasets.push_back(outline_dataset(entry, found));
     if (auto* loaded = std::get_if<data::Loaded>(&found)) {
       const std::string place = entry.source.file.empty() ? entry.source.name : entry.source.file.string();
       data::stop_at_doubts(loaded->dataset.findings, place);

@@ -84,21 +84,4 @@ Node parse_spec(host::Kind kind, std::string_view spec, const std::string& place
   return core::at(place, [&] { return read_spec(kind, spec, place, registry); });
 }
 
-std::string format_spec(const Entry& entry) {
-  if (entry.method == nullptr) return "none";
-  std::vector<std::string> pairs;
-  for (const WrittenParameter& parameter : entry.parameters) {
-    std::vector<std::string> values;
-    values.reserve(parameter.values.size());
-    for (const Node& value : parameter.values) {
-      const Node bare{Node::Type::typed, "", "", {}, value.shown()};
-      const char* marks = takes_free_text(entry.method, parameter.name) ? "," : ",/";
-      const bool plain = !bare.written.empty() && bare.written.find_first_of(marks) == std::string::npos;
-      values.push_back(plain && bare.json() == value.json() ? bare.written : value.json());
-    }
-    pairs.push_back(parameter.name + '=' + core::join(values, "/"));
-  }
-  return entry.method->name + (pairs.empty() ? "" : ":") + core::join(pairs, ",");
-}
-
 }  // namespace skewbench::study

@@ -9,7 +9,4 @@ namespace skewbench::study {
 // the value, which is then JSON. `place` starts any refusal.
 Node parse_spec(host::Kind kind, std::string_view spec, const std::string& place, const host::Registry& registry);
 
-// A spec that gives the same settings again.
-std::string format_spec(const Entry& entry);
-
 }  // namespace skewbench::study

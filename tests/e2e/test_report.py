@@ -96,8 +96,7 @@ def test_a_part_of_a_study_is_reported_without_a_refit(results, tmp_path):
     whole = grouped(read_csv(results / "summary.csv"), "dataset", "method", "metric")
     assert all(rows == whole[key] for key, rows in part.items() if key[2] == "auc")
     assert set(grouped(read_csv(tmp_path / "scores.csv"), "dataset", "method")) == {key[:2] for key in part}
-    best = re.search(r"To train (\S+) on", done.stdout)[1]
-    assert ("--sampler smote" in done.stdout.split("To train")[1]) == (best == "smote+svm")
+    assert re.search(r"To train \S+ on all rows of set4.*\s+.* --dataset set4 --method '?\S+", done.stdout)
 
     assert 'Did you mean "smote+svm"?' in skewbench("report", folder, "--methods", "smot+svm", status=2).stderr
     assert 'no data set matches "sets"' in skewbench("report", folder, "--datasets", "sets", status=2).stderr

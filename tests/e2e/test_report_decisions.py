@@ -1,5 +1,6 @@
 """What a report says of probabilities, of a holdout and of time blocks."""
 import re
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from scipy import optimize, special, stats
 from sklearn import linear_model, metrics
 
-from support import read_csv, skewbench
+from support import read_csv, skewbench, write_blobs
 
 
 @pytest.fixture(autouse=True)
@@ -83,3 +84,54 @@ def test_time_blocks_are_not_called_folds():
     said = run("--time", "day", "--drop", "part", "--classifier", "logistic")
     assert "over time blocks" in said and "not independent draws" in said
     assert '6 blocks of rows in the order of "day"' in Path("out/tables.md").read_text()
+
+
+def flagged_by_suggestions(said):
+    """The share of the rows that the model of each suggested command flags."""
+    shares = []
+    for command in re.findall(r"skewbench (fit \S+ --method .*)", said):
+        skewbench(*shlex.split(command))
+        skewbench("predict", "rows.model", "rows.csv", "-o", "calls.csv")
+        shares.append(np.mean([row["predicted"] == "1" for row in read_csv("calls.csv")]))
+    assert shares
+    return shares
+
+
+def test_a_suggested_command_gives_the_model_that_was_measured_within_its_budget():
+    flags = ["run", "rows.csv", "--drop", "part", "--drop", "day", "--sampler", "none", "--sampler", "smote",
+             "--classifier", "logistic", "--repeats", 1]
+    skewbench(*flags, "--metrics", "f1", "-o", "f1")
+    for said in (skewbench(*flags, "--metrics", "precision@5%", "-o", "top"),
+                 skewbench("report", "f1", "--metrics", "precision@30", "-o", "elsewhere")):  # of 600 test rows
+        assert all(abs(share - 0.05) < 0.01 for share in flagged_by_suggestions(said.stdout))
+
+    # At its own threshold this one flags next to nothing, and so must its model.
+    said = skewbench("report", "f1", "--methods", "logistic").stdout
+    folds = read_csv("f1/folds.csv")
+    measured = sum(int(row["tp"]) + int(row["fp"]) for row in folds) / 3000
+    assert flagged_by_suggestions(said) == pytest.approx([measured], abs=0.003)
+
+
+def test_on_noise_no_model_is_suggested_or_fitted():
+    write_blobs("noise.csv", 40, 260, distance=0)
+    said = skewbench("run", "noise.csv", "--classifier", "logistic", "--classifier", "knn", "-o", "out").stdout
+    assert "Nothing beats chance" in said and "skewbench fit" not in said
+    skewbench("fit", "out", "-o", "model", status=2)
+
+
+def test_entries_of_one_file_or_one_source_count_once():
+    for number in range(3):
+        write_blobs(f"{number}.csv", seed=number)
+    Path("study.toml").write_text("""
+        data = [{ file = "0.csv" }, { file = "./0.csv", name = "fewer", drop = "x1" }, "glass",
+                { file = "1.csv", source = "glass" }, { file = "2.csv" }]
+        classifiers = { logistic = {}, knn = {} }
+        split = { folds = 2, repeats = 1 }""")
+
+    def counted(*command):
+        skewbench(*command)
+        return sum(float(row["statistic"]) for row in read_csv("out/tests.csv")
+                   if row["metric"] == "auc" and row["test"] in ("wins", "ties", "losses"))
+
+    assert counted("run", "study.toml", "-o", "out") == 3
+    assert counted("report", "out", "--by-dataset") == 5

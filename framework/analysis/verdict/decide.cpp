@@ -37,6 +37,14 @@ std::vector<Suggestion> suggest_models(const Analysis& study, std::size_t best) 
   return all;
 }
 
+// That of the verdict, or else of the tuning, or else the first that is reported.
+std::optional<stats::Metric> find_budget(const Analysis& study) {
+  std::vector<stats::Metric> all{study.metrics[study.lead], study.tuning_metric()};
+  all.insert(all.end(), study.metrics.begin(), study.metrics.end());
+  std::erase_if(all, [](stats::Metric metric) { return stats::budget(metric) == stats::Budget::none; });
+  return all.empty() ? std::nullopt : std::optional(all[0]);
+}
+
 std::vector<Warning> find_warnings(const Analysis& study) {
   std::vector<Warning> all;
   for (const std::size_t dataset : study.datasets())
@@ -76,7 +84,13 @@ Verdict decide(const Analysis& study) {
   verdict.resampling = judge_resampling(study);
   verdict.ensemble = judge_ensembles(study);
   verdict.inflation = find_inflation(study);
-  verdict.suggestions = suggest_models(study, *verdict.best);
+  verdict.budget = find_budget(study);
+  const bool judged_at_threshold = !verdict.budget && stats::input(verdict.metric) == stats::Input::counts;
+  for (Suggestion suggestion : suggest_models(study, *verdict.best)) {
+    const core::Part& classifier = study.method_info(suggestion.method).classifier;
+    suggestion.fixed_threshold = judged_at_threshold && correction(classifier).threshold == Correction::Threshold::none;
+    if (classifier.saves) verdict.suggestions.push_back(suggestion);
+  }
   return verdict;
 }
 

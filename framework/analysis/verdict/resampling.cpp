@@ -26,9 +26,8 @@ Answer weigh(const Analysis& study, const Gains& gains, const Pair& pair) {
 bool is_fair_baseline(const Analysis& study, std::size_t method) {
   const stats::Metric lead = study.metrics[study.lead];
   if (stats::input(lead) == stats::Input::ranking || stats::input(lead) == stats::Input::probabilities) return true;
-  const stats::Metric tuned_for = stats::find_metric(study.outline.tune_metric).value_or(stats::Metric::gmean);
   return correction(study.method_info(method).classifier).threshold == Correction::Threshold::tuned &&
-         stats::threshold_metric(tuned_for) == lead;
+         stats::threshold_metric(study.tuning_metric()) == lead;
 }
 
 }  // namespace

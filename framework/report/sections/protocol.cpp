@@ -59,7 +59,7 @@ std::string tuning(const Analysis& study) {
   std::vector<std::string> places;
   for (const std::size_t dataset : study.present()) add_once(places, tuning_place(study, dataset));
   const std::string place = core::join(places, " or ");
-  const stats::Metric metric = stats::find_metric(outline.tune_metric).value_or(stats::Metric::gmean);
+  const stats::Metric metric = study.tuning_metric();
   std::vector<std::string> sentences;
   if (outline.tune_on_test)
     sentences.push_back(fmt::format(

@@ -86,6 +86,23 @@ std::vector<Sentence> opening(const Analysis& study, const Verdict& verdict) {
   return {{prose({best_sentence(study, *verdict.best), rivals_sentences(study, verdict)})}};
 }
 
+std::string fit_command(const Analysis& study, const Verdict& verdict, const Suggestion& suggestion,
+                        const ResultFolder& results) {
+  const auto flag = [](const char* name, const std::string& value) {
+    return fmt::format("--{}{}{}", name, value.starts_with('-') ? '=' : ' ', core::shell_word(value));
+  };
+  const auto path = [](const std::string& file) {
+    return core::shell_word(only_if(file.starts_with('-'), "./") + file);
+  };
+  const std::string& dataset = study.dataset_info(suggestion.dataset).name;
+  const bool new_budget = verdict.budget == verdict.metric && verdict.metric != study.tuning_metric();
+  return prose({"skewbench fit", path(results.path), only_if(results.datasets > 1, flag("dataset", dataset)),
+                flag("method", study.method_name(suggestion.method)),
+                only_if(suggestion.fixed_threshold, "--threshold 0"),
+                only_if(new_budget, flag("tune-metric", stats::name(verdict.metric))), "-o",
+                path(dataset.substr(dataset.rfind('/') + 1) + ".model")});
+}
+
 }  // namespace
 
 std::string lead_phrase(const Analysis& study) {
@@ -122,18 +139,17 @@ Document verdict_section(const Analysis& study, const Verdict& verdict) {
   return document;
 }
 
-Document next_step(const Analysis& study, const Verdict& verdict) {
+Document next_step(const Analysis& study, const Verdict& verdict, const ResultFolder& results) {
   Document document;
-  for (const auto& [dataset, method, simpler] : verdict.suggestions) {
-    const core::DatasetInfo& info = study.dataset_info(dataset);
-    if (method >= info.fit_commands.size() || info.fit_commands[method].empty()) continue;
-    const std::string& name = study.method_name(method);
-    const std::string words = simpler
-                                  ? fmt::format("Or {}, which does about as well without resampling:", name)
-                                  : fmt::format("To train {} on all rows of {}{}{}:", name, info.name,
-                                                only_if(!info.holdout.empty(), " but the holdout"),
-                                                only_if(study.outline.datasets.size() > 1, ", where it is the best"));
-    append(document, {Paragraph{words}, CodeBlock{info.fit_commands[method]}});
+  for (const Suggestion& suggestion : verdict.suggestions) {
+    const core::DatasetInfo& info = study.dataset_info(suggestion.dataset);
+    const std::string& name = study.method_name(suggestion.method);
+    std::string words = fmt::format("To train {} on all rows of {}{}{}", name, info.name,
+                                    only_if(!info.holdout.empty(), " but the holdout"),
+                                    only_if(study.outline.datasets.size() > 1, ", where it is the best"));
+    if (verdict.budget) words += ", with its threshold set for " + stats::name(*verdict.budget);
+    if (suggestion.simpler) words = fmt::format("Or {}, which does about as well without resampling", name);
+    append(document, {Paragraph{words + ':'}, CodeBlock{fit_command(study, verdict, suggestion, results)}});
   }
   return document;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/phrases.hpp"
+#include "report/report.hpp"
 
 namespace skewbench::report {
 
@@ -19,8 +20,8 @@ std::vector<std::string> warning_lines(const Analysis& study, const Verdict& ver
 // Both, for a terminal or a page.
 Document verdict_section(const Analysis& study, const Verdict& verdict);
 
-// The commands that train the suggested models.
-Document next_step(const Analysis& study, const Verdict& verdict);
+// The commands that train the suggested models from the results in this folder.
+Document next_step(const Analysis& study, const Verdict& verdict, const ResultFolder& results);
 
 // ---- The parts of the above
 

@@ -65,7 +65,6 @@ TEST_CASE("settings count with the first-written parameter slowest, and run with
   for (const pipeline::Recipe& recipe : svm.settings) weights.push_back(recipe.weight.value());
   CHECK(weights == std::vector<double>{2, 2, 2, 3, 3, 3});
   CHECK(svm.order == std::vector<std::uint32_t>{0, 3, 1, 4, 2, 5});
-  CHECK(study::format_spec(svm) == "svm:weight=2/3,C=5,gamma=7/8/9");
 }
 
 TEST_CASE("a spec keeps a path's slashes and a JSON value's commas, and tells 1 from 1.0") {
