@@ -46,14 +46,18 @@ Pool make_pool(const Measurements& study, const Indices& methods) {
   pool.datasets = where_all_complete(study, pool.methods);
   pool.sources = study.by_source(pool.datasets).size();
   pool.methods_left_out = where(methods, [&](std::size_t method) { return !contains(pool.methods, method); });
-  pool.datasets_left_out = where(study.present(), [&](auto dataset) { return !contains(pool.datasets, dataset); });
+  pool.datasets_left_out = where(study.present(), [&](auto dataset) {
+    return !contains(pool.datasets, dataset) && !study.sat_out(dataset, methods[0]);
+  });
   return pool;
 }
 
 Ranking rank(const Measurements& study, std::size_t metric, const Indices& candidates) {
   Ranking ranking;
   ranking.metric = metric;
-  ranking.pool = make_pool(study, candidates);
+  // A method that sits out the large data sets would take those away from the others.
+  const Indices everywhere = where(candidates, [&](std::size_t method) { return !study.sits_out(method); });
+  ranking.pool = make_pool(study, everywhere.empty() ? candidates : everywhere);
   const auto& methods = ranking.pool.methods;
   const auto& datasets = ranking.pool.datasets;
   if (datasets.empty()) return ranking;

@@ -90,6 +90,7 @@ void read_cells(const store::Results& results, const VisitCells& visit) {
   for (const std::size_t dataset : up_to(results.outline().datasets.size())) {
     const std::vector<core::Split> splits = results.splits(dataset);
     for (const std::size_t method : up_to(splits.empty() ? 0 : results.outline().methods.size())) {
+      if (contains(results.outline().datasets[dataset].sat_out, results.outline().methods[method].name)) continue;
       MethodCells given{dataset, method, splits, results.cells(dataset, method)};
       for (std::size_t i = 0; i < splits.size(); ++i) {
         core::Cell& cell = given.cells[i];

@@ -105,6 +105,12 @@ struct Measurements {
   bool held_out(std::size_t set) const { return dataset_info(set).protocol.kind == core::Protocol::Scheme::holdout; }
   bool reports(stats::Input input) const { return std::ranges::count(metrics, input, stats::input) > 0; }
   stats::Metric tuning_metric() const { return stats::find_metric(outline.tune_metric).value_or(stats::Metric::gmean); }
+  bool sat_out(std::size_t set, std::size_t method) const {
+    return contains(dataset_info(set).sat_out, method_name(method));
+  }
+  bool sits_out(std::size_t method) const {
+    return std::ranges::any_of(datasets(), [&](std::size_t dataset) { return sat_out(dataset, method); });
+  }
   Indices present() const;
   std::vector<Indices> by_source(const Indices& sets) const;
   Indices complete_on(std::size_t dataset) const;

@@ -43,6 +43,7 @@ struct Caution {
     at_chance,  // on these data sets, though not on all
     shared_sources,
     control_absent,
+    sat_out,
     incomplete,  // left out of the pool
     data_absent
   };

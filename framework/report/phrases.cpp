@@ -173,6 +173,7 @@ std::string too_few(const Ranking& ranking) {
 TableCell absence(const Analysis& study, std::size_t dataset, std::size_t method) {
   const State state = study.dataset_info(dataset).state;
   if (state == State::not_public) return {"no public copy", Tone::absent};
+  if (study.sat_out(dataset, method)) return {"too many rows", Tone::absent};
   if (state == State::missing) return {"data missing", Tone::failure};
   const Outcome& outcome = study.outcomes[dataset][method];
   const auto counts = mapped(

@@ -64,6 +64,9 @@ std::vector<Caution> find_cautions(const Analysis& study, bool has_best) {
         {Kind::at_chance, {}, where(pool.datasets, [&](auto one) { return !test_chance(study, {one}).beaten(); })});
   if (pool.sources < pool.datasets.size()) all.push_back({Kind::shared_sources});
   if (!study.outline.control.empty() && study.leading().controls.empty()) all.push_back({Kind::control_absent});
+  const Indices sitters = where(study.methods(), [&](std::size_t method) { return study.sits_out(method); });
+  if (!sitters.empty())
+    all.push_back({Kind::sat_out, sitters, datasets_that([](auto& set) { return !set.sat_out.empty(); })});
   add_if_any({Kind::incomplete, pool.methods_left_out, pool.datasets_left_out});
   add_if_any(
       {Kind::data_absent, {}, datasets_that([](auto& set) { return set.state != core::DatasetInfo::State::present; })});

@@ -59,6 +59,9 @@ Sentence caution_sentence(const Analysis& study, const Caution& caution) {
           "To count each data set, as many papers do, run skewbench report with --by-dataset.");
     case control_absent:
       return say("The control, {control}, has no complete results here, or no rival.");
+    case sat_out:
+      return say("There are too many rows in {sets} for {methods}, so they ran on the other data sets alone.",
+                 "To rank them among all methods, run skewbench report with --datasets for those sets.");
     case incomplete:
       return {exclusions(study, study.pool())};
     case data_absent:

@@ -94,6 +94,25 @@ TEST_CASE("a data set at chance among others is named, and gets no model") {
   CHECK(analysis::mapped(verdict.suggestions, &analysis::Suggestion::dataset) == Indices{1});
 }
 
+TEST_CASE("a method that sits out a large data set has not failed, and costs the others no data set") {
+  MadeUp results = finding(3, baselines(), {5, 10, 12, 18});
+  results.study.datasets[2].sat_out = {"d"};
+  results.cell = [whole = results.cell](const Place& at) {
+    return at.dataset == 2 && at.method == 3 ? core::Cell() : whole(at);
+  };
+  const Decided verdict(results);
+  CHECK(verdict.study->pool().datasets == Indices{0, 1, 2});
+  CHECK(verdict.best == 2);
+  CHECK(analysis::mapped(verdict.suggestions, &analysis::Suggestion::method) == Indices{3, 3, 2});
+  CHECK(verdict.caution(Limit::sat_out)->methods == Indices{3});
+  CHECK_FALSE(verdict.caution(Limit::incomplete));
+  CHECK(Written(results).summary.complete);
+
+  const analysis::Selection alone(results, {.methods = {"d"}});
+  CHECK(analysis::Analysis(alone).pool().datasets == Indices{0, 1});
+  CHECK(analysis::Analysis(alone).pool().datasets_left_out.empty());
+}
+
 TEST_CASE("data sets of one source count once") {
   // b wins on eight cuts of one table, and a on each of six other tables.
   MadeUp results(14, {method("a"), method("b")});
