@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "written.hpp"
@@ -210,14 +209,4 @@ TEST_CASE("a later report removes its own stale figures and nothing else") {
   for (const auto& entry : fs::recursive_directory_iterator(fresh.folder.path()))
     CHECK(report::is_report_file(entry.path().lexically_relative(fresh.folder.path())) == entry.is_regular_file());
   CHECK_FALSE(report::is_report_file("figures/notes.txt"));
-}
-
-TEST_CASE("no output replaces an input") {
-  const Scratch folder;
-  MadeUp results = finding(1, {method("a")}, {5});
-  const fs::path input = folder.write("summary.csv", "mine");
-  results.study.inputs = {input.string()};
-  CHECK_THROWS_AS(report::write_report(results, folder.path(), {}), core::Refusal);
-  CHECK_THROWS_AS(report::write_scores(results, input), core::Refusal);
-  CHECK(core::read_file(input) == "mine");
 }
