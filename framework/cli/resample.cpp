@@ -9,8 +9,8 @@ namespace {
 
 std::string summary(const study::Plan& plan, const jobs::Resampled& resampled) {
   const core::FitCost& cost = resampled.account.cost;
-  std::string text = fmt::format("Kept {} and added {}",
-                                 core::counted(plan.datasets[0].rows() - cost.rows_removed, "row"), cost.rows_added);
+  std::string text = fmt::format(
+      "Kept {} and added {}", core::counted(plan.split({0, 0}).train_rows - cost.rows_removed, "row"), cost.rows_added);
   for (const core::Fact& fact : resampled.account.facts) text += fmt::format("; {} = {:g}", fact.name, fact.value);
   return text + '.';
 }

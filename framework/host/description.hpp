@@ -43,6 +43,7 @@ struct Description {
   bool log_odds = false;
   bool resamples = false;
   bool threads = false;
+  bool raw_columns = false;  // for some of its settings
   std::vector<std::string> outputs;
   std::string library;  // the path of its file
 
@@ -54,7 +55,7 @@ struct Description {
 
   void fields(auto& visit) {
     visit(kind, name, summary, citation, parameters, takes_weights, takes_undeclared, saves, updates, log_odds,
-          resamples, threads, outputs, library);
+          resamples, threads, raw_columns, outputs, library);
   }
 };
 

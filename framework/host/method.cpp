@@ -55,7 +55,7 @@ class Call {
   }
 
   void finish(int status, Remarks* remarks = nullptr) {
-    if (callback_failed_) fail("out of memory");
+    if (callback_failed_) fail(SB_OUT_OF_MEMORY);
     if (status != 0) fail(error_.empty() ? "failed, and gave no cause" : error_);
     if (remarks == nullptr) return;
     std::ranges::move(remarks_.notices, std::back_inserter(remarks->notices));
@@ -63,7 +63,9 @@ class Call {
   }
 
   [[noreturn]] void fail(std::string_view cause) const {
-    throw MethodError(fmt::format("{}: {}", method_.name, cause));
+    const std::string message = fmt::format("{}: {}", method_.name, cause);
+    if (cause == SB_OUT_OF_MEMORY) throw OutOfMemory(message);
+    throw MethodError(message);
   }
 
   std::string written;
@@ -195,6 +197,15 @@ Session::Session(const sb_method& method, const core::Samples& train, std::span<
     call.finish(columns->describe(session, categories.data(), categories.size(), call.host()));
 }
 
+Session::Session(const sb_method& method, const core::Samples& train, const RawTable& table)
+    : Session(method, train, std::span<const std::int32_t>()) {
+  const double* times = table.times.empty() ? nullptr : table.times.data();
+  table_ = std::make_unique<sb_raw_table>(
+      sb_raw_table{table.columns.data(), table.groups.data(), table.added.data(), times});
+  Call call(method);
+  call.finish(required<sb_raw_columns>(method, SB_RAW_COLUMNS).describe(session_.get(), table_.get(), call.host()));
+}
+
 SamplerOutput Session::resample(const Settings& settings, std::uint64_t seed, Remarks& remarks) {
   Call call(*method_);
   call.finish(method_->resample(session_.get(), &train_, call.settings(settings, seed), call.host()), &remarks);
@@ -232,6 +243,15 @@ std::string Method::prepare(const Settings& settings, bool weighted) const {
   Call call(*method_);
   call.finish(functions->prepare(call.settings(settings, 0), weighted ? 1 : 0, call.host()));
   return core::printable(call.written);
+}
+
+bool Method::takes_raw_rows(const Settings& settings) const {
+  const auto* raw = extension<sb_raw_columns>(*method_, SB_RAW_COLUMNS);
+  if (raw == nullptr) return false;
+  Call call(*method_);
+  int answer = 0;
+  call.finish(raw->wanted(call.settings(settings, 0), call.host(), &answer));
+  return answer != 0;
 }
 
 Model Method::load(std::string_view saved) const {

@@ -24,6 +24,11 @@ class MethodError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+class OutOfMemory : public MethodError {
+ public:
+  using MethodError::MethodError;
+};
+
 // How many threads methods may use in calls from this thread from now on. It is 1 at first.
 void allow_threads(std::size_t count);
 
@@ -41,6 +46,14 @@ struct SamplerOutput {
   core::Samples added;
 
   bool operator==(const SamplerOutput&) const = default;
+};
+
+// What raw-columns/1 tells beside the rows.
+struct RawTable {
+  std::vector<sb_raw_column> columns;
+  core::Rows groups;
+  std::vector<std::uint8_t> added;
+  std::vector<double> times;  // empty where rows have none
 };
 
 class Model {
@@ -67,6 +80,9 @@ class Session {
   // `categories` is as columns/1 has it, or empty where every column is a number.
   Session(const sb_method& method, const core::Samples& train, std::span<const std::int32_t> categories);
 
+  // Of raw rows. `table` must outlive the session too.
+  Session(const sb_method& method, const core::Samples& train, const RawTable& table);
+
   SamplerOutput resample(const Settings& settings, std::uint64_t seed, Remarks& remarks);
 
   // `weights` has one number a row, or is empty for all 1.
@@ -75,6 +91,7 @@ class Session {
  private:
   const sb_method* method_;
   sb_data train_;
+  std::unique_ptr<sb_raw_table> table_;
   std::unique_ptr<void, std::function<void(void*)>> session_;
 };
 
@@ -87,6 +104,10 @@ class Method {
 
   // Start-up for one setting. Returns the method's fingerprint of what it loads, which is often empty.
   std::string prepare(const Settings& settings, bool weighted) const;
+
+  // Whether this setting is to be fitted in a session of raw rows.
+  bool takes_raw_rows(const Settings& settings) const;
+  Session open_raw(const core::Samples& train, const RawTable& table) const { return {*method_, train, table}; }
 
   Session open(const core::Samples& train, std::span<const std::int32_t> categories = {}) const {
     return {*method_, train, categories};

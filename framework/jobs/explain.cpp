@@ -37,14 +37,17 @@ Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, i
   const auto auc = [&] { return stats::measure(stats::Metric::auc, live.score(rows.x), rows.y, 0); };
   result.auc = auc();
 
-  std::size_t first = 0;  // a category's indicators move together
+  const std::vector<std::size_t> sources = live.saved.preparation.sources();
   for (std::size_t k = 0; k < live.saved.spec.features.size(); ++k) {
-    const std::size_t width = live.saved.preparation.features[k].width();
-    core::Matrix original(rows.x.rows, width);
+    std::vector<std::size_t> columns;  // a feature's columns move together
+    for (std::size_t column = 0; column < sources.size(); ++column)
+      if (sources[column] == k) columns.push_back(column);
+    core::Matrix original(rows.x.rows, columns.size());
     for (std::size_t i = 0; i < original.rows; ++i)
-      std::ranges::copy(rows.x.row(i).subspan(first, width), original.row(i).begin());
+      for (std::size_t j = 0; j < columns.size(); ++j) original.row(i)[j] = rows.x.row(i)[columns[j]];
     const auto arrange = [&](const core::Rows& order) {
-      for (std::size_t i = 0; i < original.rows; ++i) std::ranges::copy(original.row(order[i]), &rows.x.row(i)[first]);
+      for (std::size_t i = 0; i < original.rows; ++i)
+        for (std::size_t j = 0; j < columns.size(); ++j) rows.x.row(i)[columns[j]] = original.row(order[i])[j];
     };
     core::Rows order(original.rows);
     std::iota(order.begin(), order.end(), 0);
@@ -59,7 +62,6 @@ Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, i
     arrange(order);
     result.importances.push_back(
         {live.saved.spec.features[k].name, stats::mean(falls), stats::standard_deviation(falls)});
-    first += width;
   }
   std::ranges::stable_sort(result.importances, std::greater(), &Importance::mean);
   add_warnings(live.saved, result);

@@ -1,5 +1,7 @@
 #include "jobs/resample.hpp"
 
+#include <cmath>
+
 #include "core/bytes.hpp"
 #include "core/install.hpp"
 #include "report/resample_plot.hpp"
@@ -7,30 +9,62 @@
 
 namespace skewbench::jobs {
 
+namespace {
+
+// Counts, codes and 0/1 flags.
+void keep_whole_numbers(const core::Dataset& dataset, const core::Rows& train, core::Matrix& added) {
+  std::vector<double> lowest(added.columns, HUGE_VAL);
+  std::vector<double> highest(added.columns, -HUGE_VAL);
+  std::vector<bool> whole(added.columns, true);
+  for (const std::uint32_t row : train) {
+    for (std::size_t k = 0; k < added.columns; ++k) {
+      const double value = dataset.row(row)[k];
+      if (std::isnan(value)) continue;
+      lowest[k] = std::min(lowest[k], value);
+      highest[k] = std::max(highest[k], value);
+      if (value != std::trunc(value)) whole[k] = false;
+    }
+  }
+  for (std::size_t i = 0; i < added.rows; ++i) {
+    for (std::size_t k = 0; k < added.columns; ++k) {
+      double& value = added.row(i)[k];
+      if (!whole[k] || std::isnan(value) || lowest[k] > highest[k]) continue;
+      value = std::clamp(std::rint(value), lowest[k], highest[k]) + 0.0;  // the sum turns -0 into 0
+    }
+  }
+}
+
+Resampled resample_here(const study::Plan& plan, process::Activity& activity) {
+  const core::Dataset& dataset = plan.datasets.front();
+  const core::Rows train = plan.partition({0, 0}).train;
+  pipeline::Pipeline pipeline(dataset, train, {}, {plan.study.scale, plan.code, plan.seeds({}).outer_fit()},
+                              [&](auto stage) { run::announce(activity, stage); });
+  Resampled result;
+  result.account = pipeline.run(plan.pairing(0).recipe(0), pipeline::Stage::resample).account;
+  core::Matrix& added = result.added.x = core::Matrix(0, dataset.columns.size());
+  pipeline.visit_source_rows([&](const pipeline::Pipeline::SourceRow& row) {
+    if (!row.synthetic) return result.kept.push_back(row.parent);
+    added.values.insert(added.values.end(), row.values.begin(), row.values.end());
+    result.added.y.push_back(dataset.labels[row.parent]);
+    ++added.rows;
+  });
+  keep_whole_numbers(dataset, train, added);
+  return result;
+}
+
+}  // namespace
+
 study::Plan plan_resample(study::Study study, const study::Tell& tell) {
   const study::Entry& sampler = study.grid.samplers.front();
   if (sampler.settings.size() > 1)
     throw core::Refusal("{}: a list is for tuning, which needs a classifier. Give each parameter one value.",
                         sampler.place);
-  if (!study.data.front().source.options.holdout.empty())
-    throw core::Refusal("--holdout: resample tests nothing, and writes every row. Give it the training rows alone.");
   return study::make_plan(std::move(study), study::Plan::Purpose::deploy, tell);
 }
 
 Resampled resample(const study::Plan& plan) {
-  const core::Dataset& dataset = plan.datasets.front();
   const auto serve = [&](std::string_view /*request*/, process::Activity& activity) {
-    pipeline::Pipeline pipeline(dataset, dataset.all_rows(), {},
-                                {plan.study.scale, plan.code, plan.seeds({}).outer_fit()},
-                                [&](auto stage) { run::announce(activity, stage); });
-    const std::vector<pipeline::SamplerStep> steps = plan.pairing(0).recipe(0).samplers;
-    const auto& [rows, all_sources, account, seconds] = pipeline.resample(steps).after(steps.size());
-    core::Rows sources = all_sources;
-    core::Rows added;
-    for (std::uint32_t row = 0; row < sources.size(); ++row)
-      if (sources[row] == pipeline::Resampled::new_row) added.push_back(row);
-    std::erase(sources, pipeline::Resampled::new_row);
-    return core::pack(pipeline.preparation(), sources, rows.select(added), account);
+    return core::pack(resample_here(plan, activity));
   };
   process::Supervisor supervisor(serve, plan.study.limits);
   supervisor.lend(core::usable_cores());
@@ -38,16 +72,26 @@ Resampled resample(const study::Plan& plan) {
   const process::Reply reply = supervisor.await();
   if (reply.status != core::Status::ok)
     throw std::runtime_error(fmt::format("No rows are written: {}: {}", core::name(reply.status), reply.reason()));
-  Resampled result;
-  core::Unpacker(reply.text)(result.preparation, result.sample.kept, result.sample.added, result.account);
-  return result;
+  return core::unpack<Resampled>(reply.text);
 }
 
 std::string plot_rows(const study::Plan& plan, const Resampled& resampled) {
   const core::Dataset& dataset = plan.datasets.front();
-  return report::plot({dataset, plan.pairing(0).sampler.name, resampled.preparation.encode(dataset, dataset.all_rows()),
-                       resampled.sample.kept, resampled.sample.added,
-                       [&](std::span<const double> row) { return resampled.preparation.decode(row); }});
+  const core::Rows train = plan.partition({0, 0}).train;
+  pipeline::Preparation preparation = pipeline::learn_preparation(dataset, train, plan.study.scale);
+  for (pipeline::Feature& feature : preparation.features) feature.shows_gaps = false;
+  core::Samples added{core::Matrix(resampled.added.x.rows, preparation.width()), resampled.added.y};
+  for (std::size_t i = 0; i < added.x.rows; ++i) preparation.encode(resampled.added.x.row(i), added.x.row(i));
+  core::Rows kept = resampled.kept;
+  for (std::uint32_t& row : kept) row = std::ranges::lower_bound(train, row) - train.begin();
+  const auto unscale = [&](std::span<const double> row) {
+    std::vector<double> values;
+    for (const pipeline::Feature& feature : preparation.features)
+      values.push_back(feature.offset + feature.spread * row[values.size()]);
+    return values;
+  };
+  return report::plot(
+      {dataset, plan.pairing(0).sampler.name, preparation.encode(dataset, train), kept, added, unscale});
 }
 
 }  // namespace skewbench::jobs

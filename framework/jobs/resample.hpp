@@ -1,4 +1,4 @@
-// Resampling all the rows of one data set, for use elsewhere.
+// Resampling the training rows of one data set, for use elsewhere.
 #pragma once
 
 #include "pipeline/pipeline.hpp"
@@ -9,15 +9,18 @@ namespace skewbench::jobs {
 using Write = std::function<void(std::string_view)>;
 
 struct Resampled {
-  pipeline::Preparation preparation;
-  host::SamplerOutput sample;  // its added rows are encoded
+  core::Rows kept;      // of the data set; a row may come several times
+  core::Samples added;  // in the file's units, with gaps
   pipeline::Account account;
+
+  void fields(auto& visit) { visit(kept, added, account); }
 };
 
 // Reads the data. Refuses a list in the sampler's spec.
 study::Plan plan_resample(study::Study study, const study::Tell& tell);
 
-// Throws std::runtime_error if a sampler fails. The rows are those that `fit` trains on with the same seed.
+// Throws std::runtime_error if a sampler fails. The rows are those that `fit` trains on with the same seed, except that
+// a column of whole numbers stays whole and within its range.
 Resampled resample(const study::Plan& plan);
 
 // As CSV with the file's own columns: the kept rows in the file's order, then repeats of them, then the new rows.

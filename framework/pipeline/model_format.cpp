@@ -19,9 +19,9 @@ SKEWBENCH_RECORD(TableSpec, features, label, layout, missing)
 
 namespace skewbench::pipeline {
 
-SKEWBENCH_RECORD(Feature, fill, offset, spread, lowest, highest, levels)
+SKEWBENCH_RECORD(Feature, fill, offset, spread, lowest, highest, levels, shows_gaps)
 SKEWBENCH_RECORD(TargetEncoding, codes)
-SKEWBENCH_RECORD(Preparation, features, encodings)
+SKEWBENCH_RECORD(Preparation, features, encodings, raw)
 SKEWBENCH_RECORD(SavedModel, written_by, classifier, sampler, parameters, rows, positives, spec, preparation, threshold,
                  calibrator, shifted)
 

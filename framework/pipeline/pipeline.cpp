@@ -32,6 +32,10 @@ std::vector<double> row_weights(const core::Labels& labels, std::optional<double
   return weights;
 }
 
+double seconds_since(process::Clock::time_point began) {
+  return process::Seconds(process::Clock::now() - began).count();
+}
+
 void add_new(std::vector<std::string>& texts, const std::vector<std::string>& more) {
   for (const std::string& text : more)
     if (std::ranges::count(texts, text) == 0) texts.push_back(text);
@@ -62,13 +66,13 @@ void Fitted::add_bag(Fitted bag, std::uint32_t count) {
   add_new(account.skips, bag.account.skips);
 }
 
-Pipeline::Pipeline(const core::Dataset& dataset, const core::Rows& train, const core::Rows& test, const Setup& setup,
-                   Watch watch)
-    : caller_{setup.code, std::move(watch)},
+Pipeline::Pipeline(const core::Dataset& dataset, core::Rows train, core::Rows test, const Setup& setup, Watch watch)
+    : dataset_(dataset),
+      train_(std::move(train)),
+      test_(std::move(test)),
+      scale_(setup.scale),
       seed_(setup.seed),
-      preparation_(learn_preparation(dataset, train, setup.scale)),
-      test_(preparation_.encode(dataset, test).x),
-      as_given_(preparation_.encode_training(dataset, train), preparation_, caller_, seed_) {}
+      caller_{setup.code, std::move(watch)} {}
 
 std::uint64_t Pipeline::seed_of(std::uint32_t bag) const {
   return bag == 0 ? seed_ : core::derive_seed(seed_, {path_of_bags, bag});
@@ -78,30 +82,108 @@ void Pipeline::serve(std::uint32_t client) {
   if (std::exchange(client_, client) != client) session_.reset();
 }
 
-SamplerChain& Pipeline::chain_of(std::uint32_t bag) {
-  if (bag != bag_) {
-    session_.reset();
-    bagged_.reset();
-    bag_ = bag;
+// The present bag, as places among the training rows.
+core::Rows Pipeline::draw_bag() const {
+  core::Rows places(train_.size());
+  std::iota(places.begin(), places.end(), 0);
+  if (bag_ == 0) return places;
+  core::Labels labels(train_.size());
+  std::ranges::transform(train_, labels.begin(), [&](std::uint32_t row) { return dataset_.labels[row]; });
+  return bootstrap(labels, seed_of(bag_));
+}
+
+// Lets go of what was made for another path.
+void Pipeline::follow(std::span<const SamplerStep> steps, std::uint32_t bag) {
+  if (bag == bag_ && std::ranges::equal(steps, steps_)) return;
+  session_.reset();
+  raw_rows_.reset();
+  if (bag != bag_) bagged_.reset();
+  if (as_given_ && (bag > 0 || steps.empty())) as_given_->resample({}, client_);
+  bag_ = bag;
+  steps_.assign(steps.begin(), steps.end());
+}
+
+SamplerChain& Pipeline::chain() {
+  if (!as_given_) {
+    const auto began = process::Clock::now();
+    const Preparation& learnt = plain_.emplace(View{learn_preparation(dataset_, train_, scale_), {}}).preparation;
+    plain_->test = learnt.encode(dataset_, test_).x;
+    as_given_.emplace(learnt.encode_training(dataset_, train_), learnt, caller_, seed_);
+    plain_->seconds = seconds_since(began);
   }
-  if (bag == 0) return as_given_;
-  if (!bagged_) {
-    const core::Samples& rows = as_given_.resample({}, client_).rows;
-    bagged_.emplace(rows.select(bootstrap(rows.y, seed_of(bag))), preparation_, caller_, seed_of(bag));
-  }
+  if (bag_ == 0) return *as_given_;
+  if (!bagged_)
+    bagged_.emplace(as_given_->after(0).rows.select(draw_bag()), plain_->preparation, caller_, seed_of(bag_));
   return *bagged_;
 }
 
 const SamplerChain& Pipeline::resample(std::span<const SamplerStep> steps, std::uint32_t bag) {
-  SamplerChain& chain = chain_of(bag);
-  if (!chain.holds(steps)) session_.reset();
-  chain.resample(steps, client_);
-  return chain;
+  follow(steps, bag);
+  chain().resample(steps, client_);
+  return chain();
 }
 
 void Pipeline::adopt(std::span<const SamplerStep> steps, std::uint32_t bag, std::vector<Resampled> results) {
+  follow({}, bag);
   session_.reset();
-  chain_of(bag).adopt(steps, std::move(results));
+  chain().adopt(steps, std::move(results));
+}
+
+void Pipeline::visit_source_rows(const std::function<void(const SourceRow&)>& visit) {
+  core::Rows given = draw_bag();
+  for (std::uint32_t& row : given) row = train_[row];
+  if (steps_.empty()) {
+    for (const std::uint32_t row : given) visit({dataset_.row(row), row, false});
+    return;
+  }
+  const core::Samples& real = chain().after(0).rows;
+  const Resampled& resampled = chain().after(steps_.size());
+  core::Rows parents = resampled.parents;
+  find_parents(real, resampled.rows, parents);
+  std::vector<double> values(dataset_.columns.size());
+  for (std::size_t i = 0; i < parents.size(); ++i) {
+    const bool synthetic = resampled.sources[i] == new_row;
+    std::ranges::copy(dataset_.row(given[parents[i]]), values.begin());
+    if (synthetic) plain_->preparation.decode(resampled.rows.x.row(i), real.x.row(parents[i]), values);
+    visit({values, given[parents[i]], synthetic});
+  }
+}
+
+void Pipeline::make_raw_rows() {
+  if (!raw_) {
+    const auto began = process::Clock::now();
+    raw_.emplace(View{learn_raw_preparation(dataset_, train_), {}});
+    raw_->test = raw_->preparation.encode(dataset_, test_).x;
+    raw_->seconds = seconds_since(began);
+  }
+  const auto began = process::Clock::now();
+  const Preparation& learnt = raw_->preparation;
+  const std::size_t count = steps_.empty() ? train_.size() : chain().after(steps_.size()).rows.y.size();
+  RawRows made{{core::Matrix(count, learnt.width()), {}}, {}};
+  for (std::size_t j = 0; j < learnt.features.size(); ++j)
+    made.table.columns.push_back({dataset_.columns[j].name.c_str(), learnt.features[j].levels.size()});
+  std::vector<bool> seen(dataset_.rows());
+  visit_source_rows([&](const SourceRow& row) {
+    learnt.encode(row.values, made.rows.x.row(made.rows.y.size()));
+    made.rows.y.push_back(dataset_.labels[row.parent]);
+    made.table.groups.push_back(dataset_.groups.empty() ? row.parent : dataset_.groups[row.parent]);
+    made.table.added.push_back(row.synthetic || seen[row.parent] ? 1 : 0);
+    if (!row.synthetic) seen[row.parent] = true;
+    if (!dataset_.times.empty()) made.table.times.push_back(dataset_.times[row.parent]);
+  });
+  made.seconds = seconds_since(began);
+  raw_rows_ = std::move(made);
+}
+
+std::vector<double> Pipeline::path_seconds() const {
+  std::vector<double> seconds{takes_raw_ && steps_.empty() ? 0 : plain_.value().seconds};
+  for (std::size_t step = 1; step <= steps_.size(); ++step)
+    seconds.push_back((bag_ == 0 ? as_given_ : bagged_).value().after(step).seconds);
+  if (takes_raw_) {
+    seconds.front() += raw_.value().seconds;
+    seconds.back() += raw_rows_.value().seconds;
+  }
+  return seconds;
 }
 
 Fitted Pipeline::run(const Recipe& recipe, Stage last) {
@@ -112,16 +194,22 @@ Fitted Pipeline::run(const Recipe& recipe, Stage last) {
 }
 
 Fitted Pipeline::run_bag(const Recipe& recipe, std::uint32_t bag, Stage last) {
-  if (std::exchange(classifier_, recipe.classifier.method) != recipe.classifier.method) session_.reset();
-  const Resampled& resampled = resample(recipe.samplers, bag).after(recipe.samplers.size());
+  follow(recipe.samplers, bag);
   Fitted fitted;
-  fitted.account = resampled.account;
-  if (last >= Stage::fit) fit(recipe, resampled.rows, last, fitted);
+  if (!steps_.empty()) fitted.account = chain().resample(steps_, client_).account;
+  if (last >= Stage::fit) fit(recipe, last, fitted);
   return fitted;
 }
 
-void Pipeline::fit(const Recipe& recipe, const core::Samples& rows, Stage last, Fitted& fitted) {
+void Pipeline::fit(const Recipe& recipe, Stage last, Fitted& fitted) {
   const host::Method classifier = caller_.start(recipe.classifier);
+  const bool takes_raw = classifier.takes_raw_rows(recipe.classifier.settings);
+  if (classifier_ != recipe.classifier.method || takes_raw_ != takes_raw) session_.reset();
+  classifier_ = recipe.classifier.method;
+  takes_raw_ = takes_raw;
+  if (takes_raw && !raw_rows_) make_raw_rows();
+  const core::Samples& rows = takes_raw ? raw_rows_->rows : chain().resample(steps_, client_).rows;
+  const core::Matrix& test = (takes_raw ? raw_ : plain_)->test;
   const std::vector<double> weights = row_weights(rows.y, recipe.weight);
   const std::uint64_t seed = core::derive_seed(seed_of(bag_), {static_cast<std::uint64_t>(Stage::fit)});
   Account& account = fitted.account;
@@ -131,14 +219,15 @@ void Pipeline::fit(const Recipe& recipe, const core::Samples& rows, Stage last, 
   std::optional<host::Model> model;
   host::Remarks remarks;
   account.cost.fit_seconds = caller_.time(Stage::fit, [&] {
-    if (!session) session = classifier.open(rows, preparation_.categories());
+    if (!session && takes_raw) session = classifier.open_raw(rows, raw_rows_->table);
+    if (!session) session = classifier.open(rows, preparation().categories());
     model = session->fit(recipe.classifier.settings, weights, seed, remarks);
   });
   account.record(classifier.name(), remarks, false);
 
   if (last >= Stage::score) {
     remarks = {};
-    account.cost.score_seconds = caller_.time(Stage::score, [&] { fitted.scores = model->score(test_, &remarks); });
+    account.cost.score_seconds = caller_.time(Stage::score, [&] { fitted.scores = model->score(test, &remarks); });
     fitted.own_threshold = remarks.take("own_threshold").value_or(0);
     add_new(account.notices, remarks.notices);
   }

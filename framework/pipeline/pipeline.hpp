@@ -30,10 +30,14 @@ struct Setup {
 // part of the path in which it differs from the recipe before, and its result is the same as it would be alone.
 class Pipeline {
  public:
-  Pipeline(const core::Dataset& dataset, const core::Rows& train, const core::Rows& test, const Setup& setup,
-           Watch watch);
+  // A row that samplers gave, in the source's units and with its gaps.
+  struct SourceRow {
+    std::span<const double> values;
+    std::uint32_t parent;  // the data set's row that it is, or else was made from
+    bool synthetic;
+  };
 
-  const Preparation& preparation() const { return preparation_; }
+  Pipeline(const core::Dataset& dataset, core::Rows train, core::Rows test, const Setup& setup, Watch watch);
 
   // Takes the recipe through the stages up to `last`.
   Fitted run(const Recipe& recipe, Stage last);
@@ -51,22 +55,54 @@ class Pipeline {
   // on another's.
   void serve(std::uint32_t client);
 
+  // The rows at the end of the present path.
+  void visit_source_rows(const std::function<void(const SourceRow&)>& visit);
+
+  // Of the latest fit: its preparation; and the seconds of that and of each sampler step, whenever they were done.
+  const Preparation& preparation() const { return (takes_raw_ ? raw_ : plain_).value().preparation; }
+  std::vector<double> path_seconds() const;
+
  private:
+  // One way to show rows to a method. Each is made only when a recipe needs it.
+  struct View {
+    Preparation preparation;
+    core::Matrix test;
+    double seconds = 0;
+  };
+
+  struct RawRows {
+    core::Samples rows;
+    host::RawTable table;
+    double seconds = 0;
+  };
+
   std::uint64_t seed_of(std::uint32_t bag) const;
-  SamplerChain& chain_of(std::uint32_t bag);
-  void fit(const Recipe& recipe, const core::Samples& rows, Stage last, Fitted& fitted);
+  core::Rows draw_bag() const;
+  void follow(std::span<const SamplerStep> steps, std::uint32_t bag);
+  SamplerChain& chain();
+  void make_raw_rows();
+  void fit(const Recipe& recipe, Stage last, Fitted& fitted);
 
-  Caller caller_;
+  const core::Dataset& dataset_;
+  core::Rows train_;
+  core::Rows test_;
+  core::Scale scale_;
   std::uint64_t seed_;
-  std::uint32_t client_ = 0;
+  Caller caller_;
 
-  // Each member refers to those above it.
-  Preparation preparation_;
-  core::Matrix test_;
-  SamplerChain as_given_;
+  // The present path.
+  std::uint32_t client_ = 0;
   std::uint32_t bag_ = 0;
-  std::optional<SamplerChain> bagged_;
+  std::vector<SamplerStep> steps_;
   const host::Description* classifier_ = nullptr;
+  bool takes_raw_ = false;
+
+  // What is kept of it. Each member refers to those above it.
+  std::optional<View> plain_;
+  std::optional<View> raw_;
+  std::optional<SamplerChain> as_given_;
+  std::optional<SamplerChain> bagged_;
+  std::optional<RawRows> raw_rows_;
   std::optional<host::Session> session_;
 };
 

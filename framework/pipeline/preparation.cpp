@@ -1,5 +1,7 @@
 #include "pipeline/preparation.hpp"
 
+#include <skewbench/abi.h>
+
 #include <cmath>
 #include <limits>
 
@@ -11,8 +13,8 @@ struct Moments {
   double sum = 0;
   double lowest = std::numeric_limits<double>::infinity();
   double highest = -std::numeric_limits<double>::infinity();
-  double squares =
-      0;  // about the mean, in units of the range, so that tiny and huge columns neither vanish nor overflow
+  // About the mean and in units of the range, so that tiny and huge columns neither vanish nor overflow.
+  double squares = 0;
 
   bool varies() const { return highest > lowest; }
   double mean() const { return varies() ? sum / count : count > 0 ? lowest : 0; }
@@ -77,22 +79,45 @@ Feature categorical(const core::Dataset& dataset, const core::Rows& train, std::
 
 std::size_t strongest(std::span<const double> block) { return std::ranges::max_element(block) - block.begin(); }
 
+std::size_t plain_width(const Feature& feature) { return std::max<std::size_t>(feature.levels.size(), 1); }
+
+bool has_gaps_to_show(const core::Dataset& dataset, const core::Rows& train, const Moments& column) {
+  return !dataset.fill_gaps && column.count > 0 && column.count < static_cast<double>(train.size());
+}
+
+double raw_value(const Feature& feature, double source) {
+  const double value = std::isnan(source) && !feature.shows_gaps ? feature.fill : source;
+  if (feature.levels.empty()) return value;
+  const auto level = std::ranges::lower_bound(feature.levels, value);
+  if (level == feature.levels.end() || *level != value) return SB_UNSEEN_LEVEL;
+  return static_cast<double>(level - feature.levels.begin());
+}
+
 }  // namespace
 
-std::size_t Preparation::width() const {
-  std::size_t total = 0;
-  for (const Feature& feature : features) total += feature.width();
-  return total;
+std::vector<std::size_t> Preparation::sources() const {
+  std::vector<std::size_t> columns;
+  for (std::size_t j = 0; j < features.size(); ++j)
+    columns.insert(columns.end(), raw ? 1 : plain_width(features[j]), j);
+  for (std::size_t j = 0; j < features.size(); ++j)
+    if (features[j].shows_gaps && !raw) columns.push_back(j);
+  return columns;
 }
 
 std::vector<std::int32_t> Preparation::categories() const {
   std::vector<std::int32_t> columns;
   for (std::int32_t j = 0; j < std::ssize(features); ++j)
-    columns.insert(columns.end(), features[j].width(), features[j].levels.empty() ? -1 : j);
+    columns.insert(columns.end(), plain_width(features[j]), features[j].levels.empty() ? -1 : j);
+  for (std::int32_t j = 0; j < std::ssize(features); ++j)
+    if (features[j].shows_gaps) columns.push_back(j);
   return columns;
 }
 
 void Preparation::encode(std::span<const double> source, std::span<double> encoded) const {
+  if (raw) {
+    std::ranges::transform(features, source, encoded.begin(), raw_value);
+    return;
+  }
   constexpr double limit = std::numeric_limits<double>::max();
   double* next = encoded.data();
   for (std::size_t j = 0; j < features.size(); ++j) {
@@ -104,6 +129,8 @@ void Preparation::encode(std::span<const double> source, std::span<double> encod
       *next++ = feature.spread > 0 ? std::clamp((value - feature.offset) / feature.spread, -limit, limit) : 0;
     for (const std::uint32_t level : feature.levels) *next++ = value == level ? 1 : 0;
   }
+  for (std::size_t j = 0; j < features.size(); ++j)
+    if (features[j].shows_gaps) *next++ = std::isnan(source[j]) ? 1 : 0;
 }
 
 core::Samples Preparation::encode(const core::Dataset& dataset, const core::Rows& rows) const {
@@ -117,7 +144,7 @@ core::Samples Preparation::encode(const core::Dataset& dataset, const core::Rows
 
 core::Samples Preparation::encode_training(const core::Dataset& dataset, const core::Rows& train) const {
   core::Samples samples = encode(dataset, train);
-  for (std::size_t j = 0, column = 0; j < features.size(); column += features[j++].width()) {
+  for (std::size_t j = 0, column = 0; j < features.size(); column += plain_width(features[j++])) {
     if (!target_encoded(j)) continue;
     const std::vector<double> codes = cross_fitted_codes(dataset, train, j);
     for (std::size_t i = 0; i < codes.size(); ++i) samples.x.row(i)[column] = codes[i];
@@ -128,33 +155,33 @@ core::Samples Preparation::encode_training(const core::Dataset& dataset, const c
 void Preparation::snap(std::span<double> encoded) const {
   for (const Feature& feature : features) {
     if (!feature.levels.empty()) {
-      const std::span<double> block = encoded.first(feature.width());
+      const std::span<double> block = encoded.first(plain_width(feature));
       const std::size_t level = strongest(block);
       std::ranges::fill(block, 0);
       block[level] = 1;
     }
-    encoded = encoded.subspan(feature.width());
+    encoded = encoded.subspan(plain_width(feature));
   }
 }
 
-std::vector<double> Preparation::decode(std::span<const double> encoded) const {
-  std::vector<double> source;
-  source.reserve(features.size());
-  for (const Feature& feature : features) {
-    source.push_back(feature.levels.empty() ? feature.offset + feature.spread * encoded[0]
-                                            : feature.levels[strongest(encoded.first(feature.width()))]);
-    encoded = encoded.subspan(feature.width());
+void Preparation::copy_gaps(std::span<const double> parent, std::span<double> encoded) const {
+  std::size_t mark = encoded.size() - std::ranges::count_if(features, &Feature::shows_gaps);
+  for (std::size_t j = 0, column = 0; j < features.size(); column += plain_width(features[j++])) {
+    if (!features[j].shows_gaps) continue;
+    encoded[mark] = parent[mark];
+    if (parent[mark++] != 0) encoded[column] = parent[column];
   }
-  return source;
 }
 
-std::vector<core::Rows> Preparation::lenders(const core::Dataset& dataset, const core::Samples& added) const {
-  std::vector<core::Rows> all(features.size());
-  if (encodings.empty()) return all;
-  const core::Samples train = encode_training(dataset, dataset.all_rows());
-  for (std::size_t j = 0, column = 0; j < features.size(); column += features[j++].width())
-    if (target_encoded(j)) all[j] = find_lenders(train, added, column);
-  return all;
+void Preparation::decode(std::span<const double> encoded, std::span<const double> parent,
+                         std::span<double> source) const {
+  for (std::size_t j = 0, column = 0; j < features.size(); column += plain_width(features[j++])) {
+    const Feature& feature = features[j];
+    if (!feature.levels.empty())
+      source[j] = feature.levels[strongest(encoded.subspan(column, feature.levels.size()))];
+    else if (!target_encoded(j) && feature.spread > 0 && encoded[column] != parent[column])
+      source[j] = feature.offset + feature.spread * encoded[column];
+  }
 }
 
 Preparation learn_preparation(const core::Dataset& dataset, const core::Rows& train, core::Scale scale) {
@@ -166,6 +193,7 @@ Preparation learn_preparation(const core::Dataset& dataset, const core::Rows& tr
     const core::Column& column = dataset.columns[j];
     if (!column.categorical()) {
       preparation.features.push_back(numeric(of_train[j], scaled[j], scale));
+      preparation.features.back().shows_gaps = has_gaps_to_show(dataset, train, of_train[j]);
     } else if (!column.target_encoded()) {
       preparation.features.push_back(categorical(dataset, train, j));
     } else {
@@ -173,6 +201,20 @@ Preparation learn_preparation(const core::Dataset& dataset, const core::Rows& tr
       preparation.features.push_back({.highest = static_cast<double>(column.levels.size()), .levels = {}});
       preparation.encodings.resize(dataset.columns.size());
       preparation.encodings[j] = learn_target_encoding(dataset, train, j);
+    }
+  }
+  return preparation;
+}
+
+Preparation learn_raw_preparation(const core::Dataset& dataset, const core::Rows& train) {
+  const std::vector<Moments> columns = measure(dataset, train, false);
+  Preparation preparation{.features = {}, .raw = true};
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (dataset.columns[j].categorical()) {
+      preparation.features.push_back(categorical(dataset, train, j));
+    } else {
+      preparation.features.push_back(numeric(columns[j], columns[j], core::Scale::none));
+      preparation.features.back().shows_gaps = has_gaps_to_show(dataset, train, columns[j]);
     }
   }
   return preparation;

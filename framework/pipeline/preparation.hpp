@@ -23,25 +23,32 @@ struct Feature {
   // A category becomes one 0/1 column for each of these levels. Any other level is all zeros.
   std::vector<std::uint32_t> levels;
 
-  std::size_t width() const { return levels.empty() ? 1 : levels.size(); }
+  bool shows_gaps = false;  // it is a number that some training rows lack, and the model is told which rows do
 
-  void fields(auto& visit) { visit(fill, offset, spread, lowest, highest, levels); }
+  void fields(auto& visit) { visit(fill, offset, spread, lowest, highest, levels, shows_gaps); }
 };
 
+// A plain row has each feature's columns in turn, and then a 0/1 column for each feature that shows its gaps.
+// A raw row, as raw-columns/1 has it, has one column for each feature.
 struct Preparation {
   std::vector<Feature> features;
   std::vector<TargetEncoding> encodings{};  // one for each feature, or none where no feature is encoded so
+  bool raw = false;
 
   bool target_encoded(std::size_t feature) const { return !encodings.empty() && !encodings[feature].codes.empty(); }
+  bool shows_gaps() const { return std::ranges::any_of(features, &Feature::shows_gaps); }
 
-  // The number of columns that a method sees.
-  std::size_t width() const;
-
-  // For each of those columns: -1 for a number, or else the feature whose indicator it is.
-  std::vector<std::int32_t> categories() const;
+  // For each column that a method sees, the feature that it comes from.
+  std::vector<std::size_t> sources() const;
+  std::size_t width() const { return sources().size(); }
 
   void encode(std::span<const double> source, std::span<double> encoded) const;
   core::Samples encode(const core::Dataset& dataset, const core::Rows& rows) const;
+
+  // The rest is for plain rows.
+
+  // As columns/1 has them.
+  std::vector<std::int32_t> categories() const;
 
   // The rows that this was learnt from, none of which sees its own label.
   core::Samples encode_training(const core::Dataset& dataset, const core::Rows& train) const;
@@ -49,15 +56,17 @@ struct Preparation {
   // Gives each category of a synthetic row exactly one level: the one with the highest value.
   void snap(std::span<double> encoded) const;
 
-  // Back to the source's units and levels. A target code stays as it is, since many levels share one.
-  std::vector<double> decode(std::span<const double> encoded) const;
+  // Gives a synthetic row the gaps that its parent has, and no others.
+  void copy_gaps(std::span<const double> parent, std::span<double> encoded) const;
 
-  // For each target-encoded feature, the rows whose levels these synthetic ones take. It was learnt from all rows.
-  std::vector<core::Rows> lenders(const core::Dataset& dataset, const core::Samples& added) const;
+  // Turns the source values of a synthetic row's parent into its own. Those in which the two agree stay exactly as they
+  // are, and so do the gaps and the levels behind target codes.
+  void decode(std::span<const double> encoded, std::span<const double> parent, std::span<double> source) const;
 
-  void fields(auto& visit) { visit(features, encodings); }
+  void fields(auto& visit) { visit(features, encodings, raw); }
 };
 
 Preparation learn_preparation(const core::Dataset& dataset, const core::Rows& train, core::Scale scale);
+Preparation learn_raw_preparation(const core::Dataset& dataset, const core::Rows& train);
 
 }  // namespace skewbench::pipeline

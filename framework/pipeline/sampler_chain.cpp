@@ -4,6 +4,7 @@
 
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "pipeline/transform_check.hpp"
 
 namespace skewbench::pipeline {
 namespace {
@@ -45,17 +46,13 @@ std::string describe_skip(const std::string& sampler, std::string_view error) {
 
 SamplerChain::SamplerChain(core::Samples given, const Preparation& preparation, const Caller& caller,
                            std::uint64_t seed)
-    : given_{std::move(given), {}}, preparation_(preparation), caller_(caller), seed_(seed) {
-  given_.sources = first_rows(given_.rows.y.size());
+    : given_{std::move(given), {}, {}}, preparation_(preparation), caller_(caller), seed_(seed) {
+  given_.parents = given_.sources = first_rows(given_.rows.y.size());
 }
 
 // From the end, so that each session closes while its rows are still there.
 void SamplerChain::shorten(std::size_t length) {
   while (links_.size() > length) links_.pop_back();
-}
-
-bool SamplerChain::holds(std::span<const SamplerStep> steps) const {
-  return std::ranges::equal(links_, steps, {}, &Link::step);
 }
 
 const Resampled& SamplerChain::resample(std::span<const SamplerStep> steps, std::uint32_t client) {
@@ -89,14 +86,24 @@ void SamplerChain::compute_last_link() {
   const host::Method sampler = caller_.start(links_.back().step.use);
   const auto began = process::Clock::now();
   const Resampled& before = after(links_.size() - 1);
-  Resampled& result = links_.back().result = {{}, {}, before.account};
+  Resampled& result = links_.back().result = {{}, {}, {}, before.account};
   host::SamplerOutput drawn = call_last_sampler(sampler, result.account);
   for (std::size_t i = 0; i < drawn.added.x.rows; ++i) preparation_.snap(drawn.added.x.row(i));
   result.rows = gather(before.rows, drawn.kept, std::move(drawn.added));
 
-  result.sources = std::move(drawn.kept);
-  for (std::uint32_t& row : result.sources) row = before.sources[row];
-  result.sources.resize(result.rows.y.size(), Resampled::new_row);
+  for (const std::uint32_t row : drawn.kept) {
+    result.sources.push_back(before.sources[row]);
+    result.parents.push_back(before.parents[row]);
+  }
+  result.sources.resize(result.rows.y.size(), new_row);
+  result.parents.resize(result.rows.y.size(), new_row);
+  // Otherwise half a gap, or no gap at all, would mark the synthetic rows and so their class.
+  if (preparation_.shows_gaps()) {
+    find_parents(given_.rows, result.rows, result.parents);
+    for (std::size_t i = drawn.kept.size(); i < result.parents.size(); ++i)
+      preparation_.copy_gaps(given_.rows.x.row(result.parents[i]), result.rows.x.row(i));
+  }
+
   const std::size_t distinct = count_distinct(result.sources, given_.sources.size());
   result.account.cost.rows_removed = given_.sources.size() - distinct;
   result.account.cost.rows_added = result.sources.size() - distinct;
@@ -122,6 +129,11 @@ host::SamplerOutput SamplerChain::call_last_sampler(const host::Method& sampler,
       remarks = {};
       account.skips.push_back(describe_skip(sampler.name(), error.what()));
     }
+    if (transforms_features(rows, output))
+      throw host::MethodError(sampler.name() +
+                              ": transforms the features, so a classifier would train on other features than it is "
+                              "tested on. A sampler may "
+                              "only drop and add rows; make the transform a part of the classifier");
   });
 
   // Unless the sampler says otherwise, it was asked for the rows that it added.

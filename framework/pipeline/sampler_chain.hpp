@@ -3,6 +3,7 @@
 
 #include <deque>
 
+#include "pipeline/parents.hpp"
 #include "pipeline/preparation.hpp"
 #include "pipeline/recipe.hpp"
 #include "pipeline/stage.hpp"
@@ -11,14 +12,13 @@ namespace skewbench::pipeline {
 
 // The rows after some samplers.
 struct Resampled {
-  static constexpr std::uint32_t new_row = UINT32_MAX;
-
   core::Samples rows;
   core::Rows sources;  // for each row, the one that it is among those given to the chain, or new_row
+  core::Rows parents;  // the same, but with the parents of new rows where their gaps called for those
   Account account{};
   double seconds = 0;  // of the last step alone
 
-  void fields(auto& visit) { visit(rows, sources, account, seconds); }
+  void fields(auto& visit) { visit(rows, sources, parents, account, seconds); }
 };
 
 // It keeps the result of each step, so that the next recipe redoes only the steps in which it differs.
@@ -29,8 +29,6 @@ class SamplerChain {
   ~SamplerChain() { shorten(0); }
   SamplerChain(const SamplerChain&) = delete;
   SamplerChain& operator=(const SamplerChain&) = delete;
-
-  bool holds(std::span<const SamplerStep> steps) const;
 
   // The rows last until a call with other steps. A sampler's session lasts while the same `client` asks.
   const Resampled& resample(std::span<const SamplerStep> steps, std::uint32_t client);

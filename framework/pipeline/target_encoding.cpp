@@ -1,9 +1,7 @@
 #include "pipeline/target_encoding.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <map>
 
 #include "core/random.hpp"
 
@@ -94,32 +92,6 @@ std::vector<double> cross_fitted_codes(const core::Dataset& dataset, const core:
   std::vector<double> codes(train.size());
   for (std::size_t i = 0; i < train.size(); ++i) codes[i] = encodings[dealt[i]].encode(dataset.row(train[i])[column]);
   return codes;
-}
-
-// Many rows share a code. Among those a row's hash finds its original, and spreads the other rows evenly.
-core::Rows find_lenders(const core::Samples& train, const core::Samples& added, std::size_t column) {
-  const auto key = [&](const core::Samples& rows, std::size_t i) {
-    const std::span<const double> row = rows.x.row(i);
-    const std::string_view bytes(reinterpret_cast<const char*>(row.data()), row.size_bytes());
-    return std::pair(row[column], std::hash<std::string_view>()(bytes));
-  };
-  std::array<std::map<double, std::map<std::size_t, std::uint32_t>>, 2> classes;
-  for (std::uint32_t i = 0; i < train.y.size(); ++i) {
-    const auto [code, hash] = key(train, i);
-    classes[train.y[i]][code].emplace(hash, i);
-  }
-  core::Rows lenders;
-  for (std::size_t i = 0; i < added.y.size(); ++i) {
-    const auto [code, hash] = key(added, i);
-    const auto& codes = classes[added.y[i]];
-    auto nearest = codes.lower_bound(code);
-    if (nearest == codes.end() ||
-        (nearest != codes.begin() && code - std::prev(nearest)->first < nearest->first - code))
-      --nearest;
-    const auto next = nearest->second.lower_bound(hash);
-    lenders.push_back((next != nearest->second.end() ? next : nearest->second.begin())->second);
-  }
-  return lenders;
 }
 
 }  // namespace skewbench::pipeline

@@ -23,8 +23,4 @@ TargetEncoding learn_target_encoding(const core::Dataset& dataset, const core::R
 // from the earlier ones where rows have times, and never from the row's own group.
 std::vector<double> cross_fitted_codes(const core::Dataset& dataset, const core::Rows& train, std::size_t column);
 
-// For each synthetic row, the training row whose level it should have: the one that it copies, or else one of its class
-// with the nearest code in this column of the encoded rows.
-core::Rows find_lenders(const core::Samples& train, const core::Samples& added, std::size_t column);
-
 }  // namespace skewbench::pipeline

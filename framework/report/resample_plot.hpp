@@ -10,7 +10,7 @@ namespace skewbench::report {
 struct Resampling {
   const core::Dataset& dataset;
   std::string sampler;
-  const core::Samples& original;        // every row, encoded as the added ones are
+  const core::Samples& original;        // the training rows, encoded as the added ones are
   std::span<const std::uint32_t> kept;  // a row may come several times
   const core::Samples& added;
   std::function<std::vector<double>(std::span<const double>)> decode;  // an encoded row in the file's units

@@ -37,7 +37,6 @@ void Walker::enter_split(study::CellId cell, std::optional<std::uint32_t> inner,
   pipeline_.reset();
   split_ = split;
 
-  const auto began = process::Clock::now();
   const core::Dataset& dataset = plan_.dataset(cell);
   const study::Seeds seeds = plan_.seeds(cell);
   study::Partition rows = plan_.partition(cell);
@@ -45,9 +44,9 @@ void Walker::enter_split(study::CellId cell, std::optional<std::uint32_t> inner,
   const std::uint64_t seed = inner && rows.tune.empty() ? seeds.inner_fit(*inner) : seeds.outer_fit();
   if (inner) rows = study::inner_split(dataset, rows, plan_.count_inner(cell), *inner, seeds);
   labels_ = study::labels_of(dataset, rows.test);
-  pipeline_.emplace(dataset, rows.train, rows.test, pipeline::Setup{plan_.study.scale, plan_.code, seed},
+  pipeline_.emplace(dataset, std::move(rows.train), std::move(rows.test),
+                    pipeline::Setup{plan_.study.scale, plan_.code, seed},
                     [this, &activity](std::optional<Stage> stage) { announce(activity, stage, place_); });
-  preparing_seconds_ = process::Seconds(process::Clock::now() - began).count();
 }
 
 TaskResult Walker::perform(const Task& task, process::Activity& activity) {
@@ -69,20 +68,18 @@ TaskResult Walker::perform(const Task& task, process::Activity& activity) {
     results.resize(task.sampled_steps);
     pipeline_->adopt(steps, bag, std::move(results));
   }
-  const pipeline::SamplerChain& chain = pipeline_->resample(steps, bag);
 
   TaskResult result;
   if (task.hand_over) {
-    result.samples = pack_samples(chain, steps.size());
+    result.samples = pack_samples(pipeline_->resample(steps, bag), steps.size());
     return result;
   }
-  result.labels = labels_;
-  result.path_seconds.push_back(preparing_seconds_);
-  for (std::size_t step = 1; step <= steps.size(); ++step) result.path_seconds.push_back(chain.after(step).seconds);
   const bool keep = plan_.purpose == study::Plan::Purpose::deploy && !inner;
-  if (keep) result.preparation = pipeline_->preparation();
   for (const Claim& fit : task.fits)
     result.fits.push_back(pipeline_->run_bag(turn_to(fit), bag, keep ? Stage::save : Stage::score));
+  result.labels = labels_;
+  result.path_seconds = pipeline_->path_seconds();
+  if (keep) result.preparation = pipeline_->preparation();
   return result;
 }
 

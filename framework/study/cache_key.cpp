@@ -7,7 +7,7 @@ namespace skewbench::study {
 namespace {
 
 // Raise this whenever the same study would give other scores: a change to splits, seeds, preparation or tuning.
-constexpr std::uint32_t pipeline_revision = 1;
+constexpr std::uint32_t pipeline_revision = 2;
 
 // A cell does not depend on how many repeats there are, nor on tuning that it does not do.
 std::string hash_protocol(const Study& study, core::Protocol protocol, const core::Dataset& dataset,
@@ -15,7 +15,7 @@ std::string hash_protocol(const Study& study, core::Protocol protocol, const cor
   protocol.repeats = 0;
   const tuning::Goal& goal = study.tuning;
   core::Packer packer;
-  packer(pipeline_revision, study.seed, study.scale, protocol);
+  packer(pipeline_revision, study.seed, study.scale, dataset.fill_gaps, protocol);
   packer(pairing.tried(goal), goal.on_test && pairing.settings() > 1);
   if (pairing.tunes(goal)) packer(goal.folds, stats::name(goal.metric), goal.recall);
   for (const core::Column& column : dataset.columns) packer(column.target_encoded());

@@ -14,4 +14,5 @@ endforeach()
 set_property(TEST e2e-data e2e-flags e2e-released e2e-explain e2e-resample APPEND PROPERTY LABELS sanitized)
 
 add_subdirectory(plugins/conformance)
+add_subdirectory(plugins/raw)
 add_subdirectory(plugins/unruly)

@@ -104,19 +104,6 @@ def test_a_file_that_resample_wrote_is_known_for_one_even_when_shuffled(sampler)
     assert "over-sampled" in " ".join(inspect(write("c.csv", [header, *rows]))["warnings"])
 
 
-def test_resample_counts_the_new_rows_that_leave_a_range_or_a_kind():
-    draw = random.Random(1)
-    write("a.csv", [["visits", "flag", "class"]]
-          + [[draw.randrange(6), draw.randrange(2), i % 5 == 0] for i in range(200)])
-    for sampler in "smote", "pdfos", "random-over":
-        said = skewbench("resample", "a.csv", "--sampler", sampler, "-o", "b.csv").stderr
-        new = [(float(row["visits"]), float(row["flag"])) for row in read_csv("b.csv")[200:]]
-        outside = sum(not (0 <= visits <= 5 and 0 <= flag <= 1) for visits, flag in new)
-        broken = sum(visits % 1 != 0 or flag % 1 != 0 for visits, flag in new)
-        for count, words in (outside, "a value outside"), (broken, "a fraction"):
-            assert f" {count} of the 120 new rows have {words}" in said if count else words not in said
-
-
 def test_a_large_category_whose_values_repeat_is_kept_unless_it_names_people():
     draw = random.Random(1)
     write("a.csv", [["shop", "merchant_id", "customer_id", "class"]] + [

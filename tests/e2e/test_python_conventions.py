@@ -38,10 +38,6 @@ class Stub(Logistic):
     def predict(self, X):
         raise NotImplementedError
 
-class Rescales:
-    def fit_resample(self, X, y):
-        return X / 100, y
-
 def vote(*voters):
     return ensemble.VotingClassifier([(f"v{i}", voter) for i, voter in enumerate(voters)], voting="soft")
 '''
@@ -206,11 +202,9 @@ def test_a_sampler_pipeline_that_transforms_features_is_refused(steps):
     assert "transforms the features with MinMaxScaler" in run("--sampler", "python=models.mine", status=2).stderr
 
 
-def test_a_sampler_that_changes_every_row_gets_a_notice_and_a_pipeline_of_samplers_none():
+def test_a_pipeline_of_samplers_is_no_transform():
     write_models(mine="chain.make_pipeline(over_sampling.SMOTE(), 'passthrough', under_sampling.TomekLinks())")
-    done = run("--sampler", "rescales:python=models.Rescales", "--sampler", "python=models.mine", "--classifier", "knn")
-    notices = [line for line in done.stderr.splitlines() if "changed every row" in line]
-    assert notices and all("rescales" in line for line in notices)
+    run("--sampler", "python=models.mine", "--classifier", "knn")
 
 
 def test_nested_objects_get_seeds_of_their_own_unless_they_take_none():

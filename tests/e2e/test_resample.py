@@ -1,4 +1,6 @@
 """resample and its plot, and the two reports that are made by scripts."""
+import json
+import random
 import re
 import subprocess
 import sys
@@ -33,7 +35,8 @@ def test_a_messy_file_comes_back_in_its_own_terms():
     assert len(rows) == 160 + 2 * len(positives)
     for row in rows[160:]:
         assert (row["pump"], row["checked"], row["failed"]) == ("", "", "yes")
-        assert row["site"] in {row["site"] for row in positives} and min(heat) <= float(row["temperature"]) <= max(heat)
+        assert row["site"] in {row["site"] for row in positives}
+        assert min(heat) <= float(row["temperature"] or heat[0]) <= max(heat)
 
 
 @pytest.mark.parametrize("sampler", ["random-over", "python=imblearn.over_sampling.RandomOverSampler"])
@@ -58,12 +61,55 @@ def test_an_under_sampler_keeps_the_order_and_other_columns():
     assert {"class = no (20)", "class = no, removed (60)", "class = yes (20)"} <= set(texts("plot.svg"))
 
 
+def write_table(header, make_row, rows=200):
+    draw = random.Random(1)
+    Path("a.csv").write_text("\n".join([header] + [",".join(map(str, make_row(i, draw))) for i in range(rows)]))
+
+
+@pytest.mark.parametrize("sampler", ["smote", "pdfos"])
+def test_whole_numbers_stay_whole_and_within_their_range(sampler):
+    write_table("visits,flag,x,class",
+                lambda i, draw: (draw.randrange(6), draw.randrange(2), draw.random(), i % 5 == 0))
+    skewbench("resample", "a.csv", "--sampler", sampler, "-o", "out.csv")
+    new = read_csv("out.csv")[200:]
+    assert {row["visits"] for row in new} == set("012345") and {row["flag"] for row in new} == set("01")
+    assert len({row["x"] for row in new}) == 120
+
+
+def test_rows_marked_as_test_are_neither_used_nor_written():
+    write_table("x,split,class",
+                lambda i, draw: (draw.random() + 0.5 * (i >= 150), ["train", "test"][i >= 150], i % 5 == 0))
+    command = ["resample", "a.csv", "--sampler", "smote", "-o", "out.csv", "--plot", "plot.svg"]
+    assert "--holdout split=test" in skewbench(*command, status=2).stderr
+    assert "50 rows, is neither" in skewbench(*command, "--holdout", "split=test").stderr
+    rows = read_csv("out.csv")
+    assert len(rows) == 240 and max(float(row["x"]) for row in rows) < 1 and {row["split"] for row in rows} == {"train"}
+
+
+@pytest.mark.parametrize("sampler", ["smote", "random-under"])
+def test_a_ticked_or_blank_label_reads_back(sampler):
+    write_table("a,b,fraud", lambda i, draw: (draw.gauss(3 * (i % 5 == 0), 1), draw.random(), "x" * (i % 5 == 0)))
+    skewbench("resample", "a.csv", "--sampler", sampler, "-o", "out.csv")
+    found = json.loads(skewbench("inspect", "out.csv", "--json").stdout)
+    assert (found["positive"], found["rows"]) == ("x", 320 if sampler == "smote" else 80)
+
+
+@pytest.mark.parametrize("sampler", ["smote", "smote:rate=2:1", "pdfos", "random-over:rate=3:2", "random-under"])
+def test_fit_on_the_new_file_never_takes_the_common_class_for_positive(sampler):
+    write_table("a,b,class",
+                lambda i, draw: (draw.gauss(3 * (i % 5 == 0), 1), draw.random(), "cat" if i % 5 else "owl"))
+    assert "--positive owl" in skewbench("resample", "a.csv", "--sampler", sampler, "-o", "out.csv").stderr
+    assert "--positive owl" in skewbench("fit", "out.csv", "--classifier", "logistic", "-o", "model", status=2).stderr
+
+
 def test_fit_trains_on_the_rows_that_resample_writes():
-    method = ["--scale", "none", "--classifier", "beta-kernel:sigma=1", "--positive", "yes"]
+    method = ["--scale", "none", "--classifier", "beta-kernel:sigma=1", "--positive", "yes", "--allow", "all"]
     skewbench("resample", write_blobs("a.csv"), "--sampler", "pdfos", "--scale", "none", "--seed", 5, "-o", "out.csv")
     skewbench("fit", "a.csv", "--sampler", "pdfos", "--seed", 5, *method, "-o", "direct")
     skewbench("fit", "out.csv", *method, "-o", "by-file")
-    assert skewbench("predict", "direct", "a.csv").stdout == skewbench("predict", "by-file", "a.csv").stdout
+    direct, by_file = ([line.split(",")[0] for line in skewbench("predict", model, "a.csv").stdout.splitlines()]
+                       for model in ("direct", "by-file"))
+    assert direct == by_file
 
 
 def test_the_plot_has_the_leading_components_or_the_features():

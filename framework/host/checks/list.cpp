@@ -1,4 +1,6 @@
 // The checks themselves. Each throws to fail.
+#include <cmath>
+
 #include "core/bytes.hpp"
 #include "core/random.hpp"
 #include "host/checks/test_bed.hpp"
@@ -233,6 +235,38 @@ void columns(const TestBed& bed) {
   bed.outcome(mixed);
 }
 
+// A number with gaps, a category of five levels of which no row has the last, and a column that is all gaps.
+void write_raw_values(core::Matrix& x) {
+  for (std::size_t i = 0; i < x.rows; ++i) {
+    const std::span<double> row = x.row(i);
+    if (i % 4 == 0) row[1] = NAN;
+    row[2] = std::clamp(std::floor(row[2] + 2), 0.0, 3.0);
+    row[3] = NAN;
+  }
+}
+
+void raw_columns(const TestBed& bed) {
+  if (!bed.method.takes_raw_rows(bed.given.settings)) throw Skip("with these settings the method takes plain rows");
+  Problem problem;
+  write_raw_values(problem.train.x);
+  write_raw_values(problem.test.x);
+  problem.test.x.row(0)[2] = SB_UNSEEN_LEVEL;
+  RawTable table{{{"x1", 0}, {"x2", 0}, {"x3", 5}, {"x4", 0}}, {}, {}, {}};
+  for (std::uint32_t row = 0; row < problem.train.y.size(); ++row) {
+    table.groups.push_back(row / 2);
+    table.added.push_back(row % 8 == 1 ? 1 : 0);
+  }
+  Session session = bed.method.open_raw(problem.train, table);
+  Remarks unread;
+  const Model model = session.fit(bed.given.settings, {}, 1, unread);
+  const std::vector<double> scores = model.score(problem.test.x);
+  Session other = bed.method.open_raw(problem.train, table);
+  require(other.fit(bed.given.settings, {}, 1, unread).score(problem.test.x) == scores,
+          "Two fits on the same raw rows gave different scores. Draw only from the given seed.");
+  require(!bed.subject.method.saves || bed.method.load(model.save()).score(problem.test.x) == scores,
+          "A model of raw rows answers differently once it is loaded. Save which of its columns are categories.");
+}
+
 // Long enough for a method to share its rows out.
 void threads(const TestBed& bed) {
   const Problem problem({.positives = 300, .negatives = 1200, .test_rows = 1500});
@@ -302,6 +336,7 @@ std::vector<Check> checks_for(const Subject& subject) {
       {"two-positives", "copes with only two positives", always, two_positives},
       {"more-features-than-rows", "copes with 60 features and 30 rows", always, wide},
       {"columns", "copes with categories, and with being told which columns they are", always, columns},
+      {"raw-columns", "copes with gaps, and with categories as codes", method.raw_columns, raw_columns},
       {"threads", "gives the same result on any number of threads", method.threads, threads},
       {"chain", "copes with the rows of the samplers before it", !subject.after.empty(), chain},
       {"bags", "copes with bootstraps, and keeps them apart", subject.bagged, bags}};

@@ -41,7 +41,7 @@ std::string plot(const Resampling& resampling) {
   constexpr const char* endings[]{", removed", ", new", ""};
   constexpr std::size_t styles[2][3]{{3, 4, 0}, {5, 2, 1}};
   std::map<std::pair<std::uint8_t, Fate>, std::vector<Point>> groups;
-  std::vector<std::size_t> times(dataset.rows());
+  std::vector<std::size_t> times(original.y.size());
   for (const std::uint32_t index : kept_rows) ++times[index];
   for (std::size_t i = 0; i < times.size(); ++i) {
     groups[{original.y[i], times[i] > 0 ? kept : removed}].push_back(places[i]);

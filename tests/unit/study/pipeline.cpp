@@ -23,15 +23,57 @@ study::Entry entry(host::Kind kind, std::string_view spec) {
   return study::make_entry(kind, study::parse_spec(kind, spec, "here", registry()), registry());
 }
 
-TEST_CASE("a missing value takes the training mean or mode, and a level that training lacks is all zeros") {
+core::Dataset five_rows() {
   core::Dataset dataset;
   dataset.columns = {{"size", {}}, {"colour", {"blue", "green", "red"}}, {"constant", {}}};
-  dataset.values = {1, 2, 0.1, 3, 2, 0.1, NAN, 0, 0.1, NAN, NAN, 0.1, 1000, 1, 7};
+  dataset.values = {1, 2, 0.1, 3, 2, 0.1, NAN, 0, 0.1, NAN, NAN, NAN, 1000, 1, 7};
   dataset.labels = {0, 0, 1, 0, 1};
-  const pipeline::Preparation preparation = pipeline::learn_preparation(dataset, {0, 1, 2}, core::Scale::standard);
-  const core::Matrix test = preparation.encode(dataset, {3, 4}).x;
-  CHECK(std::vector(test.values.begin(), test.values.end()) == std::vector<double>{0, 0, 1, 0, 998, 0, 0, 0});
-  CHECK(preparation.decode(preparation.encode(dataset, {1}).x.row(0)) == std::vector<double>{3, 2, 0.1});
+  return dataset;
+}
+
+std::vector<double> last_rows(const pipeline::Preparation& preparation) {
+  const core::Matrix rows = preparation.encode(five_rows(), {3, 4}).x;
+  return {rows.values.begin(), rows.values.end()};
+}
+
+TEST_CASE("a gap takes the training mean or mode, and is marked where training has gaps; a new level is all zeros") {
+  core::Dataset dataset = five_rows();
+  CHECK(last_rows(pipeline::learn_preparation(dataset, {0, 1, 2}, core::Scale::standard)) ==
+        std::vector<double>{0, 0, 1, 0, 1, 998, 0, 0, 0, 0});
+  dataset.fill_gaps = true;
+  CHECK(last_rows(pipeline::learn_preparation(dataset, {0, 1, 2}, core::Scale::standard)) ==
+        std::vector<double>{0, 0, 1, 0, 998, 0, 0, 0});
+}
+
+TEST_CASE("a raw row keeps its units and its gaps, and numbers the training levels alone") {
+  const std::vector<double> rows = last_rows(pipeline::learn_raw_preparation(five_rows(), {0, 1, 2}));
+  CHECK(std::isnan(rows.at(0)));
+  CHECK(std::vector(rows.begin() + 1, rows.end()) == std::vector<double>{1, 0.1, 1000, -1, 7});
+}
+
+core::Samples random_rows(std::size_t count, std::size_t columns, core::Random& random) {
+  core::Samples rows{core::Matrix(count, columns), core::Labels(count)};
+  for (double& value : rows.x.values) value = random.uniform();
+  for (std::uint8_t& label : rows.y) label = random.index(2);
+  return rows;
+}
+
+TEST_CASE("a parent is the nearest row of its class, as by brute force") {
+  core::Random random(1);
+  for (const auto& [count, columns] : {std::pair(200, 12), std::pair(3000, 2)}) {
+    const core::Samples real = random_rows(count, columns, random);
+    const core::Samples added = random_rows(50, columns, random);
+    core::Rows parents(50, pipeline::new_row);
+    pipeline::find_parents(real, added, parents);
+    for (std::size_t i = 0; i < parents.size(); ++i) {
+      std::vector<double> distances(count);
+      for (int row = 0; row < count; ++row) {
+        if (real.y[row] != added.y[i]) distances[row] = HUGE_VAL;
+        for (int j = 0; j < columns; ++j) distances[row] += std::pow(real.x.row(row)[j] - added.x.row(i)[j], 2);
+      }
+      CHECK(parents[i] == std::ranges::min_element(distances) - distances.begin());
+    }
+  }
 }
 
 TEST_CASE("over-sampling never yields a fractional category") {
