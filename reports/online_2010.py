@@ -50,7 +50,8 @@ class Experiment:
 
     def fit(self, indices: list[int], parameters: str) -> str:
         return self.run("fit", self.file_of(indices), "--target", "classes", "--positive", POSITIVE, "--seed",
-                        str(SEED), "--classifier", f"beta-kernel:{parameters}", "-o", self.model)
+                        str(SEED), "--classifier", f"beta-kernel:{parameters},threshold=0,calibrate=none",
+                        "-o", self.model)
 
     def tune_width(self) -> str:
         said = self.fit(self.order[BATCHES * BATCH_ROWS:][:TUNING_ROWS], f"width={WIDTHS}")
@@ -59,7 +60,8 @@ class Experiment:
     def learn(self, width: str) -> Posteriors:
         posteriors: Posteriors = {(label, 0): [(a, b) for _, a, b in SETTINGS] for label in (0, 1)}
         for likelihood, alpha, beta in SETTINGS:
-            self.fit(self.batch(1), f"width={width},likelihood={likelihood},alpha={alpha},beta={beta}")
+            rule = "per-batch" if likelihood == "weighted" else likelihood  # the talk's batches bring their own factors
+            self.fit(self.batch(1), f"width={width},likelihood={rule},alpha={alpha},beta={beta}")
             for number in range(1, BATCHES + 1):
                 if number > 1:
                     self.run("update", self.model, self.file_of(self.batch(number)))

@@ -20,14 +20,11 @@ int explain_model(const Arguments& arguments) {
   host::allow_threads(core::usable_cores());
   data::SpecReader reader(inputs[1], live.saved.spec, options);
   const jobs::Explanation explanation = jobs::explain(live, reader, shuffles, seed);
-  outputs.table.write("feature,importance,sd\n");
-  for (const auto& [feature, mean, sd] : explanation.importances)
-    outputs.table.write(fmt::format("{},{},{}\n", core::csv_field(feature), mean, sd));
+  outputs.table.write(jobs::to_csv(explanation));
   if (outputs.plot) outputs.plot->write(jobs::plot(explanation));
   outputs.commit();
   tell_findings(reader.name(), explanation.applied.findings);
-  tell(fmt::format("The AUC on these {} is {:.3f}. Columns that stand in for each other each seem to matter less.",
-                   core::counted(explanation.applied.rows, "row"), explanation.auc));
+  tell(fmt::format("The AUC on these {} is {:.3f}.", core::counted(explanation.applied.rows, "row"), explanation.auc));
   return done;
 }
 

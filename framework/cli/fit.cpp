@@ -3,6 +3,7 @@
 #include "cli/apply_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/study_flags.hpp"
+#include "store/folder.hpp"
 
 namespace skewbench::cli {
 namespace {
@@ -15,12 +16,38 @@ double read_recall(const std::string& text) {
   return percent ? recall / 100 : recall;
 }
 
+study::Study study_of_data(Arguments arguments) {
+  for (const char* flag : {"method", "dataset"})
+    if (arguments.has(flag))
+      throw core::Refusal("--{} picks from a result folder, and {} is none.", flag, arguments.operands[0]);
+  arguments.flags.try_emplace("classifier", std::vector<std::string>{"boosted-trees"});
+  return read_single_study(arguments);
+}
+
+study::Study study_of_results(const Arguments& arguments) {
+  const std::string& folder = arguments.operands[0];
+  if (arguments.has("sampler") || arguments.has("classifier"))
+    throw core::Refusal("{}: choose among the study's methods with --method, or give its data in its place.", folder);
+  if (!std::filesystem::exists(store::store_file(folder)))
+    throw core::Refusal("{}: the shards are not joined yet. Run skewbench report {} first.", folder,
+                        core::shell_word(folder));
+  study::Study study = read_study(arguments);
+  const store::Store results(store::store_file(folder), false);
+  core::at(folder,
+           [&] { jobs::pick_from_results(study, results, arguments.text("dataset"), arguments.text("method")); });
+  if (arguments.has("tune-metric")) study.tuning.budget.reset();
+  return study;
+}
+
 int fit(const Arguments& arguments) {
-  arguments.required("classifier");
   const std::string path = arguments.required("output");
   const unsigned workers = job_count(arguments);
-  study::Study study = read_single_study(arguments);
-  if (const auto recall = arguments.text("recall")) jobs::require_recall(study, read_recall(*recall));
+  study::Study study =
+      store::has_results(arguments.operands[0]) ? study_of_results(arguments) : study_of_data(arguments);
+  if (const auto recall = arguments.text("recall")) study.tuning.recall = read_recall(*recall);
+  study::Entry& classifier = study.data.front().grid.classifiers[study.methods.front().classifier];
+  if (const auto threshold = arguments.text("threshold"))
+    classifier = study::with_parameter(classifier, "threshold", *threshold);
   const study::Plan plan = jobs::plan_fit(std::move(study), tell);
   Output output(arguments, path, Product::model, inputs_of(plan.layout.outline));
 
@@ -28,10 +55,10 @@ int fit(const Arguments& arguments) {
   if (!model) return interrupted;
   output.write(pipeline::model_bytes(*model));
   output.commit();
-  const std::string summary =
-      fmt::format("Wrote {}: {}{}{}, trained on {}. A score above {} means \"{}\".", path,
-                  plan.study.methods.front().name, model->parameters.empty() ? "" : " with ", model->parameters,
-                  core::counted(model->rows, "row"), model->threshold, model->spec.label.positive);
+  const std::string summary = fmt::format(
+      "Wrote {}: {}{}{}, trained on {}. A score above {} means \"{}\"{}.", path, plan.study.methods.front().name,
+      model->parameters.empty() ? "" : " with ", model->parameters, core::counted(model->rows, "row"), model->threshold,
+      model->spec.label.positive, model->tuned_for.empty() ? "" : ", as tuned for " + model->tuned_for);
   if (path == "-")
     tell(summary);
   else
@@ -42,12 +69,16 @@ int fit(const Arguments& arguments) {
 }  // namespace
 
 Command fit_command() {
-  const std::vector<Flag> flags = single_method_flags(
-      {{"output,o", "MODEL", "The model file to write"},
-       jobs_flag,
-       {"recall", "SHARE", "Set the threshold to find this share of the positives on inner folds"}},
-      {"seed", "sampler", "classifier", "scale", "tune-folds", "tune-metric", "tune-trials", "timeout", "memory"});
-  return {"fit", "DATA", "Tune a method, train it on all rows and save the model", flags, fit};
+  const std::vector<Flag> flags =
+      single_method_flags({{"output,o", "MODEL", "The model file to write"},
+                           jobs_flag,
+                           {"method", "NAME", "Of a result folder: the method to fit (default: its best)"},
+                           {"dataset", "NAME", "Of a result folder: the data set, if it has several"},
+                           {"threshold", "SCORE", "Call a row positive above this score, in place of a tuned one"},
+                           {"recall", "SHARE", "Set the threshold to find this share of the positives on inner folds"}},
+                          {"seed", "sampler", "classifier", "calibrate", "scale", "tune-folds", "tune-metric",
+                           "tune-trials", "timeout", "memory"});
+  return {"fit", "DATA|DIR", "Tune a method, train it on all rows and save the model", flags, fit};
 }
 
 }  // namespace skewbench::cli

@@ -15,17 +15,20 @@ std::string calibration_of(const pipeline::SavedModel& model) {
 }
 
 std::string feature_kind(const pipeline::SavedModel& model, std::size_t k) {
-  return model.preparation.target_encoded(k)    ? "target-encoded category"
-         : model.spec.features[k].categorical() ? "category"
-                                                : "number";
+  if (model.preparation.target_encoded(k)) return "target-encoded category";
+  return model.spec.features[k].categorical() ? "category" : "number";
 }
 
 std::string model_as_json(const pipeline::SavedModel& model) {
   nlohmann::ordered_json features = nlohmann::ordered_json::array();
-  for (std::size_t k = 0; k < model.spec.features.size(); ++k)
-    features.push_back({{"name", model.spec.features[k].name},
+  for (std::size_t k = 0; k < model.spec.features.size(); ++k) {
+    const data::FeatureSpec& feature = model.spec.features[k];
+    const bool hashed = !feature.salt.empty();
+    features.push_back({{"name", feature.name},
                         {"type", feature_kind(model, k)},
-                        {"levels", model.spec.features[k].levels}});
+                        {"levels", hashed ? std::vector<std::string>() : feature.levels},
+                        {"hashed_levels", hashed ? feature.levels.size() : 0}});
+  }
   const nlohmann::ordered_json all{{"written_by", model.written_by},
                                    {"classifier", model.classifier},
                                    {"sampler", model.sampler},
@@ -37,7 +40,8 @@ std::string model_as_json(const pipeline::SavedModel& model) {
                                    {"negative", model.spec.label.negative},
                                    {"threshold", model.threshold},
                                    {"calibration", calibration_of(model)},
-                                   {"features", features}};
+                                   {"features", features},
+                                   {"tuned_for", model.tuned_for}};
   return all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 
@@ -61,6 +65,7 @@ std::string inspect_model(const std::filesystem::path& path, bool as_json) {
                                 model.calibrator ? fmt::format(", which is a probability of {:.3g}",
                                                                model.calibrator->probability(model.threshold))
                                                  : ""));
+  if (!model.tuned_for.empty()) line("tuned for", model.tuned_for);
   line("calibration", calibration_of(model));
   line("features", std::to_string(spec.features.size()));
   for (std::size_t k = 0; k < spec.features.size(); ++k) {

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/data_flags.hpp"
 #include "cli/study_flags.hpp"
+#include "core/install.hpp"
 
 namespace skewbench::cli {
 namespace {
@@ -21,6 +22,7 @@ int update(const Arguments& arguments) {
   const std::filesystem::path batch = data::locate(arguments.operands[1], tell);
   Output output(arguments, path, Product::model, in_place ? Paths{batch} : Paths{batch, model});
   data::SpecReader reader(batch, live.saved.spec, options);
+  host::allow_threads(core::usable_cores());
   const jobs::Applied applied = jobs::update(live, reader);
   output.write(pipeline::model_bytes(live.saved));
   output.commit();

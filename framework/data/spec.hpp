@@ -23,6 +23,7 @@ struct FeatureSpec : core::Column {
   std::optional<std::uint32_t> gap_level{};  // the level of a category that a missing value has
   std::vector<std::string> missing{};        // its own spellings and codes of a missing value
   std::optional<Usual> usual{};              // none for a constant, and in a model of format 1 or 2
+  std::string salt{};                        // if not empty, `levels` holds hashes in place of the texts
 };
 
 // What a label is that none of the named classes has. The numbers are part of the model file.

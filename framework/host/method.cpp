@@ -177,6 +177,15 @@ void Model::update(const core::Samples& batch, Remarks& remarks) {
   call.finish(required<sb_update>(*method_, SB_UPDATE).update(model_.get(), &data, call.host()), &remarks);
 }
 
+std::vector<double> Model::leave_one_out(std::size_t rows) const {
+  const auto& functions = required<sb_leave_one_out>(*method_, SB_LEAVE_ONE_OUT);
+  std::vector<double> scores(rows, std::numeric_limits<double>::quiet_NaN());
+  Call call(*method_);
+  call.finish(functions.score(model_.get(), rows, call.host(), scores.data()));
+  if (!all_finite(scores)) call.fail("returned a score that is NaN or infinite, or too few scores");
+  return scores;
+}
+
 core::Matrix Model::outputs(const core::Matrix& rows) const {
   const auto& outputs = required<sb_outputs>(*method_, SB_OUTPUTS);
   core::Matrix values(rows.rows, outputs.count);

@@ -66,6 +66,7 @@ class Model {
   // Each of these needs the ability that the method's description names.
   std::string save() const;
   void update(const core::Samples& batch, Remarks& remarks);
+  std::vector<double> leave_one_out(std::size_t rows) const;
   core::Matrix outputs(const core::Matrix& rows) const;
 
  private:

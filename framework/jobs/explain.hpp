@@ -6,7 +6,7 @@
 namespace skewbench::jobs {
 
 struct Importance {
-  std::string feature;
+  std::vector<std::string> features;  // one, or near copies that were shuffled together
   double mean = 0;
   double sd = 0;  // over the shuffles
 };
@@ -19,6 +19,9 @@ struct Explanation {
 
 // Refuses rows that lack a class.
 Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, int shuffles, std::uint64_t seed);
+
+// A line for each feature.
+std::string to_csv(const Explanation& explanation);
 
 // An SVG of the leading features.
 std::string plot(const Explanation& explanation);

@@ -1,43 +1,88 @@
 #include "jobs/fit.hpp"
 
 #include "core/install.hpp"
+#include "core/random.hpp"
+#include "data/apply/levels.hpp"
 #include "run/scheduler.hpp"
+#include "tuning/carry_over.hpp"
 
 namespace skewbench::jobs {
 namespace {
 
-// The rates are those of the rows that the threshold was chosen on, and so lean a little to the good side.
-std::string describe_inner_rates(const stats::Confusion& counts) {
-  const auto percent = [&](stats::Metric metric) { return 100 * stats::measure(metric, {.counts = counts}); };
-  return fmt::format(
-      "On inner folds the threshold had a recall of {:.3g}% ({} of {}), a precision of {:.3g}% and a false-alarm rate "
-      "of {:.3g}%.",
-      percent(stats::Metric::tpr), counts.tp, counts.tp + counts.fn, percent(stats::Metric::precision),
-      percent(stats::Metric::fpr));
+constexpr std::string_view without_tuning = "give the classifier threshold=0,calibrate=none";
+
+bool shifts_scores(const study::Pairing& pairing, const pipeline::Recipe& recipe) {
+  return pairing.sampler.method != nullptr || recipe.weight != 1 || recipe.bags > 1 ||
+         recipe.classifier.method->resamples;
 }
 
-bool shifts_scores(const core::MethodInfo& method, const pipeline::Recipe& recipe) {
-  return !recipe.samplers.empty() || recipe.weight != 1 || recipe.bags > 1 || method.classifier.resamples;
+void apply_defaults(study::Study& study) {
+  study::Grid& grid = study.data.front().grid;
+  const study::Pairing pairing = grid.pairing(study.methods.front());
+  study::Entry& classifier = grid.classifiers[study.methods.front().classifier];
+  const auto given = [&](const char* name) {
+    return classifier.parameter(name) != nullptr && host::is_host_parameter(*classifier.method, name);
+  };
+  // A metric such as precision alone can choose a setting, but its best threshold is at one end.
+  if (!given("threshold") && !study.tuning.budget && stats::one_sided(study.tuning.metric))
+    study.tuning.budget = stats::Metric::gmean;
+  for (pipeline::Recipe& recipe : classifier.settings) {
+    if (!given("threshold")) recipe.threshold.reset();
+    if (recipe.threshold && study.tuning.recall)
+      throw core::Refusal("{}: --recall sets the threshold too. Give one of the two.", classifier.place);
+    const bool log_odds = classifier.method->log_odds && !shifts_scores(pairing, recipe);
+    if (!given("calibrate"))
+      recipe.calibration = log_odds ? stats::Calibration::if_needed : stats::Calibration::sigmoid;
+  }
+}
+
+std::optional<run::FinishedCell> train(const study::Plan& plan, unsigned workers, const study::Tell& tell) {
+  run::FinishedCell outcome;
+  const auto keep = [&](study::CellId /*cell*/, run::FinishedCell finished) { outcome = std::move(finished); };
+  const run::Forecast forecast = run::forecast(plan, plan.cells(), workers);
+  std::ranges::for_each(forecast.warnings, tell);
+  if (!run::compute(plan, plan.cells(), forecast, workers, keep, [] {})) return std::nullopt;
+  if (outcome.cell.status != core::Status::ok) {
+    const std::string advice = fmt::format("\nIf the inner folds have too few rows for it, {}.", without_tuning);
+    throw std::runtime_error(fmt::format("No model is written: {}: {}{}", core::name(outcome.cell.status),
+                                         outcome.cell.reason, plan.count_inner({0, 0}) > 0 ? advice : ""));
+  }
+  for (const std::string& notice : outcome.cell.notices) tell("  notice: " + notice);
+  for (const std::string& skip : outcome.cell.skips) tell("  notice: " + skip);
+  return outcome;
+}
+
+// Enough of them to measure a rate, however rare the class.
+core::Rows sample_of_each_class(const core::Dataset& dataset, core::Rows rows) {
+  constexpr std::size_t most = 10'000;
+  core::Random(1).shuffle(rows);
+  std::array<std::size_t, 2> seen{};
+  std::erase_if(rows, [&](std::uint32_t row) { return ++seen[dataset.labels[row]] > most; });
+  return rows;
+}
+
+void settle_threshold(const study::Plan& plan, const stats::Confusion& inner, pipeline::SavedModel& model) {
+  const core::Dataset& dataset = plan.datasets.front();
+  const core::Samples own =
+      model.preparation.encode(dataset, sample_of_each_class(dataset, plan.partition({0, 0}).train));
+  host::allow_threads(core::usable_cores());
+  const std::vector<double> scores = pipeline::load_model(model, *plan.pairing(0).classifier.method).score(own.x);
+  model.threshold = tuning::carry_over(model.threshold, inner, scores, own.y);
+  if (std::ranges::max(scores) > model.threshold) return;
+  throw core::Refusal(
+      "{}: tuned for {}, the model would call no row positive: its highest scores tie, or tell the classes apart too "
+      "little. Choose another classifier or --tune-metric, or {}.",
+      plan.study.data.front().source.name, model.tuned_for, without_tuning);
 }
 
 }  // namespace
 
-void require_recall(study::Study& study, double recall) {
-  study.tuning.recall = recall;
-  study::Entry& classifier = study.data.front().grid.classifiers.front();
-  const bool given = classifier.parameter("threshold") != nullptr;
-  for (pipeline::Recipe& recipe : classifier.settings) {
-    if (given && recipe.threshold)
-      throw core::Refusal("{}: --recall sets the threshold too. Give one of the two.", classifier.place);
-    recipe.threshold.reset();
-  }
-}
-
 study::Plan plan_fit(study::Study study, const study::Tell& tell) {
-  const study::Entry& classifier = study.grid.classifiers.front();
+  const study::Entry& classifier = study.grid.classifiers[study.methods.front().classifier];
   if (!classifier.method->saves)
     throw core::Refusal("{}: a {} classifier cannot be saved, so there would be no model. Choose a native one.",
                         classifier.place, classifier.method->name);
+  apply_defaults(study);
   study::Plan plan = study::make_plan(std::move(study), study::Plan::Purpose::deploy, tell);
 
   const core::Dataset& dataset = plan.datasets.front();
@@ -49,45 +94,34 @@ study::Plan plan_fit(study::Study study, const study::Tell& tell) {
 }
 
 std::optional<pipeline::SavedModel> fit(const study::Plan& plan, unsigned workers, const study::Tell& tell) {
-  run::FinishedCell outcome;
-  const auto keep = [&](study::CellId /*cell*/, run::FinishedCell finished) { outcome = std::move(finished); };
-  const run::Forecast forecast = run::forecast(plan, plan.cells(), workers);
-  std::ranges::for_each(forecast.warnings, tell);
-  if (!run::compute(plan, plan.cells(), forecast, workers, keep, [] {})) return std::nullopt;
-  if (outcome.cell.status != core::Status::ok)
-    throw std::runtime_error(
-        fmt::format("No model is written: {}: {}", core::name(outcome.cell.status), outcome.cell.reason));
-  for (const std::string& notice : outcome.cell.notices) tell("  notice: " + notice);
-  for (const std::string& skip : outcome.cell.skips) tell("  notice: " + skip);
+  std::optional<run::FinishedCell> outcome = train(plan, workers, tell);
+  if (!outcome) return std::nullopt;
 
   const core::Dataset& dataset = plan.datasets.front();
-  const core::Rows train = plan.partition({0, 0}).train;
+  const core::Labels labels = study::labels_of(dataset, plan.partition({0, 0}).train);
   const study::Pairing pairing = plan.pairing(0);
-  const core::Trial& trial = outcome.cell.trials.front();
-  const core::MethodInfo& method = plan.layout.outline.methods.front();
-  const bool shifted = shifts_scores(method, pairing.recipe(trial.setting));
-  if (shifted && method.classifier.log_odds && !trial.calibrator)
-    tell(
-        "  warning: the model's outputs read as probabilities, but resampling, weights or bags have shifted them and "
-        "they "
-        "are not calibrated. Add calibrate=sigmoid to the classifier before using them so.");
-  if (plan.count_inner({0, 0}) > 0) tell(describe_inner_rates(outcome.inner_counts));
-  if (plan.count_inner({0, 0}) > 0 && outcome.inner_counts.fn > 9 * outcome.inner_counts.tp)
-    tell(
-        "  warning: at that threshold the model finds almost no positives. Tune it for a looser budget, as with "
-        "threshold=tuned and --tune-metric tpr@10%, or give --recall.");
-  return pipeline::SavedModel{.written_by = std::string(core::version()),
-                              .classifier = pairing.classifier.method->name,
-                              .sampler = pairing.sampler.method ? pairing.sampler.method->name : "",
-                              .parameters = core::describe(trial.choices),
-                              .rows = train.size(),
-                              .positives = core::count_positives(study::labels_of(dataset, train)),
-                              .spec = plan.origins.front().spec,
-                              .preparation = std::move(outcome.preparation),
-                              .threshold = trial.threshold,
-                              .calibrator = trial.calibrator,
-                              .shifted = shifted,
-                              .states = std::move(outcome.states)};
+  const core::Trial& trial = outcome->cell.trials.front();
+  const pipeline::Recipe recipe = pairing.recipe(trial.setting);
+  const tuning::Goal goal = plan.goal({0, 0});
+  pipeline::SavedModel model{.written_by = std::string(core::version()),
+                             .classifier = pairing.classifier.method->name,
+                             .sampler = pairing.sampler.method ? pairing.sampler.method->name : "",
+                             .parameters = core::describe(trial.choices),
+                             .rows = labels.size(),
+                             .positives = core::count_positives(labels),
+                             .spec = plan.origins.front().spec,
+                             .preparation = std::move(outcome->preparation),
+                             .threshold = trial.threshold,
+                             .calibrator = trial.calibrator,
+                             .shifted = shifts_scores(pairing, recipe),
+                             .tuned_for = recipe.threshold ? "" : tuning::aim_of(goal),
+                             .calibration = recipe.calibration,
+                             .independent_rows = dataset.groups.empty() && dataset.times.empty(),
+                             .states = std::move(outcome->states)};
+  data::hash_many_levels(model.spec);
+  if (!recipe.threshold) settle_threshold(plan, outcome->inner_counts, model);
+  if (plan.count_inner({0, 0}) > 0) tell("On inner folds the threshold had " + stats::describe(outcome->inner_counts));
+  return model;
 }
 
 }  // namespace skewbench::jobs

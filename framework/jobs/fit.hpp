@@ -4,17 +4,22 @@
 #include <optional>
 
 #include "pipeline/model_file.hpp"
+#include "store/results.hpp"
 #include "study/plan.hpp"
 
 namespace skewbench::jobs {
 
-// Has the threshold tuned to keep this share of the positives. Refuses a classifier that is given a threshold.
-void require_recall(study::Study& study, double recall);
+// Cuts a study down to one data set and method: those named, or else its only set and the best method there. Its first
+// budget becomes the threshold's. Refuses results that have no best method.
+void pick_from_results(study::Study& study, const store::Results& results, const std::optional<std::string>& dataset,
+                       const std::optional<std::string>& method);
 
-// Reads the data. Refuses a classifier that cannot be saved, and a class of a single row.
+// Reads the data. The threshold is to be tuned, and the scores calibrated, unless the classifier says otherwise.
+// Refuses one that cannot be saved, and a class of a single row.
 study::Plan plan_fit(study::Study study, const study::Tell& tell);
 
 // Tunes and trains on up to this many workers. None if it was interrupted. Throws std::runtime_error if a method fails.
+// Refuses a model whose tuned threshold would call no row positive.
 std::optional<pipeline::SavedModel> fit(const study::Plan& plan, unsigned workers, const study::Tell& tell);
 
 }  // namespace skewbench::jobs

@@ -3,6 +3,8 @@
 #include "core/error.hpp"
 #include "core/install.hpp"
 #include "core/text.hpp"
+#include "data/apply/levels.hpp"
+#include "tuning/nested.hpp"
 
 namespace skewbench::jobs {
 namespace {
@@ -16,17 +18,51 @@ void widen(pipeline::Preparation& preparation, std::span<const double> values) {
   }
 }
 
+bool has_learnt_rules(const pipeline::SavedModel& saved) {
+  return !saved.tuned_for.empty() || saved.calibration != stats::Calibration::none;
+}
+
+[[noreturn]] void refuse_stale_rules(std::string_view cause) {
+  throw core::Refusal(
+      "new rows would make the model's threshold and calibrator untrue, and they cannot be learnt again: {}. Fit it "
+      "again on all the rows. A model fitted with threshold=0,calibrate=none has neither, and can be updated.",
+      cause);
+}
+
+// From scores that no row has had a part in, as the fit's inner folds gave them.
+void renew_rules(pipeline::LiveModel& live, core::Findings& findings) {
+  pipeline::SavedModel& saved = live.saved;
+  std::vector<double> scores;
+  try {
+    scores = live.bags.front().leave_one_out(saved.rows);
+  } catch (const host::MethodError& error) {
+    refuse_stale_rules(error.what());
+  }
+  core::Labels labels(saved.positives, 1);
+  labels.resize(saved.rows, 0);
+  if (const auto goal = tuning::goal_of(saved.tuned_for))
+    saved.threshold = tuning::tuned_threshold(*goal, scores, labels);
+  saved.calibrator = stats::calibrate(saved.calibration, scores, labels);
+  const std::string rates = stats::describe(stats::confusion(scores, labels, saved.threshold));
+  findings.push_back({"update", "With each row left out in turn, the threshold now has " + rates});
+}
+
 }  // namespace
 
 void require_updates(const pipeline::LiveModel& live, const host::Registry& registry) {
   if (live.bags.size() > 1)
     throw core::Refusal("a model of several bags cannot be updated. Fit it again on all the rows.");
-  if (live.method.updates) return;
-  std::vector<std::string> able;
-  for (const host::Description& method : registry.methods)
-    if (method.updates) able.push_back(method.name);
-  throw core::Refusal("{} does not learn online, so it cannot be updated. Fit it again on all the rows{}.",
-                      live.method.name, able.empty() ? "" : ", or use " + core::join(able, " or "));
+  if (!live.method.updates) {
+    std::vector<std::string> able;
+    for (const host::Description& method : registry.methods)
+      if (method.updates) able.push_back(method.name);
+    throw core::Refusal("{} does not learn online, so it cannot be updated. Fit it again on all the rows{}.",
+                        live.method.name, able.empty() ? "" : ", or use " + core::join(able, " or "));
+  }
+  if (!has_learnt_rules(live.saved)) return;
+  if (!live.saved.sampler.empty()) refuse_stale_rules("the model holds the rows of " + live.saved.sampler);
+  if (!live.saved.independent_rows)
+    refuse_stale_rules("its rows have groups or times, or an earlier version did not record whether they have");
 }
 
 Applied update(pipeline::LiveModel& live, data::SpecReader& reader) {
@@ -35,9 +71,6 @@ Applied update(pipeline::LiveModel& live, data::SpecReader& reader) {
   Applied applied;
   const core::Samples batch =
       read_labelled(saved, reader, applied, [&](std::span<const double> values) { widen(widened, values); });
-  if (saved.calibrator)
-    applied.findings.push_back(
-        {"update", "The map from score to probability stays as it was fitted; fit again to renew it."});
   if (!saved.sampler.empty())
     applied.findings.push_back(
         {"update",
@@ -51,6 +84,8 @@ Applied update(pipeline::LiveModel& live, data::SpecReader& reader) {
   saved.positives += applied.positives;
   saved.preparation = std::move(widened);
   saved.states = {live.bags.front().save()};
+  data::hash_many_levels(saved.spec);
+  if (has_learnt_rules(saved)) renew_rules(live, applied.findings);
   return applied;
 }
 

@@ -120,6 +120,14 @@ core::Matrix LiveModel::outputs(const core::Matrix& rows) const {
   return mean;
 }
 
+LiveModel load_model(SavedModel saved, const host::Description& method) {
+  const host::Method loaded(method);
+  std::vector<host::Model> bags;
+  bags.reserve(saved.states.size());
+  for (const std::string& state : saved.states) bags.push_back(loaded.load(state));
+  return {std::move(saved), method, std::move(bags)};
+}
+
 LiveModel open_model(const fs::path& path, const host::Registry& registry) {
   SavedModel saved = read_model(path);
   const host::Description* method = registry.find(host::Kind::classifier, saved.classifier);
@@ -129,11 +137,7 @@ LiveModel open_model(const fs::path& path, const host::Registry& registry) {
         path.string(), saved.classifier);
   if (!saved.calibrator && method->log_odds && !method->resamples && !saved.shifted) saved.calibrator.emplace();
   try {
-    const host::Method loaded(*method);
-    std::vector<host::Model> bags;
-    bags.reserve(saved.states.size());
-    for (const std::string& state : saved.states) bags.push_back(loaded.load(state));
-    return {std::move(saved), *method, std::move(bags)};
+    return load_model(std::move(saved), *method);
   } catch (const host::MethodError& error) {
     throw core::Refusal("{}: {}. Use the plugin that wrote the model, or fit it again.", path.string(), error.what());
   }

@@ -10,6 +10,7 @@
 #include "host/method.hpp"
 #include "host/registry.hpp"
 #include "pipeline/preparation.hpp"
+#include "stats/calibration.hpp"
 
 namespace skewbench::pipeline {
 
@@ -25,7 +26,13 @@ struct SavedModel {
   double threshold = 0;
   std::optional<core::Calibrator> calibrator{};  // where the model gives probabilities
   bool shifted = false;                          // resampling, weights or bags have moved its scores off log-odds
-  std::vector<std::string> states;               // what the classifier saved: one for each bag, or the one
+
+  // How the threshold and the calibrator were learnt, so that an update can learn them again.
+  std::string tuned_for{};  // empty for a threshold that was given
+  stats::Calibration calibration = stats::Calibration::none;
+  bool independent_rows = false;  // they had no groups and no times
+
+  std::vector<std::string> states;  // what the classifier saved: one for each bag, or the one
 };
 
 std::string model_bytes(const SavedModel& model);
@@ -46,6 +53,9 @@ struct LiveModel {
   std::vector<double> score(const core::Matrix& rows) const;
   core::Matrix outputs(const core::Matrix& rows) const;
 };
+
+// Throws host::MethodError if the classifier rejects a state.
+LiveModel load_model(SavedModel saved, const host::Description& method);
 
 // Also refuses a model whose classifier is not installed, or rejects its state. Scores that are log-odds, and not
 // shifted, get the calibrator that says so.

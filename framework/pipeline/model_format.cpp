@@ -11,11 +11,18 @@ SKEWBENCH_RECORD(NumberStyle, notation, amounts, unit)
 
 namespace skewbench::data {
 SKEWBENCH_RECORD(Usual, matters, filled, has_zeros, lowest, highest, small, large)
-SKEWBENCH_RECORD(FeatureSpec, name, levels, position, style, gap_level, missing, usual)
+SKEWBENCH_RECORD(FeatureSpec, name, levels, position, style, gap_level, missing, usual, salt)
 SKEWBENCH_RECORD(LabelSpec, name, position, positive, negative, rest, classes, comparisons, negatives, missing)
 SKEWBENCH_RECORD(Layout, named, sparse, from_zero, width, separator, notation, encoding)
 SKEWBENCH_RECORD(TableSpec, features, label, layout, missing)
 }  // namespace skewbench::data
+
+namespace skewbench::stats {
+NLOHMANN_JSON_SERIALIZE_ENUM(Calibration, {{Calibration::none, "none"},
+                                           {Calibration::sigmoid, "sigmoid"},
+                                           {Calibration::isotonic, "isotonic"},
+                                           {Calibration::if_needed, "if_needed"}})
+}
 
 namespace skewbench::pipeline {
 
@@ -23,7 +30,7 @@ SKEWBENCH_RECORD(Feature, fill, offset, spread, lowest, highest, levels, shows_g
 SKEWBENCH_RECORD(TargetEncoding, codes)
 SKEWBENCH_RECORD(Preparation, features, encodings, raw)
 SKEWBENCH_RECORD(SavedModel, written_by, classifier, sampler, parameters, rows, positives, spec, preparation, threshold,
-                 calibrator, shifted)
+                 calibrator, shifted, tuned_for, calibration, independent_rows)
 
 std::string encode_model(const SavedModel& model) {
   return core::pack(nlohmann::json::to_cbor(nlohmann::json(model)), model.states);

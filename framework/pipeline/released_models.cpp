@@ -90,12 +90,16 @@ void read_part(const std::string& name, ReleasedBody& part, json& model, Texts& 
   if (!part.finished()) throw std::out_of_range("a part is unknown, or longer than its content");
 }
 
-// These formats do not say so, but their words for people show it. The beta kernel weighs the classes by itself.
-bool was_shifted(const json& model, std::size_t bags) {
-  const std::string parameters = ',' + model.at("parameters").get<std::string>() + ',';
-  const bool weighted =
-      parameters.find("weight=") != std::string::npos && parameters.find("weight=1,") == std::string::npos;
-  return bags > 1 || weighted || model.at("sampler") != "" || model.at("classifier") == "beta-kernel";
+// These formats do not say how a model was made, but their words for people show most of it.
+void infer_history(json& model, std::size_t bags) {
+  const std::string parameters = model.at("parameters").get<std::string>() + ',';
+  const auto has = [&](std::string_view text) { return parameters.find(text) != std::string::npos; };
+  const bool weighted = (has("weight=") && !has("weight=1,")) || model.at("classifier") == "beta-kernel";
+  model["shifted"] = bags > 1 || weighted || model.at("sampler") != "";
+  const bool tuned = has("threshold=tuned") || (!has("threshold=") && model.at("threshold") != 0);
+  if (tuned) model["tuned_for"] = "an unrecorded aim";
+  if (has("calibrate=sigmoid")) model["calibration"] = "sigmoid";
+  if (has("calibrate=isotonic")) model["calibration"] = "isotonic";
 }
 
 }  // namespace
@@ -119,7 +123,7 @@ json migrate_model(std::string_view bytes, Texts& states) {
     ReleasedBody part(content);
     read_part(name, part, model, states);
   }
-  model["shifted"] = was_shifted(model, states.size());
+  infer_history(model, states.size());
   return model;
 }
 

@@ -89,6 +89,20 @@ struct Pool {
   double rows = 0;
 };
 
+// Only the first can be 0, and only the last 1. No number of rows shows that, so such a pool gets half a row of each
+// class more (Jeffreys' prior), as far as its neighbour allows.
+std::vector<double> risks_of(const std::vector<Pool>& pools) {
+  std::vector<double> risks(pools.size());
+  std::ranges::transform(pools, risks.begin(), [](const Pool& pool) {
+    const bool pure = pool.positives == 0 || pool.positives == pool.rows;
+    return pure ? (pool.positives + 0.5) / (pool.rows + 1) : pool.positives / pool.rows;
+  });
+  if (risks.size() < 2) return risks;
+  risks.front() = std::min(risks.front(), risks[1]);
+  risks.back() = std::max(risks.back(), risks[risks.size() - 2]);
+  return risks;
+}
+
 }  // namespace
 
 core::Calibrator fit_sigmoid(Scores scores, Labels labels) {
@@ -105,6 +119,8 @@ core::Calibrator fit_sigmoid(Scores scores, Labels labels) {
   std::ranges::transform(scores, x.begin(), [&](double score) { return (score - middle) / reach; });
   const CalibrationLine line =
       LogisticFit(x, labels, {1 / (negatives + 2), (positives + 1) / (positives + 2)}).from({prior, 0}, true);
+  // By chance, a score that says nothing can seem to point the wrong way.
+  if (line.slope < 0) return {prior, 0};
   return {line.intercept - line.slope * (middle / reach), line.slope / reach};
 }
 
@@ -121,12 +137,28 @@ core::Calibrator fit_isotonic(Scores scores, Labels labels) {
     pools.push_back(pool);
   }
   core::Calibrator map;
-  for (const Pool& pool : pools) {
+  const std::vector<double> risks = risks_of(pools);
+  for (std::size_t i = 0; i < pools.size(); ++i) {
+    const Pool& pool = pools[i];
     map.knot_scores.push_back(pool.lowest);
     if (pool.highest > pool.lowest) map.knot_scores.push_back(pool.highest);
-    map.knot_probabilities.resize(map.knot_scores.size(), pool.positives / pool.rows);
+    map.knot_probabilities.resize(map.knot_scores.size(), risks[i]);
   }
   return map;
+}
+
+std::optional<core::Calibrator> calibrate(Calibration kind, Scores scores, Labels labels) {
+  if (kind == Calibration::none) return std::nullopt;
+  if (kind == Calibration::isotonic) return fit_isotonic(scores, labels);
+  const core::Calibrator sigmoid = fit_sigmoid(scores, labels);
+  if (kind == Calibration::sigmoid) return sigmoid;
+
+  // A likelihood-ratio test. On true log-odds, two free parameters gain this much with a probability of exp(-5), 0.7%.
+  constexpr double clear_gain = 5;
+  const core::Calibrator log_odds;
+  const double gain =
+      log_loss(log_odds.probabilities(scores), labels) - log_loss(sigmoid.probabilities(scores), labels);
+  return gain * static_cast<double>(labels.size()) > clear_gain ? sigmoid : log_odds;
 }
 
 double brier(Scores probabilities, Labels labels) {
@@ -144,7 +176,7 @@ double log_loss(Scores probabilities, Labels labels) {
 }
 
 CalibrationLine calibration_line(Scores probabilities, Labels labels) {
-  // An isotonic map gives 0 and 1 themselves, whose logits would decide the slope. They stand for under one in all
+  // A probability may be 0 or 1 itself, whose logits would decide the slope. They stand for under one in all
   // rows.
   const auto rows = static_cast<double>(labels.size());
   std::vector<double> log_odds(probabilities.size());

@@ -1,17 +1,27 @@
 // Learning a map from scores to probabilities, and judging probabilities.
 #pragma once
 
+#include <optional>
+
 #include "core/calibrator.hpp"
 #include "stats/curves.hpp"
 
 namespace skewbench::stats {
 
-enum class Calibration : std::uint8_t { none, sigmoid, isotonic };
+enum class Calibration : std::uint8_t {
+  none,
+  sigmoid,
+  isotonic,
+  if_needed  // for scores that claim to be log-odds: a sigmoid, but only where the rows show that they are not
+};
 
-// Platt (1999), with his targets just inside 0 and 1, so that separable scores give a finite slope.
+// None for Calibration::none.
+std::optional<core::Calibrator> calibrate(Calibration kind, Scores scores, Labels labels);
+
+// Platt (1999), with his targets just inside 0 and 1, so that separable scores give a finite slope. It never falls.
 core::Calibrator fit_sigmoid(Scores scores, Labels labels);
 
-// The rising function with the least squared error (Zadrozny and Elkan 2002).
+// The rising function with the least squared error (Zadrozny and Elkan 2002), kept off 0 and 1.
 core::Calibrator fit_isotonic(Scores scores, Labels labels);
 
 double brier(Scores probabilities, Labels labels);

@@ -195,6 +195,13 @@ Metric as_share_of(Metric metric, std::size_t rows) {
   return {metric.row, true, std::min(100 * metric.argument / static_cast<double>(rows), 100.0)};
 }
 
+std::string describe(const Confusion& counts) {
+  const auto percent = [&](Metric metric) { return 100 * measure(metric, {.counts = counts}); };
+  return fmt::format("a recall of {:.3g}% ({} of {}), a precision of {:.3g}% and a false-alarm rate of {:.3g}%.",
+                     percent(Metric::tpr), counts.tp, counts.tp + counts.fn, percent(Metric::precision),
+                     percent(Metric::fpr));
+}
+
 Confusion confusion(Scores scores, Labels labels, double threshold) {
   std::size_t positives = 0;
   std::size_t called = 0;

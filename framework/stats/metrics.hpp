@@ -58,6 +58,9 @@ struct Confusion {
   void fields(auto& visit) { visit(tp, fp, tn, fn); }
 };
 
+// "a recall of 65% (13 of 20), a precision of 50% and a false-alarm rate of 1.3%."
+std::string describe(const Confusion& counts);
+
 Confusion confusion(Scores scores, Labels labels, double threshold);
 
 // A metric reads only the members that its input names.

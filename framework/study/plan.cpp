@@ -125,7 +125,8 @@ void warn_of_degenerate_threshold(const Study& study, const Tell& tell) {
     return std::ranges::any_of(study.data.front().grid.classifiers[method.classifier].settings,
                                [](const pipeline::Recipe& recipe) { return !recipe.threshold; });
   };
-  if (stats::one_sided(study.tuning.metric) && !study.tuning.recall && std::ranges::any_of(study.methods, tuned))
+  if (stats::one_sided(study.tuning.budget.value_or(study.tuning.metric)) && !study.tuning.recall &&
+      std::ranges::any_of(study.methods, tuned))
     tell(
         fmt::format("warning: a threshold tuned on {} alone is degenerate: it calls nearly every row one class. Tune "
                     "on a budget, such as tpr@1%, precision@100 or cost@50.",

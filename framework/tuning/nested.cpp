@@ -2,9 +2,33 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "tuning/winner.hpp"
 
 namespace skewbench::tuning {
+namespace {
+
+constexpr std::string_view recall_aim = "recall ";
+
+}  // namespace
+
+std::string aim_of(const Goal& goal) {
+  if (goal.recall) return std::string(recall_aim) + core::format_number(*goal.recall);
+  const stats::Metric metric = goal.budget.value_or(goal.metric);
+  const bool has_threshold = input(metric) == stats::Input::counts || metric.argument > 0;
+  return name(has_threshold ? metric : stats::Metric::gmean);
+}
+
+std::optional<Goal> goal_of(std::string_view aim) {
+  if (aim.starts_with(recall_aim)) return Goal{.recall = core::parse_number(aim.substr(recall_aim.size()))};
+  if (const auto metric = stats::find_metric(aim)) return Goal{.metric = *metric};
+  return std::nullopt;
+}
+
+double tuned_threshold(const Goal& goal, stats::Scores scores, stats::Labels labels) {
+  if (goal.recall) return stats::threshold_for_recall(*goal.recall, scores, labels);
+  return stats::best_threshold(goal.budget.value_or(goal.metric), scores, labels);
+}
 
 Search::Search(const Goal& goal, std::vector<Contender> candidates, std::uint32_t inner_splits)
     : goal_(goal),
@@ -43,15 +67,11 @@ Search::Pooled Search::pool(const std::vector<Validation>& validations, std::opt
 
 // One rule for the pooled scores of all inner splits, each of which may hold only a few positives.
 void Search::learn_rules(Contender& candidate, std::vector<Validation>& validations) const {
-  const auto calibrate = [&](const Pooled& rows) -> std::optional<core::Calibrator> {
-    if (candidate.calibration == stats::Calibration::none) return std::nullopt;
-    const bool sigmoid = candidate.calibration == stats::Calibration::sigmoid;
-    return (sigmoid ? stats::fit_sigmoid : stats::fit_isotonic)(rows.scores, rows.labels);
+  const auto calibrate = [&](const Pooled& rows) {
+    return stats::calibrate(candidate.calibration, rows.scores, rows.labels);
   };
   const Pooled all = pool(validations, std::nullopt);
-  if (!candidate.threshold)
-    candidate.threshold = goal_.recall ? stats::threshold_for_recall(*goal_.recall, all.scores, all.labels)
-                                       : stats::best_threshold(goal_.metric, all.scores, all.labels);
+  if (!candidate.threshold) candidate.threshold = tuned_threshold(goal_, all.scores, all.labels);
   candidate.calibrator = calibrate(all);
 
   // On the rows that it was learnt from, the most flexible map would always win.

@@ -14,9 +14,18 @@ struct Goal {
   bool on_test = false;  // every setting goes to the test rows, and on_test_rows.hpp chooses
   std::uint32_t folds = 3;
   stats::Metric metric = stats::Metric::gmean;
-  std::optional<double> recall{};  // if set, a tuned threshold is the highest that keeps this recall
-  std::uint32_t trials = 0;        // how many settings to try at most; 0 for all
+  std::optional<double> recall{};         // if set, a tuned threshold is the highest that keeps this recall
+  std::uint32_t trials = 0;               // how many settings to try at most; 0 for all
+  std::optional<stats::Metric> budget{};  // if set, a threshold is tuned on this in place of `metric`
 };
+
+// What a threshold is tuned for, as a model keeps it: "gmean", "precision@5%" or "recall 0.9".
+std::string aim_of(const Goal& goal);
+
+// None for words that aim_of() did not write.
+std::optional<Goal> goal_of(std::string_view aim);
+
+double tuned_threshold(const Goal& goal, stats::Scores scores, stats::Labels labels);
 
 // A setting, with the rules that turn its scores into decisions and probabilities.
 struct Contender {

@@ -34,6 +34,27 @@ def test_importances_are_scikit_learns_and_a_category_moves_as_one():
     assert "=<b>" in "".join(ElementTree.parse("out.svg").getroot().itertext())
 
 
+def test_near_copies_are_shuffled_together_and_count_as_their_original_does():
+    for name, seed in ("train", 1), ("test", 2):
+        x, y = write_table(f"{name}.csv", seed)
+        copies = x[:, :1] + np.random.default_rng(seed + 2).normal(0, 0.1, (len(y), 4))
+        copies[:, 3] = np.exp(copies[:, 3])
+        header, *lines = Path(f"{name}.csv").read_text().splitlines()
+        Path(f"{name}-copies.csv").write_text(f"c1,c2,c3,c4,place,{header}\n" + "".join(
+            f"{','.join(f'{value:.4f}' for value in row)},of {line.split(',')[3]},{line}\n"
+            for row, line in zip(copies, lines)))
+    found = {}
+    for kind in "", "-copies":
+        skewbench("fit", f"train{kind}.csv", "--classifier", "logistic", "-o", "m.model")
+        skewbench("explain", "m.model", f"test{kind}.csv", "--repeats", 10, "-o", "out.csv")
+        found[kind] = {row["feature"]: row for row in read_csv("out.csv")}
+    assert {name: row["group"] for name, row in found["-copies"].items()} == {
+        **dict.fromkeys(["c1", "c2", "c3", "c4", "strong"], "c1"), "place": "place", "town": "place", "weak": "",
+        "'=<b>": ""}
+    for name, row in found[""].items():
+        assert float(found["-copies"][name]["importance"]) == pytest.approx(float(row["importance"]), abs=0.015)
+
+
 def test_a_leak_is_named_and_no_input_is_replaced():
     write_table("train.csv", 1, leak=True)
     skewbench("fit", "train.csv", "--classifier", "tree", "-o", "m.model")

@@ -185,7 +185,7 @@ def test_a_bad_model_file_is_refused(blobs):
 
 def test_fit_refuses_before_training(blobs):
     write("one.csv", *(line for line in blobs if not line.endswith("yes")), "1,1,1,yes")
-    for arguments, cause in [("a.csv -o new", "--classifier is required"),
+    for arguments, cause in [("a.csv --method svm -o new", "result folder"),
                              ("a.csv --classifier svm --classifier knn -o new", "more than once"),
                              ("a.csv --classifier svm -o ./a.csv", "is an input"),
                              ("a.csv --classifier svm -o a.csv/new", "cannot be written"),

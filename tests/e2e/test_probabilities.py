@@ -60,7 +60,12 @@ def test_a_calibrator_is_scikit_learns_on_the_training_rows(kind, peer):
     x, y, _ = simulate()
     for rows, scores, probabilities in run("--classifier", f"first:python=first.py:First,calibrate={kind}").values():
         train = np.setdiff1d(np.arange(len(y)), rows)
-        assert probabilities == pytest.approx(peer.fit(x[train, 0], y[train]).predict(scores), abs=1e-4)
+        known = peer.fit(x[train, 0], y[train]).predict(x[train, 0])
+        # Beyond its last rows of either class, scikit-learn's isotonic map is on its way to 0 or 1.
+        inside = x[train, 0][(known > 0) & (known < 1)]
+        alike = (scores >= inside.min()) & (scores <= inside.max())
+        assert probabilities[alike] == pytest.approx(peer.predict(scores[alike]), abs=1e-4) and alike.mean() > 0.7
+        assert 0 < probabilities.min() and probabilities.max() < 1
 
 
 def test_each_metric_is_its_definition_where_scores_tie():
@@ -131,9 +136,7 @@ def test_a_saved_model_keeps_its_budget_and_its_calibrator_on_new_rows():
     simulate(rows=8000, digits=4)
     _, y, truth = simulate("new.csv", rows=8000, digits=4, seed=4)
     flags = ["fit", "rows.csv", "--sampler", "smote", "--tune-metric", "tpr@5%", "-o", "m.model", "--classifier"]
-    assert "not calibrated" in skewbench(*flags, "logistic").stderr
-    said = skewbench(*flags, "logistic:threshold=tuned,calibrate=sigmoid").stderr
-    assert "not calibrated" not in said
+    said = skewbench(*flags, "logistic").stderr
     recall, false_alarms = map(float, re.search(r"recall of ([\d.]+)%.*false-alarm rate of ([\d.]+)%", said).groups())
     skewbench("predict", "m.model", "new.csv", "-o", "out.csv")
     rows = read_csv("out.csv")

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/hash.hpp"
 #include "core/text.hpp"
 
 namespace skewbench::data {
@@ -25,13 +26,35 @@ std::span<const std::string_view> truth_spellings(const std::string& key) {
   return {};
 }
 
+constexpr std::size_t hash_digits = 16;
+
+std::string salted(std::string_view salt, std::string_view text) {
+  return core::sha256({salt, text}).substr(0, hash_digits);
+}
+
 }  // namespace
 
-Levels::Levels(std::span<const std::string> levels, Notation trained, CellParser parser) : parser_(std::move(parser)) {
+// A level becomes the hash of its spelling, and then that of its likeness.
+void hash_many_levels(TableSpec& spec) {
+  for (FeatureSpec& feature : spec.features) {
+    if (feature.levels.size() <= core::most_indicators || !feature.salt.empty()) continue;
+    // From all the levels, so that it is unknown beforehand and the same command still writes the same file.
+    feature.salt = core::sha256(core::join(feature.levels, "\n"));
+    for (std::string& level : feature.levels)
+      level = salted(feature.salt, level) + salted(feature.salt + '~', likeness({level}, spec.layout.notation));
+  }
+}
+
+Levels::Levels(std::span<const std::string> levels, Notation trained, CellParser parser, std::string salt)
+    : parser_(std::move(parser)), salt_(std::move(salt)) {
   parser_.verbatim = true;
   for (const std::string& level : levels) {
-    parser_.add_word(level);
-    const auto [entry, is_first] = alike_.emplace(likeness({level}, trained), count_++);
+    if (salt_.empty())
+      parser_.add_word(level);
+    else
+      by_hash_.emplace(level.substr(0, hash_digits), count_);
+    const std::string key = salt_.empty() ? likeness({level}, trained) : level.substr(level.size() / 2);
+    const auto [entry, is_first] = alike_.emplace(key, count_++);
     if (!is_first) entry->second = new_level;
   }
   // In a column of truth values alone, 1 and Yes are the True of training.
@@ -42,11 +65,22 @@ Levels::Levels(std::span<const std::string> levels, Notation trained, CellParser
 }
 
 double Levels::find(Field field) {
+  if (!salt_.empty()) return find_hashed(field);
   const double cell = parser_.parse(field);
   if (is_gap(cell)) return gap;
   if (code_of(cell) < count_) return static_cast<double>(code_of(cell));
   const auto found = alike_.find(likeness(field, parser_.style.notation));
   return found == alike_.end() ? new_level : found->second;
+}
+
+double Levels::find_hashed(Field field) {
+  if (const auto known = found_.find(field.text); known != found_.end()) return known->second;
+  const auto remember = [&](double level) { return found_.emplace(field.text, level).first->second; };
+  if (const auto spelt = by_hash_.find(salted(salt_, composed(field.text))); spelt != by_hash_.end())
+    return remember(spelt->second);
+  if (is_gap(parser_.parse(field))) return remember(gap);
+  const auto alike = alike_.find(salted(salt_ + '~', likeness(field, parser_.style.notation)));
+  return alike == alike_.end() ? new_level : remember(alike->second);
 }
 
 }  // namespace skewbench::data

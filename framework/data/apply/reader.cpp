@@ -68,7 +68,8 @@ SpecReader::SpecReader(const TableOpener& open, const TableSpec& spec, const Opt
   for (std::size_t k = 0; k < styles.size(); ++k) {
     CellParser parser = parser_for(styles[k], spec.features[k].missing, match_.features[k]);
     if (spec.features[k].categorical())
-      columns_.emplace_back(Levels(spec.features[k].levels, spec.layout.notation, std::move(parser)));
+      columns_.emplace_back(
+          Levels(spec.features[k].levels, spec.layout.notation, std::move(parser), spec.features[k].salt));
     else
       columns_.emplace_back(std::move(parser));
   }

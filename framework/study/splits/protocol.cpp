@@ -119,10 +119,11 @@ std::vector<std::string> protocol_notices(const core::Dataset& dataset, const Pr
 }
 
 std::string explain_fewer_inner_splits(const core::Dataset& dataset, std::uint32_t count, std::uint32_t wanted) {
-  constexpr std::string_view remedy = "Give each parameter one value, as in --classifier svm:C=1";
+  constexpr std::string_view remedy = "Leave nothing to tune, as in --classifier svm:C=1,threshold=0,calibrate=none";
   const std::string_view unit = dataset.groups.empty() ? "row" : "group";
   if (count == 0 && dataset.times.empty())
-    throw core::Refusal("the rare class has one {} to train on, too few to tune on inner folds. {}.", unit, remedy);
+    throw core::Refusal("the rare class has only one {} to train on, too few to tune on inner folds. {}.", unit,
+                        remedy);
   if (count == 0)
     throw core::Refusal(
         "the earliest training rows cannot be cut in time with both classes on each side, so nothing can be tuned. {}, "

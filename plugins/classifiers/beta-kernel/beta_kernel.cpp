@@ -4,15 +4,18 @@
 //   alpha(x) = alpha_0 + (N-/N) sum over positives of K(x, x_j)
 //   beta(x)  = beta_0  + (N+/N) sum over negatives of K(x, x_j)        score(x) = log(alpha / beta)
 //
-// The `plain` likelihood drops both factors. Online, the posterior is the next prior, and each batch brings factors of
-// its own.
+// The `plain` likelihood drops both factors. Online, the talk makes the posterior the next prior, so each batch brings
+// factors of its own: that is `per-batch`. By default the factors are those of all the rows seen, so that it does not
+// matter how the rows were batched.
 //
 // Departures. The talk calls a row positive when alpha / (alpha + beta) passes 1/2; the logarithm makes that a signed
 // score. Far from the data the sums vanish beside the prior, so we keep their sign apart from their size. A batch of
-// one class would add nothing, so its factor comes from all the rows seen. The credible interval is ours. So is
-// `max_rows`: of a larger class a random sample counts, with its factor raised so that the sum keeps its expectation.
+// one class would add nothing, so even `per-batch` takes its factor from all the rows seen. The credible interval is
+// ours. So is `max_rows`: of a larger class a random sample counts, with its factor raised so that the sum keeps its
+// expectation.
 #include <array>
 #include <memory>
+#include <utility>
 
 #include <skewbench/toolkit/width.hpp>
 #include "evidence.hpp"
@@ -51,6 +54,17 @@ struct Side {
     lengths.back() += count;
   }
 
+  // Gives all the rows one factor. Only the fit's rows can be a sample, and they are the first run.
+  void refactor(double factor) {
+    const Index held = rows();
+    const Index sampled = left_out > 0 ? lengths.front() : 0;
+    const Index unheld = std::exchange(left_out, 0);
+    lengths.clear();
+    factors.clear();
+    add(sampled + unheld, sampled, factor);
+    add(held - sampled, held, factor);
+  }
+
   Sum sum(const Distances& distances, double gamma) const {
     Sum total{0, distances.least};
     std::span<const float> rest = distances.all;
@@ -68,6 +82,18 @@ struct Side {
       throw std::runtime_error("the saved model is damaged");
   }
 };
+
+// Over one class, without its row at `place` if it has one there.
+Sum sum_without(Index place, const Distances& distances, double factor, double gamma) {
+  if (place < 0 || place >= std::ssize(distances.all))
+    return {factor * numerics::gaussian_total(distances.all, gamma, distances.least), distances.least};
+  const Distances before = distances_of(distances.all.first(place));
+  const Distances after = distances_of(distances.all.subspan(place + 1));
+  const float least = std::min(before.least, after.least);
+  const double total =
+      numerics::gaussian_total(before.all, gamma, least) + numerics::gaussian_total(after.all, gamma, least);
+  return {factor * total, least};
+}
 
 // At most `most` of the rows, in their order.
 Indices thinned(Indices rows, Index most, Random& random) {
@@ -97,19 +123,30 @@ struct Posterior {
   Side positive;
   Side negative;
   bool weighted = true;
+  bool per_batch = false;
   double gamma = 1;
   double level = 0.95;
   std::shared_ptr<Evidence> evidence;
 
+  // Of the positives, and of the negatives.
+  std::pair<double, double> factors(Index positives, Index negatives) const {
+    const auto all = static_cast<double>(positives + negatives);
+    if (!weighted) return {1, 1};
+    return {static_cast<double>(negatives) / all, static_cast<double>(positives) / all};
+  }
+
   // Gives the rows of a batch, which `evidence` already holds, their factors.
   void weigh(const DataView& batch) {
     const bool mixed = batch.positive_count() > 0 && batch.negative_count() > 0;
-    const auto positives =
-        static_cast<double>(mixed ? batch.positive_count() : evidence->positives() + positive.left_out);
-    const auto negatives =
-        static_cast<double>(mixed ? batch.negative_count() : evidence->negatives() + negative.left_out);
-    positive.add(batch.positive_count(), evidence->positives(), weighted ? negatives / (positives + negatives) : 1);
-    negative.add(batch.negative_count(), evidence->negatives(), weighted ? positives / (positives + negatives) : 1);
+    const bool by_batch = positive.lengths.empty() || (per_batch && mixed);
+    const auto [of_positives, of_negatives] =
+        by_batch ? factors(batch.positive_count(), batch.negative_count())
+                 : factors(evidence->positives() + positive.left_out, evidence->negatives() + negative.left_out);
+    positive.add(batch.positive_count(), evidence->positives(), of_positives);
+    negative.add(batch.negative_count(), evidence->negatives(), of_negatives);
+    if (per_batch) return;
+    positive.refactor(of_positives);
+    negative.refactor(of_negatives);
   }
 
   void update(const DataView& batch) {
@@ -136,6 +173,21 @@ struct Posterior {
     return scores;
   }
 
+  Vector leave_one_out() const {
+    if (per_batch || positive.left_out + negative.left_out > 0)
+      throw std::invalid_argument("with max_rows or likelihood=per-batch it cannot leave one row out");
+    const Index positives = evidence->positives();
+    const Index negatives = evidence->negatives();
+    Vector scores(positives + negatives);
+    const MatrixView own(evidence->rows().data(), scores.size(), evidence->rows().cols());
+    evidence->measure(own, [&](Index i, const Distances& to_positives, const Distances& to_negatives) {
+      const bool is_positive = i < positives;
+      const auto [a, b] = is_positive ? factors(positives - 1, negatives) : factors(positives, negatives - 1);
+      scores[i] = log_odds(sum_without(i, to_positives, a, gamma), sum_without(i - positives, to_negatives, b, gamma));
+    });
+    return scores;
+  }
+
   Matrix explain(const MatrixView& rows) const {
     Matrix values(rows.rows(), std::ssize(outputs));
     evidence->measure(rows, [&](Index i, const Distances& to_positives, const Distances& to_negatives) {
@@ -149,8 +201,8 @@ struct Posterior {
   void serialize(Archive& archive) {
     Matrix rows = archive.loading() ? Matrix() : evidence->rows();
     archive(positive, negative, weighted, gamma, level, rows);
-    if (archive.loading() ? archive.more() : positive.left_out + negative.left_out > 0)
-      archive(positive.left_out, negative.left_out);
+    if (archive.more()) archive(positive.left_out, negative.left_out);
+    if (archive.more()) archive(per_batch);
     if (!archive.loading()) return;
     if (positive.rows() + negative.rows() != rows.rows()) throw std::runtime_error("the saved model is damaged");
     evidence = std::make_shared<Evidence>(std::move(rows), positive.rows());
@@ -178,8 +230,8 @@ struct BetaKernel {
     width.declare(p);
     p.add("alpha", alpha, "The prior's count of positives").at_least(1e-6).at_most(1e9);
     p.add("beta", beta, "The prior's count of negatives").at_least(1e-6).at_most(1e9);
-    p.add("likelihood", likelihood, "Whether each class counts by the other's share of the rows")
-        .one_of("weighted plain");
+    p.add("likelihood", likelihood, "Whether each class counts by the other's share of all rows, or of each batch")
+        .one_of("weighted plain per-batch");
     p.add("level", level, "The posterior probability between the outputs `lower` and `upper`").above(0).at_most(1);
     p.add("max_rows", max_rows,
           "Of a class with more rows, this many are drawn to stand for all (if not given: all count)")
@@ -201,7 +253,9 @@ struct BetaKernel {
       return joined(Matrix(0, train.features()), 0, train.x(), positives, thinned(train.negative_rows(), most, draw));
     };
     const std::shared_ptr<Evidence>& evidence = train.shared(gather, most, seed);
-    Posterior model{{alpha, {}, {}}, {beta, {}, {}}, likelihood == "weighted", width.gamma(train), level, evidence};
+    Posterior model{
+        {alpha, {}, {}}, {beta, {}, {}}, likelihood != "plain", likelihood == "per-batch", width.gamma(train),
+        level,           evidence};
     model.evidence->count_model();
     model.weigh(train);
     return model;

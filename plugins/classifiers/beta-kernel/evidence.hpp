@@ -16,6 +16,11 @@ struct Distances {
   float least = 0;
 };
 
+inline Distances distances_of(std::span<const float> all) {
+  const Eigen::Map<const Eigen::ArrayXf> values(all.data(), std::ssize(all));
+  return {all, all.empty() ? std::numeric_limits<float>::max() : values.minCoeff()};
+}
+
 class Evidence {
  public:
   // The first `positives` of the rows are the positives.
@@ -56,19 +61,14 @@ class Evidence {
     std::vector<std::pair<Distances, Distances>> classes;  // of each query
   };
 
-  static Distances distances(const float* first, Index count) {
-    const Eigen::Map<const Eigen::ArrayXf> values(first, count);
-    return {std::span(first, count), count == 0 ? std::numeric_limits<float>::max() : values.minCoeff()};
-  }
-
   void fill(const MatrixView& queries, Block& block) const {
     const numerics::Points packed(toolkit::rows_of(queries), points_);
     block.squared.resize(packed.size() * points_.stride());
     numerics::squared_distances(packed, 0, packed.size(), points_, block.squared);
     block.classes.clear();
     for (std::size_t i = 0; i < packed.size(); ++i) {
-      const float* row = block.squared.data() + i * points_.stride();
-      block.classes.emplace_back(distances(row, positives_), distances(row + positives_, negatives()));
+      const std::span<const float> row(block.squared.data() + i * points_.stride(), rows_.rows());
+      block.classes.emplace_back(distances_of(row.first(positives_)), distances_of(row.subspan(positives_)));
     }
   }
 

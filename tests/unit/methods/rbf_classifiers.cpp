@@ -4,6 +4,7 @@
 #include <Eigen/Cholesky>
 #include <array>
 #include <cfloat>
+#include <numeric>
 
 #include "calling.hpp"
 #include "matrices.hpp"
@@ -111,23 +112,46 @@ TEST_CASE("the beta kernel stays right at widths where its sums underflow") {
   }
 }
 
-TEST_CASE("with the plain likelihood and a fixed width, ten batches equal one fit on all rows") {
-  const core::Samples all = blobs(25, 175, 3);
-  const char* spec = "beta-kernel:sigma=0.7,likelihood=plain";
-  Fitted online(spec, slice(all, 0, 20));
-  for (Index first = 20; first < 200; first += 20) {
-    online.model.update(slice(all, first, 20), online.remarks);
-    online.model = online.configured.method.load(online.model.save());
+TEST_CASE("at a fixed width, any batches equal one fit on all rows") {
+  const core::Samples start = blobs(5, 15, 3);
+  for (const char* spec : {"beta-kernel:sigma=0.7", "beta-kernel:sigma=0.7,likelihood=plain"}) {
+    core::Samples all = start;
+    Fitted online(spec, start);
+    for (const core::Samples& batch : {blobs(0, 300, 3, 1.5, 2), blobs(20, 0, 3, 1.5, 3), blobs(7, 9, 3, 1.5, 4)}) {
+      online.model.update(batch, online.remarks);
+      online.model = online.configured.method.load(online.model.save());
+      all.x.rows += batch.x.rows;
+      all.x.values.insert(all.x.values.end(), batch.x.values.begin(), batch.x.values.end());
+      all.y.insert(all.y.end(), batch.y.begin(), batch.y.end());
+      CHECK(online.model.score(all.x) == fit_and_score(spec, all, all.x));
+    }
   }
-  CHECK(online.model.score(all.x) == fit_and_score(spec, all, all.x));
 }
 
-TEST_CASE("each batch brings its own factors, and a batch of one class takes the running ones") {
+TEST_CASE("the beta kernel's leave-one-out scores equal those of refitting without each row") {
+  core::Samples train = blobs(6, 30, 2);
+  core::Rows order(train.y.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(order, [&](std::uint32_t row) { return train.y[row] != 0; });
+  train = train.select(order);
+  for (const char* spec : {"beta-kernel:sigma=0.7", "beta-kernel:sigma=0.2,likelihood=plain,beta=9"}) {
+    const std::vector<double> scores = Fitted(spec, train).model.leave_one_out(train.y.size());
+    for (std::uint32_t row = 0; row < train.y.size(); ++row) {
+      core::Rows others;
+      for (std::uint32_t other = 0; other < train.y.size(); ++other)
+        if (other != row) others.push_back(other);
+      CHECK(std::abs(scores[row] - fit_and_score(spec, train.select(others), train.select({row}).x)[0]) < 1e-4);
+    }
+  }
+}
+
+TEST_CASE("by the talk's rule each batch brings its own factors, and a batch of one class takes the running ones") {
   const core::Samples first = blobs(5, 15, 2);
   const core::Samples second = blobs(1, 9, 2, 1.5, 2);
   const core::Samples third = blobs(0, 10, 2, 1.5, 3);
-  Fitted fitted("beta-kernel:sigma=1", first);
+  Fitted fitted("beta-kernel:sigma=1,likelihood=per-batch", first);
   Matrix expected = Matrix::Ones(20, 2) + kernel_sums(first, first.x, 1) * Row{{0.75, 0.25}}.asDiagonal();
+  fitted.model = fitted.configured.method.load(fitted.model.save());
   fitted.model.update(second, fitted.remarks);
   expected += kernel_sums(second, first.x, 1) * Row{{0.9, 0.1}}.asDiagonal();
   fitted.model.update(third, fitted.remarks);

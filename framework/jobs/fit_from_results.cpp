@@ -1,0 +1,58 @@
+#include "analysis/selection.hpp"
+#include "analysis/verdict.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "jobs/fit.hpp"
+
+namespace skewbench::jobs {
+namespace {
+
+template <class Item, class Name>
+void keep_only(std::vector<Item>& items, Name name_of, const std::string& wanted, std::string_view kind) {
+  std::vector<std::string> names(items.size());
+  std::ranges::transform(items, names.begin(), name_of);
+  std::erase_if(items, [&](const Item& item) { return std::invoke(name_of, item) != wanted; });
+  if (items.empty()) throw core::Refusal("the study has no {} \"{}\". {}", kind, wanted, core::suggest(wanted, names));
+}
+
+std::string best_method(const store::Results& results) {
+  const analysis::Analysis analysis(results);
+  const std::optional<std::size_t> best = analysis::decide(analysis).best;
+  if (!best)
+    throw core::Refusal(
+        "the study has no best method: none has complete results that beat chance. To fit one all the same, name it "
+        "with --method.");
+  return results.outline().methods[*best].name;
+}
+
+}  // namespace
+
+void pick_from_results(study::Study& study, const store::Results& results, const std::optional<std::string>& dataset,
+                       const std::optional<std::string>& method) {
+  const auto name_of_set = [](const study::DataEntry& entry) { return entry.source.name; };
+  if (!dataset && study.data.size() > 1)
+    throw core::Refusal("the study has {} data sets. Name one, as in --dataset {}.", study.data.size(),
+                        core::shell_word(name_of_set(study.data.front())));
+  if (dataset) keep_only(study.data, name_of_set, *dataset, "data set");
+  analysis::Selection::Subset subset;
+  if (dataset) subset.datasets = {*dataset};
+  const analysis::Selection one_set(results, subset);
+  keep_only(study.methods, &study::Method::name, method ? *method : best_method(one_set), "method");
+
+  // These two look at test rows, and a model has none.
+  study.tuning.on_test = false;
+  if (study.scale == core::Scale::minmax_all) study.scale = core::Scale::minmax;
+
+  // A budget of so many rows was measured on one test part.
+  const std::vector<core::Split> splits = one_set.splits(0);
+  const auto as_measured = [&](stats::Metric metric) {
+    return splits.empty() ? metric : stats::as_share_of(metric, splits.front().labels.size());
+  };
+  study.tuning.metric = as_measured(study.tuning.metric);
+  study.metrics.insert(study.metrics.begin(), study.tuning.metric);
+  const auto budget = std::ranges::find_if(study.metrics, [](stats::Metric metric) { return metric.argument > 0; });
+  if (budget != study.metrics.end()) study.tuning.budget = as_measured(*budget);
+  study.metrics = {study.tuning.metric};
+}
+
+}  // namespace skewbench::jobs

@@ -1,0 +1,19 @@
+// Which columns of a table can stand in for each other.
+#pragma once
+
+#include <vector>
+
+#include "core/random.hpp"
+
+namespace skewbench::stats {
+
+struct SampledColumn {
+  std::vector<double> values;  // NaN for a gap; every column has the same rows
+  bool categorical = false;
+};
+
+// Every column is in one group, and most are alone in theirs. Two numbers are near copies from a correlation of about
+// 0.87, also where one is a curved function of the other. A category may be the copy of another, or of a number.
+std::vector<std::vector<std::size_t>> group_near_copies(const std::vector<SampledColumn>& columns, core::Random random);
+
+}  // namespace skewbench::stats
