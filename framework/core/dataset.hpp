@@ -49,6 +49,7 @@ struct Dataset {
   std::vector<double> times;               // each row's, on any rising scale; empty without a time column
   std::vector<std::uint8_t> held_out;      // 1 for a row that is only ever tested; empty without a holdout
   bool fill_gaps = false;                  // a method is not told which numbers were missing
+  bool groups_found = false;  // the audit made the groups, so the splits must make do with however few there are
 
   std::string target;    // the label's column
   std::string positive;  // the classes, as the file spells them

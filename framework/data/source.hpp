@@ -33,7 +33,8 @@ struct Origin {
 
 // Visits the file's row behind each of the data set's, in order, but for those of a holdout's file.
 void read_again(const core::Dataset& dataset, const Origin& origin,
-                const std::function<void(std::size_t index, const formats::Row& row)>& visit);
+                const std::function<void(std::size_t index, const formats::Row& row)>& visit,
+                std::size_t most = SIZE_MAX);
 
 struct Loaded {
   core::Dataset dataset;

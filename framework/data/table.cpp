@@ -1,7 +1,7 @@
 // From a file to a two-class table: the order of the steps.
 #include "core/error.hpp"
 #include "data/apply/shift.hpp"
-#include "data/audit/audit.hpp"
+#include "data/audit/context.hpp"
 #include "data/columns/columns.hpp"
 #include "data/label/label.hpp"
 #include "data/marks.hpp"
@@ -69,14 +69,15 @@ void split_rows(Grid& grid, Loaded& loaded) {
 }  // namespace
 
 void read_again(const core::Dataset& dataset, const Origin& origin,
-                const std::function<void(std::size_t index, const Row& row)>& visit) {
+                const std::function<void(std::size_t index, const Row& row)>& visit, std::size_t most) {
+  const std::size_t rows = std::min(origin.rows, most);
   std::size_t number = 0;
   std::size_t index = 0;
   for (const TableOpener& open : origin.tables) {
     const auto table = open();
-    for (Row row; index < origin.rows && table->next(row) && row.fields.size() == origin.header.columns.size();)
+    for (Row row; index < rows && table->next(row) && row.fields.size() == origin.header.columns.size();)
       if (++number == dataset.row_numbers[index]) visit(index++, row);
-    if (index < origin.rows && &open == &origin.tables.back())
+    if (index < rows && &open == &origin.tables.back())
       throw core::Refusal("{}: the file changed while it was read. Run this again.", table->name);
   }
 }
@@ -92,8 +93,9 @@ Loaded read_table(const std::filesystem::path& file, const Options& options) {
   Grid grid = partitions ? read_partitions(*partitions, loaded) : read_file(file, loaded);
   infer_spec(grid, loaded);
   split_rows(grid, loaded);
+  const audit::Context context = audit::context_of(grid, loaded);
   move_features(grid, loaded);
-  audit::examine(loaded.dataset);
+  audit::examine(loaded.dataset, context);
   doubt_resampled_class(loaded);
   allow_doubts(loaded.dataset.findings, options);
   return loaded;

@@ -51,6 +51,9 @@ def test_a_file_is_read_as_it_is_meant(case):
         return
     if case["outcome"] == "asks" and any(has_words(case["words"], line) for line in said.splitlines()):
         return
+    if case["outcome"] == "stops":
+        assert done.returncode == 2 and has_words(case["words"], said)
+        return
     assert done.returncode == 0, said
     found = inspect(file, *flags)
     for key in ("target", "rows", "features", "positives"):
@@ -111,7 +114,7 @@ def test_a_large_category_whose_values_repeat_is_kept_unless_it_names_people():
     found = inspect("a.csv")
     assert {column["name"]: set(column["levels"]) for column in found["columns"]} == {
         "shop": {f"s{i}" for i in range(12000)}, "merchant_id": {f"{i:04}" for i in range(300)}}
-    assert has_words("--group customer_id", " ".join(found["warnings"]))
+    assert has_words("--group customer_id", " ".join(found["notices"])) and not found["groups"]
     assert has_words('target-encoded: "shop".', " ".join(inspect("a.csv", "--one-hot", "merchant_id")["notices"]))
 
 

@@ -3,21 +3,57 @@
 
 #include <fmt/core.h>
 
-#include "core/dataset.hpp"
-#include "core/hash.hpp"
+#include <optional>
+
+#include "data/audit/audit.hpp"
+#include "data/audit/forest.hpp"
 
 namespace skewbench::data::audit {
 
-inline void warn(core::Dataset& dataset, std::string code, std::vector<std::string> columns, std::string text) {
-  dataset.findings.push_back({std::move(code), std::move(text), std::move(columns), core::Level::warning});
-}
+// Something that several rows have in common, and that is plainly to be kept on one side of a split.
+struct Link {
+  ValueOf key;
+  std::string text;  // a sentence without its full stop
+  std::vector<std::string> columns{};
+  std::optional<Fall> fall{};
+};
 
-// leaks.cpp. `told` marks the features that have a warning already.
-std::vector<bool> warn_of_telling_columns(core::Dataset& dataset);
-void warn_of_flags(core::Dataset& dataset, const std::vector<bool>& told);
-void warn_of_ids(core::Dataset& dataset, const std::vector<bool>& told, bool has_copies);
+// copies.cpp: the rows of each class that repeat an earlier one, and how many would by chance.
+struct Copies {
+  ByClass seen{};
+  ByClass by_chance{};
+};
+Copies count_copies(const Excerpt& excerpt);
+std::optional<Link> link_copies(const Excerpt& excerpt, const Copies& copies);
 
-// oversampled.cpp: true if many positives are copies, or were made from others.
-bool warn_of_oversampling(core::Dataset& dataset);
+// candidates.cpp. Rows with no key are in no group.
+Fall fall_by_key(const Excerpt& excerpt, const ValueOf& key, std::optional<std::size_t> left_out = {});
+std::string describe(const Fall& fall);
+core::Finding dependent(std::vector<std::string> columns, const Fall& fall, std::string text);
+
+// ids.cpp: the id, or the part of one, that raises the score most.
+std::optional<Link> link_by_id(const Excerpt& excerpt, const Context& context);
+
+// entities.cpp
+std::optional<core::Finding> find_entities(const Excerpt& excerpt, const Context& context);
+
+// sequences.cpp
+std::optional<core::Finding> find_sequence_in_time(const Excerpt& excerpt, const Context& context);
+std::optional<core::Finding> find_sequence_in_rows(const Excerpt& excerpt, const Context& context);
+
+// neighbours.cpp. Whether many of `rows`, and few of `others`, are on a line between two of their class.
+bool lie_on_lines(const Excerpt& excerpt, const core::Rows& rows, const core::Rows& others);
+std::optional<core::Finding> find_near_copies(const Excerpt& excerpt);
+
+// oversampled.cpp
+std::optional<core::Finding> find_oversampling(const Excerpt& excerpt, const Copies& copies);
+
+// leaks.cpp. `excerpt` may have several rows of an entity, and `entities` has one; `leaders` gives each row that one.
+core::Findings find_leaks(const Excerpt& excerpt, const Excerpt& entities, const core::Rows& leaders,
+                          bool has_unknown_entities);
+core::Finding leak(const std::vector<std::string>& columns, const std::string& evidence);
+
+// formula.cpp
+std::optional<core::Finding> find_formula(const Excerpt& excerpt, const std::vector<double>& label_numbers);
 
 }  // namespace skewbench::data::audit

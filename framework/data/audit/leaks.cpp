@@ -1,234 +1,385 @@
-// Columns that give the label away, alone or as flags together, and ids that pass for measurements.
-#include <array>
-#include <tuple>
-#include <unordered_map>
-#include <unordered_set>
+// Columns that predict the label far too well, in a way that a measurement would not. A measurement may separate the
+// classes, but it varies within each, thins out towards the other, and has no values that one class alone is given.
+#include <cmath>
 
 #include "core/text.hpp"
 #include "data/audit/checks.hpp"
-#include "formats/cell_parser.hpp"
+#include "data/findings.hpp"
+#include "formats/field.hpp"
 
 namespace skewbench::data::audit {
 namespace {
 
-using namespace formats;
+using formats::shown;
 
-using Counts = std::array<double, 2>;  // by label
+constexpr double fewest_rare_rows = 8;
+constexpr double nearly_all = 0.98;
 
-// One column, by label.
-struct Summary {
-  Counts count{};
-  Counts sum{};
-  Counts lowest{HUGE_VAL, HUGE_VAL};
-  Counts highest{-HUGE_VAL, -HUGE_VAL};
-  Counts above{};  // the midpoint of the two classes' means, or in a level where most are positive
-  std::vector<Counts> levels;
+double total(const ByClass& count) { return count[0] + count[1]; }
+
+// One column of an excerpt.
+struct Subject {
+  const Excerpt& excerpt;
+  const core::Column& column;
+  const Ranked& ranked;
+
+  double share(const ByClass& count, int label) const { return count[label] / excerpt.sizes[label]; }
+
+  // Whether chance would seldom give so many rows the one label, in any of so many tries.
+  bool is_significant(double rows, int label, double tries) const {
+    return std::pow(excerpt.sizes[label] / total(excerpt.sizes), rows) * tries < 0.05;
+  }
+
+  std::string class_name(int label) const {
+    return shown(label == 1 ? excerpt.dataset->positive : excerpt.dataset->negative);
+  }
 };
 
-std::vector<Summary> summarize(const core::Dataset& dataset) {
-  std::vector<Summary> all(dataset.columns.size());
-  const auto each_value = [&](const auto& visit) {
-    for (std::size_t row = 0; row < dataset.rows(); ++row)
-      for (std::size_t j = 0; j < all.size(); ++j)
-        if (const double value = dataset.row(row)[j]; is_number(value)) visit(j, dataset.labels[row], value);
+// ---- Marks
+
+// The values of a column that one class has, and the other has not.
+struct Mark {
+  std::vector<bool> codes;
+  ByClass rows{};
+};
+
+Mark mark_where(const Ranked& ranked, const std::function<bool(std::uint32_t code)>& test) {
+  Mark mark{std::vector<bool>(ranked.counts.size())};
+  for (std::uint32_t code = 0; code < ranked.counts.size(); ++code) {
+    mark.codes[code] = test(code);
+    if (mark.codes[code]) mark.rows = {mark.rows[0] + ranked.counts[code][0], mark.rows[1] + ranked.counts[code][1]};
+  }
+  return mark;
+}
+
+bool is_exclusive(const Excerpt& excerpt, const ByClass& rows, int label) {
+  const bool is_copy = rows[label] >= nearly_all * excerpt.sizes[label];
+  const double others = rows[1 - label] * excerpt.weights[1 - label] / (rows[label] * excerpt.weights[label]);
+  const double share_of_others = rows[1 - label] / excerpt.sizes[1 - label];
+  return is_copy ? others <= 0.1 && share_of_others <= 0.02 : others <= 0.05 && share_of_others <= 0.005;
+}
+
+std::uint32_t usual_code(const Ranked& ranked, int label) {
+  return std::ranges::max_element(ranked.counts, {}, [&](const ByClass& count) { return count[label]; }) -
+         ranked.counts.begin();
+}
+
+// A cause: all that differs from the one value, or the blank, that the other class has.
+Mark mark_of_departures(const Subject& subject, int label) {
+  const std::uint32_t usual = usual_code(subject.ranked, 1 - label);
+  return mark_where(subject.ranked, [&](std::uint32_t code) { return code != usual; });
+}
+
+// Measured numbers that repeat are mostly one step apart.
+bool is_lattice(const std::vector<double>& values) {
+  std::vector<double> steps(values.size());
+  std::adjacent_difference(values.begin(), values.end(), steps.begin());
+  if (steps.size() < 3) return false;
+  const double least = *std::min_element(steps.begin() + 1, steps.end());
+  const auto single = std::count_if(steps.begin() + 1, steps.end(), [&](double step) { return step < 1.01 * least; });
+  return 2 * single >= std::ssize(values) - 1;
+}
+
+// A status or a weight by stratum: values that are too common to be in one class by chance.
+Mark mark_of_own_values(const Subject& subject, int label) {
+  const Ranked& ranked = subject.ranked;
+  return mark_where(ranked, [&](std::uint32_t code) {
+    const ByClass& count = ranked.counts[code];
+    return count[label] > 8 * count[1 - label] && subject.is_significant(count[label], label, ranked.counts.size());
+  });
+}
+
+// A category that is a true risk has levels of middling risk too.
+bool tells_nothing_else(const Subject& subject, const Mark& mark, int label) {
+  if (subject.share(mark.rows, label) >= nearly_all || !subject.column.categorical()) return true;
+  const ByClass rest{subject.excerpt.sizes[0] - mark.rows[0], subject.excerpt.sizes[1] - mark.rows[1]};
+  double overlap = 0;
+  for (std::size_t code = 0; code < mark.codes.size(); ++code)
+    if (const ByClass& count = subject.ranked.counts[code]; !mark.codes[code])
+      overlap += std::min(count[0] / rest[0], count[1] / rest[1]);
+  return overlap > 0.65;
+}
+
+std::string describe_mark(const Subject& subject, const Mark& mark, int label) {
+  return fmt::format("it marks {} of {} rows of the class {}, and {} of {} others", mark.rows[label],
+                     subject.excerpt.sizes[label], subject.class_name(label), mark.rows[1 - label],
+                     subject.excerpt.sizes[1 - label]);
+}
+
+// Empty if no mark covers enough of a class. An honest symptom may well be absent from a few dozen rows.
+std::string find_mark(const Subject& subject, bool may_use_levels) {
+  const Excerpt& excerpt = subject.excerpt;
+  const Ranked& ranked = subject.ranked;
+  const auto tells = [&](const Mark& mark, int label, double least_share) {
+    const double needed = std::max(least_share, excerpt.sizes[1 - label] < 100 ? nearly_all : 0);
+    const bool has_enough = mark.rows[label] >= fewest_rare_rows && excerpt.sizes[1 - label] >= 2 * fewest_rare_rows;
+    return has_enough && subject.share(mark.rows, label) >= needed && is_exclusive(excerpt, mark.rows, label);
   };
-  for (std::size_t j = 0; j < all.size(); ++j) all[j].levels.resize(dataset.columns[j].levels.size());
-  each_value([&](std::size_t j, int label, double value) {
-    ++all[j].count[label];
-    all[j].sum[label] += value;
-    all[j].lowest[label] = std::min(all[j].lowest[label], value);
-    all[j].highest[label] = std::max(all[j].highest[label], value);
-    if (!all[j].levels.empty()) ++all[j].levels[static_cast<std::size_t>(value)][label];
-  });
-  std::vector<double> midpoints(all.size());
-  std::ranges::transform(all, midpoints.begin(), [](const Summary& one) {
-    return (one.sum[0] / one.count[0] + one.sum[1] / one.count[1]) / 2;
-  });
-  each_value([&](std::size_t j, int label, double value) {
-    const Counts* level = all[j].levels.empty() ? nullptr : &all[j].levels[static_cast<std::size_t>(value)];
-    all[j].above[label] += static_cast<double>(level != nullptr ? (*level)[1] > (*level)[0] : value > midpoints[j]);
-  });
-  return all;
+  const auto is_blank = [&](std::uint32_t code) {
+    return code == ranked.gap() || (subject.column.categorical() &&
+                                    subject.column.levels[static_cast<std::size_t>(ranked.values[code])].empty());
+  };
+  for (const int label : {1, 0}) {
+    // It is ordinary that some value rules the rare class out, or that it is all at one end of a short scale.
+    const bool is_rare = excerpt.sizes[label] < 1.25 * excerpt.sizes[1 - label];
+    const bool is_scale = !subject.column.categorical() && ranked.values.size() <= 11 && is_lattice(ranked.values);
+    double of_common = is_scale ? HUGE_VAL : nearly_all;
+    if (is_blank(usual_code(ranked, 1 - label))) of_common = 0.4;
+    if (const Mark mark = mark_of_departures(subject, label); tells(mark, label, is_rare ? 0.25 : of_common))
+      return describe_mark(subject, mark, label);
+    if (const Mark mark = mark_where(ranked, is_blank); tells(mark, label, is_rare ? 0.25 : nearly_all))
+      return describe_mark(subject, mark, label);
+    const bool has_levels =
+        subject.column.categorical() || (10 * ranked.values.size() <= excerpt.size() && !is_lattice(ranked.values));
+    if (!is_rare || !has_levels || !may_use_levels) continue;
+    const Mark mark = mark_of_own_values(subject, label);
+    if (tells(mark, label, subject.column.categorical() ? 0.4 : 0.9) && tells_nothing_else(subject, mark, label))
+      return describe_mark(subject, mark, label);
+  }
+  return "";
 }
 
-// A property that sorts each class this well is more often a copy of the label than a measurement.
-bool tells(const Counts& having, const Counts& sizes) {
-  constexpr double telling = 0.98;
-  const auto [low, high] = std::minmax({having[0] / sizes[0], having[1] / sizes[1]});
-  return sizes[1] >= 5 && high >= telling && low <= std::min(1 - telling, 0.1 * sizes[1] / sizes[0]) + 1e-9;
+// Several causes, each in a column of its own.
+std::optional<core::Finding> find_flags(const Excerpt& excerpt, const std::vector<bool>& told) {
+  constexpr std::size_t most_flags = 12;
+  const int rare = excerpt.rare();
+  std::vector<std::pair<std::size_t, Mark>> flags;
+  for (std::size_t j = 0; j < excerpt.columns.size(); ++j) {
+    const Subject subject{excerpt, excerpt.dataset->columns[j], excerpt.columns[j]};
+    Mark mark = mark_of_departures(subject, rare);
+    if (mark.rows[rare] > 0 && is_exclusive(excerpt, mark.rows, rare) &&
+        subject.is_significant(mark.rows[rare], rare, excerpt.columns.size()))
+      flags.emplace_back(j, std::move(mark));
+  }
+  std::ranges::stable_sort(flags, std::greater(), [&](const auto& one) { return one.second.rows[rare]; });
+  flags.resize(std::min(flags.size(), most_flags));
+  ByClass marked{};
+  for (std::size_t i = 0; i < excerpt.size() && flags.size() > 1; ++i)
+    if (std::ranges::any_of(flags,
+                            [&](const auto& one) { return one.second.codes[excerpt.columns[one.first].codes[i]]; }))
+      ++marked[excerpt.labels[i]];
+  const double needed = excerpt.sizes[1 - rare] < 100 ? nearly_all : 0.5;
+  if (marked[rare] < needed * excerpt.sizes[rare] ||
+      std::ranges::all_of(flags, [&](auto& one) { return told[one.first]; }))
+    return std::nullopt;
+  std::ranges::sort(flags, {}, &std::pair<std::size_t, Mark>::first);
+  std::vector<std::string> names(flags.size());
+  std::ranges::transform(flags, names.begin(),
+                         [&](const auto& one) { return excerpt.dataset->columns[one.first].name; });
+  return leak(names, fmt::format("together they mark {} of {} rows of the rare class, and {} of {} others",
+                                 marked[rare], excerpt.sizes[rare], marked[1 - rare], excerpt.sizes[1 - rare]));
 }
 
-bool gives_label_away(const Summary& column, const Counts& sizes) {
-  const bool apart = column.highest[0] < column.lowest[1] || column.highest[1] < column.lowest[0];
-  return tells(column.count, sizes) || tells(column.above, sizes) ||
-         (apart && column.levels.empty() && std::ranges::min(column.count) >= 5);
-}
+// ---- Gaps filled by class
 
-// A column that nearly all negatives have one value in, and so marks the rows where it has another.
-struct Flag {
-  std::size_t column = 0;
-  std::uint64_t usual = 0;
-  std::array<std::size_t, 2> raised{};  // by label
+// The values around one, out to a twentieth of the rows on each side. None counts for more than a few rows of a class.
+struct Surroundings {
+  ByClass rows{};
+  double values = 0;
+  double fractions = 0;
 };
 
-std::vector<Flag> find_flags(const core::Dataset& dataset) {
-  // Boyer and Moore's vote finds the usual value.
-  std::vector<Flag> flags(dataset.columns.size());
-  std::vector<int> leads(flags.size());
-  for (std::size_t row = 0, voters = 0; row < dataset.rows() && voters < 100; voters += 1 - dataset.labels[row++]) {
-    for (std::size_t j = 0; j < flags.size() && dataset.labels[row] == 0; ++j) {
-      if (leads[j] == 0) flags[j] = {j, bits_of(dataset.row(row)[j])};
-      leads[j] += flags[j].usual == bits_of(dataset.row(row)[j]) ? 1 : -1;
+Surroundings surroundings_of(const Subject& subject, std::uint32_t code) {
+  const Ranked& ranked = subject.ranked;
+  const double reach = std::max(20.0, total(subject.excerpt.sizes) / 20);
+  Surroundings around;
+  for (const int step : {-1, 1}) {
+    double rows = 0;
+    for (std::uint32_t other = code + step; other < ranked.gap() && rows < reach; other += step) {
+      const ByClass& count = ranked.counts[other];
+      if (std::ranges::min(count) < 0.02 * total(count) && total(count) > reach / 2)
+        continue;  // the other class's filling
+      rows += total(count);
+      around = {{around.rows[0] + count[0], around.rows[1] + count[1]},
+                around.values + 1,
+                around.fractions + (ranked.values[other] == std::trunc(ranked.values[other]) ? 0 : 1)};
     }
   }
-  const std::size_t positives = dataset.positives();
-  for (std::size_t row = 0; row < dataset.rows() && !flags.empty(); ++row) {
-    for (Flag& flag : flags)
-      flag.raised[dataset.labels[row]] += bits_of(dataset.row(row)[flag.column]) != flag.usual ? 1 : 0;
-    if (row % 64 == 0) std::erase_if(flags, [&](const Flag& flag) { return 20 * flag.raised[0] > positives; });
+  return around;
+}
+
+// A value amid a class's others that stands out from its surroundings, and that this class has far more than them.
+std::optional<std::uint32_t> find_filling(const Subject& subject, int label) {
+  const Ranked& ranked = subject.ranked;
+  std::optional<std::uint32_t> best;
+  for (std::uint32_t code = 1; code + 1 < ranked.gap(); ++code) {
+    const ByClass& count = ranked.counts[code];
+    if (count[label] < 5 || subject.share(count, label) < 0.04 || (best && ranked.counts[*best][label] > count[label]))
+      continue;
+    const Surroundings around = surroundings_of(subject, code);
+    const double usual = (around.rows[label] + 0.5) / (total(around.rows) + 1);
+    const double own = count[label] / total(count);
+    const bool is_odd = ranked.values[code] != std::trunc(ranked.values[code]) && around.fractions <= 1;
+    const bool is_spike = ranked.values.size() >= 15 && count[label] > 4 * around.rows[label] / around.values + 3;
+    const bool is_its_own = count[label] * (1 - usual) > 4 * count[1 - label] * usual && own > usual &&
+                            total(count) * (own - usual) * (own - usual) > 2 * usual * (1 - usual);
+    if ((is_odd || is_spike) && is_its_own && around.rows[1 - label] >= 3) best = code;
   }
-  const double share = static_cast<double>(positives) / static_cast<double>(dataset.rows());
-  std::erase_if(flags, [&](const Flag& flag) {
-    const double by_chance = std::pow(share, flag.raised[1]) * static_cast<double>(dataset.columns.size());
-    return 20 * flag.raised[0] > flag.raised[1] || by_chance > 0.05;
-  });
-  return flags;
+  return best;
 }
 
-bool is_whole(const core::Dataset& dataset, std::size_t column, std::size_t rows) {
-  for (std::size_t row = 0; row < std::min(rows, dataset.rows()); ++row)
-    if (const double value = dataset.row(row)[column]; is_number(value) && value != std::trunc(value)) return false;
-  return true;
+std::string find_fillings(const Subject& subject) {
+  const Ranked& ranked = subject.ranked;
+  const int rare = subject.excerpt.rare();
+  if (std::abs(ranked.auc() - 0.5) > 0.49) return "";  // each class then has its own values anyway
+  const auto own = find_filling(subject, rare);
+  const auto other = own ? find_filling(subject, 1 - rare) : std::nullopt;
+  if (!other) return "";
+  // Codes and prices may also belong to a class, but seldom wholly, and seldom in the midst of its other values.
+  const auto is_filling = [&](std::uint32_t code, int label) {
+    ByClass sides{};    // the class's rows below and above
+    double shared = 0;  // and its most rows at a value that the other class has too, as a round number is
+    for (std::uint32_t one = 0; one < ranked.gap(); ++one) {
+      if (one == code) continue;
+      sides[one < code ? 0 : 1] += ranked.counts[one][label];
+      if (one > 0 && std::ranges::min(ranked.counts[one]) > 0) shared = std::max(shared, ranked.counts[one][label]);
+    }
+    const bool is_fraction = ranked.values[code] != std::trunc(ranked.values[code]);
+    if (!is_fraction && ranked.counts[code][label] < 2 * shared) return false;
+    const bool is_central = sides[0] > 0.2 * total(sides) && sides[1] > 0.08 * total(sides);
+    const bool is_median = ranked.values[code] == ranked.quantile(label, 0.5);
+    return is_central && (is_median || ranked.counts[code][1 - label] == 0);
+  };
+  if (!is_filling(*own, rare) || !is_filling(*other, 1 - rare)) return "";
+  return fmt::format("its gaps seem to have been filled by class, with {} in {} rows of {} and {} in {} rows of {}",
+                     ranked.values[*own], ranked.counts[*own][rare], subject.class_name(rare), ranked.values[*other],
+                     ranked.counts[*other][1 - rare], subject.class_name(1 - rare));
 }
 
-// Whether the values of some positives recur, and more among positives than negatives. Most columns fail in a few rows.
-bool may_name_entities(const core::Dataset& dataset, std::size_t column, const core::Rows& positives) {
-  std::unordered_set<std::uint64_t> values;
-  for (const std::uint32_t row : positives)
-    if (is_number(dataset.row(row)[column])) values.insert(bits_of(dataset.row(row)[column]));
-  if (values.size() < 5) return false;
-  std::array<std::size_t, 2> found{};
-  for (std::size_t row = 0; row < dataset.rows() && found[0] <= 3 * (found[1] + positives.size()); ++row)
-    found[dataset.labels[row]] += values.count(bits_of(dataset.row(row)[column]));
-  return found[0] <= 3 * found[1] && 2 * found[1] >= 3 * values.size();
+// ---- Numbers that were made from the label, or the label from them
+
+// The rare class is densest where the other ends, with no overlap and no room between.
+std::string find_sharp_cut(const Subject& subject) {
+  const Ranked& ranked = subject.ranked;
+  const ByClass& sizes = subject.excerpt.sizes;
+  const int rare = subject.excerpt.rare();
+  if (sizes[rare] < 30 || total(sizes) < 300 || ranked.values.size() < 20) return "";
+  const bool rises = ranked.quantile(rare, 0.5) > ranked.quantile(1 - rare, 0.5);
+  const auto from_cut = [&](int label, double rows) {
+    const double share = rows / sizes[label];
+    const double value = ranked.quantile(label, (label == rare) == rises ? share : 1 - share);
+    return rises ? value : -value;
+  };
+  const double quarter = sizes[rare] / 4;
+  const auto width = [&](double rows) { return from_cut(rare, rows) - from_cut(1 - rare, rows); };
+  if (width(0) <= 0) return "";
+  // Where classes thin out towards each other, the nearest few rows take up most of the width.
+  const bool is_dense = width(4) / width(quarter) < std::min(0.6, 1.8 * 4 / quarter);
+  const bool is_densest = width(quarter) < 3.2 * (from_cut(rare, 2 * quarter) - from_cut(rare, quarter));
+  return is_dense && is_densest
+             ? fmt::format("the label is just whether it passes {}", ranked.quantile(1 - rare, rises ? 1 : 0))
+             : "";
 }
 
-// How much more often a positive shares its label with a row of the same value than with one of the next value, as a
-// share of what is possible. It is near 0 for a measurement, however strong, and near 1 for an entity's id.
-double entity_effect(const core::Dataset& dataset, std::size_t column) {
-  using Group = std::array<double, 2>;  // rows and positives
-  std::unordered_map<double, Group> by_value;
-  for (std::size_t row = 0; row < dataset.rows(); ++row) {
-    if (!is_number(dataset.row(row)[column])) continue;
-    Group& group = by_value[dataset.row(row)[column]];
-    group = {group[0] + 1, group[1] + dataset.labels[row]};
+// Evenly spread whole numbers that rise down a file whose classes stand apart.
+std::string find_numbering(const Subject& subject) {
+  const Ranked& ranked = subject.ranked;
+  const std::vector<double>& values = ranked.values;
+  if (values.size() < subject.excerpt.size() || !std::ranges::is_sorted(ranked.codes) || !ranked.is_whole()) return "";
+  const std::size_t tenth = values.size() / 10;
+  const double first_tenth = values[tenth] - values[0];
+  const double third_tenth = values[3 * tenth] - values[2 * tenth];
+  const bool is_even = first_tenth < 1.7 * third_tenth && third_tenth < 1.7 * first_tenth;
+  return is_even && std::abs(ranked.auc() - 0.5) > 0.499 ? "it numbers the rows, and they are sorted by class" : "";
+}
+
+// "sample_weight", but not "weight" or "weight_class".
+bool names_sampling_weight(const std::string& name, std::size_t weight_at) {
+  const auto comes_first = [&](const char* word) { return name.find(word) < weight_at; };
+  return weight_at != std::string::npos &&
+         std::ranges::any_of(std::array{"samp", "survey", "svy", "design", "class", "case", "prob"}, comes_first);
+}
+
+// The weights of one class are those of the other times a factor. So are some measurements, and a weight must also end
+// abruptly or be named for one.
+std::string find_weights(const Subject& subject) {
+  const Ranked& ranked = subject.ranked;
+  const ByClass& sizes = subject.excerpt.sizes;
+  const double strength = std::abs(ranked.auc() - 0.5);
+  if (ranked.values.size() < 2 || ranked.values[0] <= 0 || strength < 0.15) return "";
+  const ByClass medians{ranked.quantile(0, 0.5), ranked.quantile(1, 0.5)};
+  const int heavier = medians[1] > medians[0] ? 1 : 0;
+  const double factor = medians[heavier] / medians[1 - heavier];
+  const std::string evidence = fmt::format("it seems to be a sampling weight, {:.1f} times as large in the class {}",
+                                           factor, subject.class_name(heavier));
+  const std::string name = core::lower(subject.column.name);
+  const std::size_t weight_at = name == "w" ? 0 : std::min({name.find("weight"), name.find("wgt"), name.find("wt")});
+  if (names_sampling_weight(name, weight_at) || name == "ipw") return evidence;
+
+  const auto spread = [&](int label) { return std::log(ranked.quantile(label, 0.9) / ranked.quantile(label, 0.1)); };
+  const bool is_scaled = factor > 1.7 && strength > 0.3 && std::abs(std::log(spread(0) / spread(1))) < 0.25;
+  if (!is_scaled || ranked.is_whole() || std::ranges::min(sizes) < 20) return "";
+  const auto with_tails = [&](int label) {  // 1.25 for an even spread, and about 2 for a normal one
+    return (ranked.quantile(label, 1) - ranked.quantile(label, 0)) /
+           (ranked.quantile(label, 0.9) - ranked.quantile(label, 0.1));
+  };
+  const int rare = subject.excerpt.rare();
+  const bool ends_abruptly = sizes[1 - rare] >= 100 && with_tails(1 - rare) < 1.36 && with_tails(rare) < 1.6;
+  const bool centres_on_one = std::abs(medians[0] - 1) < 0.12 || std::abs(medians[1] - 1) < 0.12;
+  return ends_abruptly || (weight_at != std::string::npos && centres_on_one) ? evidence : "";
+}
+
+// Empty if there is none.
+std::string find_evidence(const Subject& subject, bool has_unknown_entities) {
+  if (std::ranges::min(subject.excerpt.sizes) < fewest_rare_rows) return "";
+  // An entity's own values are all in its class.
+  const bool may_use_levels = !has_unknown_entities || subject.ranked.values.size() < 8;
+  std::string evidence = find_mark(subject, may_use_levels);
+  if (subject.column.categorical()) return evidence;
+  for (const auto find : {find_fillings, find_sharp_cut, find_numbering, find_weights})
+    if (evidence.empty()) evidence = find(subject);
+  return evidence;
+}
+
+bool is_constant_in_entities(const Excerpt& excerpt, const core::Rows& leaders, const ValueOf& cell) {
+  double followers = 0;
+  double changes = 0;
+  for (const std::uint32_t row : excerpt.rows) {
+    followers += leaders[row] != row ? 1 : 0;
+    changes += cell(row) != cell(leaders[row]) && !(std::isnan(cell(row)) && std::isnan(cell(leaders[row]))) ? 1 : 0;
   }
-  std::vector<std::pair<double, Group>> groups(by_value.begin(), by_value.end());
-  std::ranges::sort(groups);
-  double same = 0;
-  double next = 0;
-  double witnesses = 0;  // each value counts once, so that a common 0 cannot decide
-  for (std::size_t g = 0; g < groups.size() && groups.size() >= 20; ++g) {
-    const auto [rows, positives] = groups[g].second;
-    if (rows < 2 || positives == 0) continue;
-    const auto& below = groups[g > 0 ? g - 1 : g + 1].second;
-    const auto& above = groups[g + 1 < groups.size() ? g + 1 : g - 1].second;
-    witnesses += positives / rows;
-    same += positives / rows * (positives - 1) / (rows - 1);
-    next += positives / rows * (below[1] / below[0] + above[1] / above[0]) / 2;
-  }
-  if (dataset.columns[column].categorical())  // whose order means nothing
-    next = witnesses * static_cast<double>(dataset.positives()) / static_cast<double>(dataset.rows());
-  return witnesses - next < 3.5 ? 0 : (same - next) / (witnesses - next);
-}
-
-// Seven digits or more in each, and all as long; and next to no two alike.
-bool holds_serial_numbers(const core::Dataset& dataset, std::size_t column) {
-  std::vector<double> values;
-  for (std::size_t row = 0; row < std::min<std::size_t>(dataset.rows(), 2000); ++row) {
-    const double value = dataset.row(row)[column];
-    if (value < 1e6) return false;
-    if (is_number(value)) values.push_back(value);
-  }
-  const std::size_t count = values.size();
-  std::ranges::sort(values);
-  values.erase(std::ranges::unique(values).begin(), values.end());
-  if (count < 20 || 100 * values.size() < 99 * count) return false;
-  return std::floor(std::log10(values[0])) == std::floor(std::log10(values.back()));
-}
-
-void warn_of_shared_labels(core::Dataset& dataset, const std::string& column) {
-  warn(dataset, "dependent", {column},
-       fmt::format("Rows with the same {0} share their label. If that column names patients or other entities, give "
-                   "--group {1}; if it gives the label away, give --drop {1}.",
-                   shown(column), core::shell_word(column)));
+  return changes < 0.01 * followers;
 }
 
 }  // namespace
 
-std::vector<bool> warn_of_telling_columns(core::Dataset& dataset) {
-  const auto positives = static_cast<double>(dataset.positives());
-  const Counts sizes{static_cast<double>(dataset.rows()) - positives, positives};
-  const std::vector<Summary> summaries = summarize(dataset);
-  std::vector<bool> told(summaries.size());
-  std::vector<std::string> leaks;
-  for (std::size_t j = 0; j < summaries.size(); ++j) {
-    told[j] = gives_label_away(summaries[j], sizes);
+core::Finding leak(const std::vector<std::string>& columns, const std::string& evidence) {
+  std::vector<std::string> flags(columns.size());
+  std::ranges::transform(columns, flags.begin(), [](const std::string& name) { return flag("drop", name); });
+  const bool is_one = columns.size() == 1;
+  return {"leak",
+          fmt::format("{} {} {} the label away: {}. Unless {} known before the label is, give {}.",
+                      is_one ? "Column" : "Columns", formats::listed(columns), is_one ? "gives" : "give", evidence,
+                      is_one ? "it is" : "they are", core::join(flags, " ")),
+          columns, core::Level::doubt};
+}
+
+core::Findings find_leaks(const Excerpt& excerpt, const Excerpt& entities, const core::Rows& leaders,
+                          bool has_unknown_entities) {
+  const core::Dataset& dataset = *excerpt.dataset;
+  core::Findings findings;
+  std::vector<bool> told(dataset.columns.size());
+  for (std::size_t j = 0; j < told.size(); ++j) {
+    const ValueOf cell = feature_values(dataset, j);
+    // A value that an entity keeps is one piece of evidence, however many rows repeat it.
+    const Excerpt& of = &entities != &excerpt && is_constant_in_entities(excerpt, leaders, cell) ? entities : excerpt;
+    const Ranked ranked_now = j < of.columns.size() ? Ranked() : of.rank(cell);
+    const Subject subject{of, dataset.columns[j], j < of.columns.size() ? of.columns[j] : ranked_now};
+    const std::string evidence = find_evidence(subject, has_unknown_entities);
+    told[j] = !evidence.empty();
     if (!told[j]) continue;
-    if (dataset.columns[j].levels.size() < 8 || !dataset.groups.empty())
-      leaks.push_back(dataset.columns[j].name);
-    else
-      warn_of_shared_labels(dataset, dataset.columns[j].name);
+    findings.push_back(leak({subject.column.name}, evidence));
+    if (subject.column.levels.size() >= 8 && dataset.groups.empty())
+      findings.back().text +=
+          fmt::format(" If it names patients or other entities, give {}.", flag("group", subject.column.name));
   }
-  if (!leaks.empty())
-    warn(dataset, "leak", leaks,
-         fmt::format("{} {} gives the label away: alone, it separates the classes. If it is not known before the label "
-                     "is, leave it out with --drop.",
-                     leaks.size() == 1 ? "Column" : "Each of", listed(leaks)));
-  return told;
-}
-
-void warn_of_flags(core::Dataset& dataset, const std::vector<bool>& told) {
-  std::vector<Flag> flags = find_flags(dataset);
-  std::erase_if(flags, [&](const Flag& flag) { return told[flag.column]; });
-  std::ranges::stable_sort(flags, std::greater(), [](const Flag& flag) { return flag.raised[1]; });
-  flags.resize(std::min<std::size_t>(flags.size(), 8));
-  std::array<std::size_t, 2> marked{};
-  for (std::size_t row = 0; row < dataset.rows() && !flags.empty(); ++row)
-    if (std::ranges::any_of(flags,
-                            [&](const Flag& flag) { return bits_of(dataset.row(row)[flag.column]) != flag.usual; }))
-      ++marked[dataset.labels[row]];
-  if (marked[1] < 5 || 4 * marked[1] < 3 * dataset.positives()) return;
-  std::vector<std::string> names(flags.size());
-  std::ranges::transform(flags, names.begin(), [&](const Flag& flag) { return dataset.columns[flag.column].name; });
-  warn(dataset, "leak", names,
-       fmt::format("{} {} the label away, by marking {} of the {} positives and {}. What is not known before the label "
-                   "is should be left out with --drop.",
-                   listed(names), names.size() == 1 ? "gives" : "together give", marked[1], dataset.positives(),
-                   core::counted(marked[0], "negative")));
-}
-
-void warn_of_ids(core::Dataset& dataset, const std::vector<bool>& told, bool has_copies) {
-  core::Rows positives;
-  for (std::uint32_t row = 0; row < dataset.rows() && positives.size() < 500; ++row)
-    if (dataset.labels[row] == 1) positives.push_back(row);
-  std::vector<std::string> serials;
-  std::optional<std::size_t> entity;
-  double strongest = 0.5;
-  for (std::size_t j = 0; j < dataset.columns.size(); ++j) {
-    if (told[j] || !is_whole(dataset, j, 2000)) continue;
-    if (holds_serial_numbers(dataset, j)) serials.push_back(dataset.columns[j].name);
-    // Among copied rows, every column would pass for an id.
-    if (has_copies || !dataset.groups.empty() || !may_name_entities(dataset, j, positives)) continue;
-    if (const double effect = entity_effect(dataset, j); effect > strongest)
-      std::tie(entity, strongest) = std::pair(j, effect);
+  if (std::ranges::min(entities.sizes) < fewest_rare_rows) return findings;
+  if (auto flags = find_flags(excerpt, told)) {
+    std::erase_if(findings,
+                  [&](const core::Finding& one) { return std::ranges::count(flags->columns, one.columns[0]) > 0; });
+    findings.push_back(std::move(*flags));
   }
-  if (entity) warn_of_shared_labels(dataset, dataset.columns[*entity].name);
-  if (!serials.empty())
-    warn(dataset, "leak", serials,
-         fmt::format("{} {} looks like an id or a time: a long whole number that differs in each row. If it is one, "
-                     "leave it out with --drop {}.",
-                     serials.size() == 1 ? "Column" : "Each of", listed(serials), core::shell_word(serials[0])));
+  return findings;
 }
 
 }  // namespace skewbench::data::audit

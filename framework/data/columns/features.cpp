@@ -37,10 +37,7 @@ class Typing {
     const bool has_unit = !grid_.parsers[column_].style.unit.empty();
     if (const auto id = has_unit ? std::nullopt : find_id_like(grid_, column_, profile_)) {
       // Published results on a KEEL set use all the inputs that it declares.
-      if (!id->repeats || grid_.header.format != "KEEL") return id->usable ? as_ids(*id) : left_out(*id);
-      note(loaded_.dataset.findings, "dependent", {name()}, "Column {} is used as declared, but {}", shown(name()),
-           id->reason)
-          .level = core::Level::warning;
+      if (!id->repeats || grid_.header.format != "KEEL") return id->usable ? as_ids() : id->reason + how_to_keep();
     }
     const bool only_numbers = grid_.count_words(column_, profile_, is_missing_number) == profile_.words;
     if (type == ColumnType::undeclared && only_numbers && holds_padded_codes(grid_, column_, profile_))
@@ -57,21 +54,11 @@ class Typing {
       return as_category();
     if (10 * distinct > 9 * profile_.values())
       return fmt::format("it looks like an id or free text, with {} values in {} rows.", distinct, grid_.rows());
-    return left_out(repeating_id(grid_, column_, distinct));
+    return repeating_id(grid_, column_, distinct).reason + how_to_keep();
   }
-
-  bool splits_entities = false;  // it is left out, but the folds should have followed it
 
  private:
-  Settled left_out(const IdLike& id) {
-    splits_entities = id.repeats && !grid_.group;
-    return id.reason + how_to_keep();
-  }
-
-  Settled as_ids(const IdLike& id) {
-    if (!grid_.group)
-      note(loaded_.dataset.findings, "categories", {name()}, "Column {} is used as a category, but {}", shown(name()),
-           id.reason);
+  Settled as_ids() {
     grid_.parsers[column_].verbatim = true;
     return as_category();
   }
@@ -202,12 +189,7 @@ void infer_features(Grid& grid, Loaded& loaded) {
       continue;
     }
     grid.roles[j] = Role::left_out;
-    const std::string& reason = std::get<std::string>(settled);
-    if (typing.splits_entities)
-      note(dataset.findings, "dependent", {grid.name(j)}, "Left out column {}: {}", shown(grid.name(j)), reason).level =
-          core::Level::warning;
-    else
-      left_out[reason].push_back(grid.name(j));
+    left_out[std::get<std::string>(settled)].push_back(grid.name(j));
   }
   for (const auto& [reason, names] : left_out)
     note(dataset.findings, "unused", names, "Left out {} {}: {}", names.size() == 1 ? "column" : "each of",

@@ -80,10 +80,10 @@ std::optional<IdLike> find_id_like(const Grid& grid, std::size_t column, const P
 }
 
 IdLike repeating_id(const Grid& grid, std::size_t column, std::size_t distinct) {
-  return {fmt::format("it looks like an id, and its {} values repeat over {} rows. If they are patients or other "
-                      "entities, give --group {}, or scores will be too high.",
-                      distinct, grid.rows(), grid.argument(column)),
-          true};
+  return {
+      fmt::format("it looks like an id, and its {} values repeat over {} rows. --group {} keeps each in one fold, and",
+                  distinct, grid.rows(), grid.argument(column)),
+      true};
 }
 
 }  // namespace skewbench::data

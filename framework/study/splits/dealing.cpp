@@ -65,6 +65,49 @@ Folds deal_groups(const core::Dataset& dataset, const core::Rows& rows, std::uin
   return folds;
 }
 
+ByClass count_rows(const core::Dataset& dataset, const core::Rows& rows) {
+  ByClass counts{};
+  for (const std::uint32_t row : rows) ++counts[dataset.labels[row]];
+  return counts;
+}
+
+ByClass count_groups(const core::Dataset& dataset, const core::Rows& rows) {
+  ByClass counts{};
+  for (const ByClass& size : group_sizes(dataset, rows))
+    for (const int label : {0, 1}) counts[label] += size[label] > 0 ? 1 : 0;
+  return counts;
+}
+
+// The audit finds groups only where each class has two. A training part may have one, and is then tuned on its rows:
+// that can spoil a choice, but flatters no test score.
+bool deals_groups(const core::Dataset& dataset, const core::Rows& rows) {
+  return !dataset.groups.empty() && (!dataset.groups_found || std::ranges::min(count_groups(dataset, rows)) >= 2);
+}
+
+// Each group goes to the part that lacks the largest share of its rows, so a size may be missed by part of a group.
+Partition draw_groups(const core::Dataset& dataset, const std::array<ByClass, 3>& wanted, std::uint64_t seed) {
+  const std::vector<ByClass> sizes = group_sizes(dataset, dataset.all_rows());
+  core::Rows groups(sizes.size());
+  std::iota(groups.begin(), groups.end(), 0);
+  core::Random(seed).shuffle(groups);
+  std::ranges::stable_partition(groups, [&](std::uint32_t group) { return sizes[group][1] > 0; });
+  std::array<ByClass, 3> taken{};
+  std::vector<std::size_t> part_of(sizes.size(), taken.size());
+  for (const std::uint32_t group : groups) {
+    const int label = sizes[group][1] > 0 ? 1 : 0;
+    const auto filled = [&](std::size_t part) {
+      return wanted[part][label] == 0 ? 1 : static_cast<double>(taken[part][label]) / wanted[part][label];
+    };
+    const std::size_t part = std::ranges::min({0U, 2U, 1U}, {}, filled);
+    if (filled(part) >= 1) continue;
+    part_of[group] = part;
+    for (const int one : {0, 1}) taken[part][one] += sizes[group][one];
+  }
+  std::array<core::Rows, 4> parts;  // the last is not drawn
+  for (std::uint32_t row = 0; row < dataset.rows(); ++row) parts[part_of[dataset.groups[row]]].push_back(row);
+  return {parts[0], parts[1], parts[2]};
+}
+
 }  // namespace
 
 std::vector<ByClass> group_sizes(const core::Dataset& dataset, const core::Rows& rows) {
@@ -74,18 +117,11 @@ std::vector<ByClass> group_sizes(const core::Dataset& dataset, const core::Rows&
 }
 
 ByClass count_units(const core::Dataset& dataset, const core::Rows& rows) {
-  ByClass units{};
-  if (dataset.groups.empty()) {
-    for (const std::uint32_t row : rows) ++units[dataset.labels[row]];
-    return units;
-  }
-  for (const ByClass& size : group_sizes(dataset, rows))
-    for (const int label : {0, 1}) units[label] += size[label] > 0 ? 1 : 0;
-  return units;
+  return deals_groups(dataset, rows) ? count_groups(dataset, rows) : count_rows(dataset, rows);
 }
 
 Folds deal(const core::Dataset& dataset, const core::Rows& rows, std::uint32_t count, std::uint64_t seed) {
-  return (dataset.groups.empty() ? deal_rows : deal_groups)(dataset, rows, count, seed);
+  return (deals_groups(dataset, rows) ? deal_groups : deal_rows)(dataset, rows, count, seed);
 }
 
 // Rounding running totals never overdraws a class.
@@ -103,8 +139,9 @@ std::array<ByClass, 3> draw_sizes(const core::Dataset& dataset, const core::Prot
 }
 
 Partition draw(const core::Dataset& dataset, const core::Protocol& protocol, std::uint64_t seed) {
-  std::array<core::Rows, 2> classes = shuffled_classes(dataset, dataset.all_rows(), seed);
   const std::array<ByClass, 3> sizes = draw_sizes(dataset, protocol);
+  if (!dataset.groups.empty()) return draw_groups(dataset, sizes, seed);
+  std::array<core::Rows, 2> classes = shuffled_classes(dataset, dataset.all_rows(), seed);
   std::array<core::Rows, 3> parts;
   for (std::size_t part = 0; part < parts.size(); ++part) {
     for (const int label : {0, 1}) {

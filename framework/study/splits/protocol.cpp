@@ -10,7 +10,10 @@ namespace {
 using core::Protocol;
 
 void check_draws(const core::Dataset& dataset, const Protocol& protocol) {
-  if (protocol.grouped) throw core::Refusal("draws of fixed sizes would split groups. Use folds, or remove the group.");
+  if (protocol.grouped && !dataset.groups_found)
+    throw core::Refusal("draws of fixed sizes would split groups. Use folds, or remove the group.");
+  if (protocol.grouped && std::ranges::min(count_units(dataset, dataset.all_rows())) < 3)
+    throw core::Refusal("a class has too few different rows or entities for a draw. Use folds, or --allow dependent.");
   const std::size_t total = std::size_t{protocol.train} + protocol.tune + protocol.test;
   if (total > dataset.rows())
     throw core::Refusal("train, tune and test take {} rows, and there are {}. Lower them.", total, dataset.rows());
@@ -95,7 +98,9 @@ Protocol settle_protocol(const core::Dataset& dataset, Protocol protocol) {
     return {Protocol::Scheme::time_blocks, protocol.folds, 1};
   }
   if (!dataset.folds.empty()) protocol = {Protocol::Scheme::given_folds, std::ranges::max(dataset.folds) + 1, 1};
-  protocol.grouped = !dataset.groups.empty();
+  protocol.grouped = !dataset.groups.empty() && (dataset.folds.empty() || !dataset.groups_found);
+  if (protocol.kind == Protocol::Scheme::folds && dataset.groups_found)
+    protocol.folds = std::min<std::size_t>(protocol.folds, std::ranges::min(count_units(dataset, dataset.all_rows())));
   if (protocol.kind == Protocol::Scheme::folds) check_folds(dataset, protocol);
   if (protocol.kind == Protocol::Scheme::given_folds) check_given_folds(dataset, protocol);
   if (protocol.kind == Protocol::Scheme::draws) check_draws(dataset, protocol);
@@ -114,7 +119,12 @@ std::vector<std::string> protocol_notices(const core::Dataset& dataset, const Pr
   if (protocol.kind == Protocol::Scheme::holdout)
     notices.push_back(fmt::format("its holdout of {} is tested, once, in place of folds.",
                                   core::counted(std::ranges::count(dataset.held_out, 1), "row")));
-  if (!dataset.groups.empty() && !protocol.grouped) notices.push_back(describe_crossing(dataset, protocol));
+  if (protocol.kind == Protocol::Scheme::folds && dataset.groups_found &&
+      protocol.folds == std::ranges::min(count_units(dataset, dataset.all_rows())))
+    notices.push_back(
+        fmt::format("the rare class has only {0} different rows or entities, so there are {0} folds.", protocol.folds));
+  if (!dataset.groups.empty() && !dataset.groups_found && !protocol.grouped)
+    notices.push_back(describe_crossing(dataset, protocol));
   return notices;
 }
 

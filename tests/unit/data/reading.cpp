@@ -4,6 +4,7 @@
 
 #include "core/hash.hpp"
 #include "core/random.hpp"
+#include "data/findings.hpp"
 #include "formats/field.hpp"
 #include "formats/text_formats.hpp"
 
@@ -27,7 +28,7 @@ TEST_CASE("each sample file gives its counts, and each spelling of the clean tab
     if (expected[1] == "refused") {
       // Too few positives can be read; it is the folds that refuse them.
       if (!expected[0].starts_with("hard/minority"))
-        CHECK_THROWS_AS(read_table(folder / expected[0], {}), core::Refusal);
+        CHECK_THROWS_AS(stop_at_doubts(read_table(folder / expected[0], {}).dataset.findings, ""), core::Refusal);
       continue;
     }
     const core::Dataset dataset = read_table(folder / expected[0], {}).dataset;
