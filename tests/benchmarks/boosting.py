@@ -92,8 +92,8 @@ def main() -> int:
         races.append(one := race(table, options))
         cells = [" / ".join(format(one[runner][figure], form) for runner in (OURS, CATBOOST, LIGHTGBM))
                  for figure, form in (("auc", ".4f"), ("log_loss", ".4f"), ("seconds", ".2f"))]
-        print("", table["name"], *cells, f"{one[OURS]['trees']:.0f}", f"{one[EQUAL_TREES]['seconds']:.2f} s", "",
-              sep=" | ", flush=True)
+        cells += [f"{one[OURS]['trees']:.0f}", f"{one[EQUAL_TREES]['seconds']:.2f} s"]
+        print(f"| {table['name']} | {' | '.join(cells)} |", flush=True)
     outcomes = goals(races)
     print("", *(f"- {text}{'' if met else ', which misses the goal'}." for text, met in outcomes), sep="\n")
     return 0 if all(met for _, met in outcomes) else 1
