@@ -47,7 +47,7 @@ int submit_study(const Arguments& arguments) {
     const auto lock = store::FolderLock::for_run(folder);
     store::Store store(store::store_file(folder), true);
     lock.fold_shards_into(store);
-    const run::Workload workload = run::find_workload(plan, run::Stored().add(plan, store));
+    const run::Workload workload = run::renew(plan, store);
     tell(workload.describe() + '.');
     store.set_layout(plan.layout);
     store.commit();

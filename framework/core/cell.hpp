@@ -62,6 +62,15 @@ struct Trial {
   std::optional<Calibrator> calibrator{};  // where the method has `calibrate`
 };
 
+// A file of the user's that a method read as it ran, which the cache key cannot know.
+struct FileRead {
+  std::string path;  // a relative one starts at the study's folder
+  std::string sha256;
+
+  bool operator==(const FileRead&) const = default;
+  void fields(auto& visit) { visit(path, sha256); }
+};
+
 enum class Status { ok, error, crash, timeout, missing };
 std::string_view name(Status status);
 
@@ -72,6 +81,7 @@ struct Cell {
   std::vector<std::string> notices;
   double seconds = 0;                // all of the cell's work, tuning included, as if it shared none with other cells
   std::vector<std::string> skips{};  // a message for each error of a sampler that was passed over, in any fit
+  std::vector<FileRead> reads{};
 };
 
 // "rate=300%,C=10".

@@ -29,9 +29,7 @@ class Call {
     if (const auto* threads = extension<sb_threads>(method, SB_THREADS)) threads->allow(allowed_threads);
     host_.context = this;
     host_.error = [](void* call, const char* message) { guard(call, [&](Call& c) { c.error_ = text(message); }); };
-    host_.notice = [](void* call, const char* message) {
-      guard(call, [&](Call& c) { c.remarks_.notices.push_back(text(message)); });
-    };
+    host_.notice = [](void* call, const char* message) { guard(call, [&](Call& c) { c.take_notice(text(message)); }); };
     host_.fact = [](void* call, const char* name, double value) {
       guard(call, [&](Call& c) { c.take_fact(text(name), value); });
     };
@@ -60,6 +58,7 @@ class Call {
     if (remarks == nullptr) return;
     std::ranges::move(remarks_.notices, std::back_inserter(remarks->notices));
     std::ranges::move(remarks_.facts, std::back_inserter(remarks->facts));
+    std::ranges::move(remarks_.reads, std::back_inserter(remarks->reads));
   }
 
   [[noreturn]] void fail(std::string_view cause) const {
@@ -83,6 +82,15 @@ class Call {
     } catch (const std::exception&) {
       call.callback_failed_ = true;
     }
+  }
+
+  void take_notice(const std::string& notice) {
+    constexpr std::string_view read = "#@read ";  // then a SHA-256, a blank and a path
+    constexpr std::size_t digits = 64;
+    if (notice.starts_with(read) && notice.size() > read.size() + digits)
+      remarks_.reads.push_back({notice.substr(read.size() + digits + 1), notice.substr(read.size(), digits)});
+    else
+      remarks_.notices.push_back(notice);
   }
 
   void take_fact(const std::string& name, double value) {

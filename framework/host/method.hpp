@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "core/cell.hpp"
 #include "core/matrix.hpp"
 #include "host/description.hpp"
 #include "host/settings.hpp"
@@ -36,6 +37,7 @@ void allow_threads(std::size_t count);
 struct Remarks {
   std::vector<std::string> notices;
   std::vector<std::pair<std::string, double>> facts;
+  std::vector<core::FileRead> reads{};
 
   // Removes a fact that is meant for the host.
   std::optional<double> take(std::string_view name);

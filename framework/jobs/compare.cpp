@@ -72,12 +72,17 @@ Comparison compare(const study::Plan& plan, const fs::path& folder, std::optiona
                    const study::Tell& tell) {
   Comparison result{shard ? store::FolderLock::for_shard(folder, *shard) : store::FolderLock::for_run(folder), {}};
   run::Workload workload = shard ? preview(plan, folder, shard) : run::Workload();
+  if (!workload.changed_file.empty())
+    throw core::Refusal(
+        "{}: its cells were computed before {} changed, and one shard cannot remove them. Use submit, "
+        "run it without --shard, or give another folder with -o.",
+        folder.string(), workload.changed_file);
   result.store =
       std::make_unique<store::Store>(shard ? store::store_file(folder, *shard) : store::store_file(folder), true);
   store::Store& store = *result.store;
   if (!shard) {
     result.lock.fold_shards_into(store);
-    workload = run::find_workload(plan, run::Stored().add(plan, store));
+    workload = run::renew(plan, store);
   }
   std::string line = workload.describe();
   if (!workload.to_compute.empty()) {

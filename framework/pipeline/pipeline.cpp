@@ -36,9 +36,10 @@ double seconds_since(process::Clock::time_point began) {
   return process::Seconds(process::Clock::now() - began).count();
 }
 
-void add_new(std::vector<std::string>& texts, const std::vector<std::string>& more) {
-  for (const std::string& text : more)
-    if (std::ranges::count(texts, text) == 0) texts.push_back(text);
+template <class T>
+void add_new(std::vector<T>& items, const std::vector<T>& more) {
+  for (const T& item : more)
+    if (std::ranges::count(items, item) == 0) items.push_back(item);
 }
 
 }  // namespace
@@ -64,6 +65,7 @@ void Fitted::add_bag(Fitted bag, std::uint32_t count) {
   cost.score_seconds += more.score_seconds;
   add_new(account.notices, bag.account.notices);
   add_new(account.skips, bag.account.skips);
+  add_new(account.reads, bag.account.reads);
 }
 
 Pipeline::Pipeline(const core::Dataset& dataset, core::Rows train, core::Rows test, const Setup& setup, Watch watch)
@@ -230,6 +232,7 @@ void Pipeline::fit(const Recipe& recipe, Stage last, Fitted& fitted) {
     account.cost.score_seconds = caller_.time(Stage::score, [&] { fitted.scores = model->score(test, &remarks); });
     fitted.own_threshold = remarks.take("own_threshold").value_or(0);
     add_new(account.notices, remarks.notices);
+    add_new(account.reads, remarks.reads);
   }
   if (last >= Stage::save) caller_.time(Stage::save, [&] { fitted.states.push_back(model->save()); });
   session_ = std::move(session);

@@ -48,14 +48,16 @@ struct Account {
   std::vector<core::Fact> facts;
   std::vector<std::string> notices;
   std::vector<std::string> skips;  // as core::Cell has them
+  std::vector<core::FileRead> reads;
 
   void record(const std::string& method, const host::Remarks& remarks, bool of_sampler) {
     const std::string prefix = method + ": ";
     for (const std::string& notice : remarks.notices)
       notices.push_back(notice.starts_with(method) ? notice : prefix + notice);
+    reads.insert(reads.end(), remarks.reads.begin(), remarks.reads.end());
     for (const auto& [fact, value] : remarks.facts) facts.push_back({of_sampler, fact, value});
   }
-  void fields(auto& visit) { visit(cost, facts, notices, skips); }
+  void fields(auto& visit) { visit(cost, facts, notices, skips, reads); }
 };
 
 }  // namespace skewbench::pipeline

@@ -121,6 +121,8 @@ void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-v
     if (thrown) std::rethrow_exception(thrown);
   } catch (const core::Refusal& refusal) {
     PyErr_SetString(PyExc_ValueError, core::printable(refusal.what()).c_str());
+  } catch (const host::OutOfMemory& error) {
+    PyErr_SetString(PyExc_MemoryError, error.what());
   } catch (const host::MethodError& error) {
     PyErr_SetString(PyExc_ValueError, error.what());
   }

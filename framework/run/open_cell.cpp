@@ -51,6 +51,8 @@ void OpenCell::take(const Claim& claim, Ground ground, const Leaf& leaf, const T
   --fits_left_;
   notices_.insert(whole->account.notices.begin(), whole->account.notices.end());
   skips_.insert(whole->account.skips.begin(), whole->account.skips.end());
+  for (const core::FileRead& file : whole->account.reads)
+    if (std::ranges::count(result_.cell.reads, file) == 0) result_.cell.reads.push_back(file);
   if (ground.inner) {
     search_.add(claim.setting, *ground.inner, std::move(whole->scores), whole->own_threshold, result.labels);
   } else {

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "core/hash.hpp"
+
 namespace skewbench::run {
 namespace {
 
@@ -14,6 +16,13 @@ std::string what_changed(const store::Ingredients& before, const store::Ingredie
   if (before.settings != now.settings) changes.emplace_back("the parameters");
   if (before.code != now.code) changes.emplace_back("a plugin");
   return changes.empty() ? "not stored yet" : fmt::format("since {} changed", core::join(changes, " and "));
+}
+
+bool is_unchanged(const core::FileRead& file, const pipeline::Recipe& recipe) {
+  return std::ranges::any_of(recipe.uses(), [&](const host::Use* use) {
+    const std::filesystem::path path = std::filesystem::path(use->settings.folder) / file.path;
+    return std::filesystem::is_regular_file(path) && core::sha256(core::read_file(path)) == file.sha256;
+  });
 }
 
 }  // namespace
@@ -32,13 +41,22 @@ std::string Workload::describe() const {
 
 Stored& Stored::add(const study::Plan& plan, const store::Store& store) {
   ingredients.merge(store.ingredients());
-  for (const store::Series& series : plan.layout.series) {
-    const std::string key = series.ingredients.key();
+  for (std::uint32_t index = 0; index < plan.layout.series.size(); ++index) {
+    const std::string key = plan.layout.series[index].ingredients.key();
+    for (const core::FileRead& file : store.reads(key))
+      if (!is_unchanged(file, plan.pairing(index).recipe(0))) changed_files[key] = file.path;
     auto& best = statuses[key];
     for (const auto& [position, status] : store.statuses(key))
       if (status == core::Status::ok || !best.contains(position)) best[position] = status;
   }
   return *this;
+}
+
+Workload renew(const study::Plan& plan, store::Store& store) {
+  Stored stored;
+  stored.add(plan, store);
+  for (const auto& [key, file] : stored.changed_files) store.forget(key);
+  return find_workload(plan, stored);
 }
 
 Workload find_workload(const study::Plan& plan, const Stored& stored, std::optional<std::uint32_t> shard) {
@@ -50,9 +68,14 @@ Workload find_workload(const study::Plan& plan, const Stored& stored, std::optio
   for (std::uint32_t index = 0; index < plan.layout.series.size(); ++index) {
     const store::Series& series = plan.layout.series[index];
     const std::string key = series.ingredients.key();
-    const auto& statuses = stored.statuses.contains(key) ? stored.statuses.at(key) : none;
+    const bool stale = stored.changed_files.contains(key);
+    const auto& statuses = stored.statuses.contains(key) && !stale ? stored.statuses.at(key) : none;
     const auto old = before.find({outline.datasets[series.dataset].name, outline.methods[series.method].name});
-    const std::string reason = old == before.end() ? new_cell : what_changed(old->second, series.ingredients);
+    std::string reason = old == before.end() ? new_cell : what_changed(old->second, series.ingredients);
+    if (stale) {
+      workload.changed_file = stored.changed_files.at(key);
+      reason = fmt::format("since {} changed", workload.changed_file);
+    }
 
     for (study::CellId cell{index, 0}; cell.split < plan.layout.splits[series.dataset].size(); ++cell.split) {
       if (shard && series.shards[cell.split] != *shard) continue;

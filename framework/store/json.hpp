@@ -26,7 +26,8 @@ SKEWBENCH_RECORD(MethodInfo, name, sampler, classifier)
 SKEWBENCH_RECORD(Published, dataset, method, metric, mean, sd, best_at)
 SKEWBENCH_RECORD(Outline, title, text, seed, scale, tune_on_test, tune_folds, tune_metric, metrics, datasets, methods,
                  published, provenance, inputs, control, rope, tune_trials, request)
-SKEWBENCH_RECORD(Cell, skips)  // its extras: the members that have no column
+SKEWBENCH_RECORD(FileRead, path, sha256)
+SKEWBENCH_RECORD(Cell, skips, reads)  // its extras: the members that have no column
 SKEWBENCH_RECORD(Fact, of_sampler, name, value)
 SKEWBENCH_RECORD(WrittenList, name, values)
 

@@ -158,6 +158,17 @@ std::map<Store::Position, core::Status> Store::statuses(const std::string& key) 
   return all;
 }
 
+std::vector<core::FileRead> Store::reads(const std::string& key) const {
+  std::vector<core::FileRead> all;
+  const auto add = [&](Row row) { all.push_back(decode<core::FileRead>(row.text(0))); };
+  if (file_version_ > 0)
+    database_.select(
+        "SELECT DISTINCT file.value FROM cells, json_each(extras, '$.reads') AS file "
+        "WHERE cells.key = ?",
+        add, key);
+  return all;
+}
+
 std::vector<std::string> Store::missing_shards() const {
   std::set<std::uint32_t> missing;
   database_.select("SELECT dataset, key, shards FROM series WHERE length(shards) > 0", [&](Row row) {
@@ -209,6 +220,13 @@ void Store::set_layout(const Layout& layout) {
 void Store::put(const std::string& key, Position position, const core::Cell& cell) {
   write([key, position, cell, level = simd_level_of(*outline_)](Store& store) {
     store.write_cell(key, position, cell, level);
+  });
+}
+
+void Store::forget(const std::string& key) {
+  write([key](Store& store) {
+    for (const char* table : {"cells", "trials", "calibrators", "simd_levels"})
+      store.database_.change(fmt::format("DELETE FROM {} WHERE key = ?", table).c_str(), key);
   });
 }
 

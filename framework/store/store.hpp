@@ -35,6 +35,9 @@ class Store : public Results {
   // The cells that the cache holds for this key.
   std::map<Position, core::Status> statuses(const std::string& key) const;
 
+  // Each file that a method read for this key's cells, with each hash that it had.
+  std::vector<core::FileRead> reads(const std::string& key) const;
+
   // The shards, as "2/3", that have cells of the stored study still to compute.
   std::vector<std::string> missing_shards() const;
 
@@ -43,6 +46,7 @@ class Store : public Results {
   // shard's is. set_layout() needs the folder's whole lock for that.
   void set_layout(const Layout& layout);
   void put(const std::string& key, Position position, const core::Cell& cell);
+  void forget(const std::string& key);
   void commit();
 
   // Checks another store whole, and takes in its cells, and its study if that was planned later. Commits.

@@ -10,15 +10,15 @@ import importlib
 import itertools
 import json
 import os
-import warnings
 from collections import defaultdict, deque
-from typing import Any, Callable, NamedTuple
+from typing import Any, Callable, Iterator, NamedTuple
 
 import numpy as np
 
 import skewbench_estimators as estimators
 import skewbench_fingerprint as fingerprints
 import skewbench_loading as loading
+import skewbench_reads as reads
 import skewbench_scoring as scoring
 import skewbench_weights as weights
 from skewbench_digest import Digest
@@ -98,6 +98,7 @@ def pickled_code(target: str, files: dict[str, str], own_package: str = "") -> C
 @functools.lru_cache(maxsize=None)
 def load(target: str) -> Code:
     """Imports the target. What it depends on is noted now, before a call can import more."""
+    reads.watch(os.getcwd())
     loading.seed_globally(0)  # for what the module draws as it is imported
     found = loading.find(target)
     if target.endswith(loading.PICKLES):
@@ -155,6 +156,7 @@ def prepare(kind: bytes, weighted: bytes, *parts: bytes) -> list[bytes]:
     require_abilities(method, setting.target, kind.decode(), bool(weighted))
     require_valid_values(method)
     code = [load(setting.target), *map(nested_code, loading.nested_targets(setting.keywords))]
+    reads.in_fingerprint.update(*(part.local_files for part in code))
     lines = [part.fingerprint() for part in code] + [f"#@wraps {estimators.public_name(type(method))}"]
     lines += [f"#@parameter {name}={text}" for name, text in estimators.notable_parameters(method).items()]
     lines += [f"#@source {file}" for part in code for file in sorted(part.local_files)]
@@ -175,14 +177,17 @@ def classes(labels: bytes) -> Array:
 
 def find_kept(x: Array, y: Array, new_x: Array, new_y: Array) -> tuple[list[int], list[int]]:
     """The training rows that came back, each at most once, and the places of the other rows that did."""
+    def keys(rows: Array, labels: Array) -> Iterator[tuple[bytes, int]]:
+        return zip(map(np.ndarray.tobytes, rows), labels.tolist())
+
+    rounded = np.array_equal(new_x, new_x.astype(np.float32))  # as by a library that works in single precision
     unused: dict[tuple[bytes, int], deque[int]] = defaultdict(deque)
-    for index, (row, label) in enumerate(zip(x.astype(new_x.dtype), y.tolist())):
-        unused[row.tobytes(), label].append(index)
+    for index, key in enumerate(keys(x.astype(np.float32).astype(np.float64) if rounded else x, y)):
+        unused[key].append(index)
     kept, added = [], []
-    for place, (row, label) in enumerate(zip(new_x, new_y.tolist())):
-        equal = unused.get((row.tobytes(), label))
-        if equal:
-            kept.append(equal.popleft())
+    for place, key in enumerate(keys(new_x, new_y)):
+        if unused.get(key):
+            kept.append(unused[key].popleft())
         else:
             added.append(place)
     return sorted(kept), added
@@ -194,7 +199,7 @@ def resample(values: bytes, labels: bytes, *parts: bytes) -> list[bytes]:
     if not isinstance(result, (tuple, list)) or len(result) != 2:
         raise Unusable(f"fit_resample returned {type(result).__name__}. It must return the pair X, y.")
     new_x = np.asarray(result[0].toarray() if hasattr(result[0], "toarray") else result[0])
-    new_x = new_x.astype(np.float32 if new_x.dtype == np.float32 else np.float64)
+    new_x = new_x.astype(np.float64)
     new_y = np.asarray(result[1]).ravel()
     if new_x.shape != (len(new_y), x.shape[1]):
         raise Unusable(f"fit_resample returned X of shape {new_x.shape} for {len(new_y)} labels and "
@@ -202,11 +207,7 @@ def resample(values: bytes, labels: bytes, *parts: bytes) -> list[bytes]:
     if not set(new_y.tolist()) <= {0, 1}:
         raise Unusable("fit_resample returned a label that is neither 0 (negative) nor 1 (positive).")
     kept, added = find_kept(x, y, new_x, new_y)
-    if not kept:
-        warnings.warn("fit_resample changed every row. If it transforms the features, the results are wrong, since "
-                      "test rows are not transformed.")
-    return [np.array(kept, np.uintp).tobytes(), new_x[added].astype(np.float64).tobytes(),
-            new_y[added].astype(np.uint8).tobytes()]
+    return [np.array(kept, np.uintp).tobytes(), new_x[added].tobytes(), new_y[added].astype(np.uint8).tobytes()]
 
 
 def fit(values: bytes, labels: bytes, row_weights: bytes, *parts: bytes) -> list[bytes]:

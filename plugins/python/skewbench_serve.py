@@ -77,16 +77,19 @@ def explain(error: BaseException) -> str:
 def answer(request: list[bytes], modules: list[bytes]) -> list[bytes]:
     failure = ""
     results: list[bytes] = []
+    notices: list[str] = []
     with warnings.catch_warnings(record=True) as caught:
         try:
             install(modules)
             results = sys.modules["skewbench_calling"].REQUESTS[request[0]](*request[1:])
+            if request[0] in (b"resample", b"fit", b"score"):
+                notices = sys.modules["skewbench_reads"].notices()
         except BaseException as error:
             failure = explain(error)
         filters = list(warnings.filters)
     warnings.filters = filters  # those that the method set at import hold for its later calls
-    lines = (f"{warning.category.__name__}: {headline(warning.message)}\n" for warning in caught)
-    return [text.encode(errors="replace") for text in (failure, "".join(dict.fromkeys(lines)))] + results
+    notices += (f"{warning.category.__name__}: {headline(warning.message)}" for warning in caught)
+    return [text.encode(errors="replace") for text in (failure, "\n".join(dict.fromkeys(notices)))] + results
 
 
 def fork() -> None:

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 
 from package import blobs, sb
 from support import BUILD, skewbench, wait_until
@@ -206,16 +207,43 @@ def test_tables_of_two_forms_keep_their_own_categories_and_take_scikit_learns_wo
     assert set(both.folds["params"]) <= {"max_depth=null", "max_depth=1"}
 
 
-def test_weights_by_label_bring_a_warning_where_the_labels_are_recoded():
+@pytest.mark.parametrize("common, rare", [(1, 0), (2, 1), ("ok", "fraud"), (True, False)])
+def test_a_parameter_that_names_a_class_takes_the_users_label(common, rare):
     X, y = blobs()
-    with pytest.warns(sb.Notice, match="class_weight"):
-        sb.compare(X, 1 - y, classifiers=[LogisticRegression(class_weight={0: 20, 1: 1})], **QUICK)
+
+    def means(labels, no, yes):
+        weighted = LogisticRegression(class_weight={yes: 20, no: 1})
+        methods = {"live": weighted, "keyed": {"use": LogisticRegression(), "class_weight": {yes: 20}}}
+        result = sb.compare(X, labels, samplers=["none"], classifiers=methods, metrics=["tpr"], **QUICK)
+        assert weighted.class_weight == {yes: 20, no: 1}
+        return list(result.summary["mean"])
+
+    assert means(np.where(y, rare, common), common, rare) == means(y, 0, 1) and min(means(y, 0, 1)) > 0.85
+
+
+def test_the_result_folder_holds_no_unused_column_and_no_earlier_rows_and_survives_a_refusal():
+    X, y = blobs()
+    frame = pd.DataFrame(X).add_prefix("x").assign(y=y, note=np.where(X[:, 0] > 0, "SECRET", "secret too"),
+                                                   email=[f"hidden{row}@example.org" for row in range(len(y))])
+    earlier = np.full((len(y), 4), 1234.5)
+    given = {"samplers": ["none"], "classifiers": [KNeighborsClassifier().fit(earlier, y)], "out": "out", **QUICK}
+    sb.compare(frame, target="y", drop="note", **given)
+
+    def stored():
+        return {file: file.read_bytes() for file in Path("out/from-python").rglob("*") if file.is_file()}
+
+    before = stored()
+    assert not [word for word in (b"SECRET", b"hidden", earlier[0].tobytes()) if word in b"".join(before.values())]
+    with pytest.raises(ValueError, match="no metric"):
+        sb.compare(frame[:99], target="y", metrics=["wrong"], **given)
+    assert stored() == before
 
 
 def test_the_protocol_has_a_live_estimators_parameters_and_the_bundle_its_source():
     Path("script.py").write_text("""
 import skewbench as sb
 from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 class Mine:
     def __init__(self, strength=1):
         self.strength = strength
@@ -256,7 +284,7 @@ def test_a_frame_and_a_pair_go_into_one_study_and_a_coded_label_keeps_its_number
 
 def test_what_an_estimator_would_misread_is_refused_and_infinity_is_a_number():
     X, y = blobs()
-    for estimator in (sb.SMOTE(positive=0), sb.SMOTENC(categorical=[1])):
+    for estimator in (sb.SMOTE(positive=1), sb.SMOTENC(categorical=[1])):
         with pytest.raises(ValueError, match="to compare, and not to the estimator"):
             sb.compare(X, 1 - y, samplers=[estimator])
     result = sb.compare(X, y, samplers=["none"], classifiers={"free": {"use": LogisticRegression(), "C": np.inf}},

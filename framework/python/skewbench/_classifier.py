@@ -124,8 +124,9 @@ class WeightedClassifier(Classifier):
 
     def _weigh(self, positives: NDArray[np.bool_], weights: Reals | None) -> Reals:
         weight: Any = self.weight
+        sizes = np.bincount(positives, weights)
         if isinstance(weight, str) and weight == "balanced":
-            weight = (~positives).sum() / positives.sum()
+            weight = sizes[0] / sizes[1]
         if not (isinstance(weight, numbers.Real) and 0 < float(weight) < np.inf):
             raise ValueError(f'{self._plugin.name}: weight cannot be "{weight}". Give a number above 0, or balanced.')
         if weight == 1 and weights is None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import functools
+import json
 import os
-import re
+import shutil
 import tempfile
 import warnings
 from pathlib import Path
@@ -13,11 +14,16 @@ from typing import Any, Iterator
 
 from . import _program
 from ._estimator import Notice
+from ._recoding import recoded
 from ._result import Result
-from ._specs import is_keyed_by_label, refuse_settings_of_the_data, specs
+from ._specs import specs
 from ._tables import is_path, listed, write_data
 
 ALIASES = {"n_jobs": "jobs", "random_state": "seed"}
+
+# The flags of `run` that `inspect` takes too.
+DATA_FLAGS = ("target positive negative group fold time dates holdout drop categorical one_hot numeric missing "
+              "separator decimal header skip encoding sheet partitions").split()
 
 
 def compare(data: Any, y: Any = None, *, samplers: Any = None, classifiers: Any = None,
@@ -53,11 +59,11 @@ def compare(data: Any, y: Any = None, *, samplers: Any = None, classifiers: Any 
         del flags["jobs"]
     for name in flags.keys() & {"dry_run", "shard", "help"}:
         raise ValueError(f"compare gives a result, so it does not take {name}. Use the command skewbench run for that.")
-    refuse_settings_of_the_data([samplers, classifiers])
     out = flags.pop("output", out)
     folder = Path(session_folder().name if out is None else out)
     with holding(folder / "from-python") as files:
-        operands = write_data(data, y, flags, files)
+        operands = write_data(data, y, flags, files, None if out is None else lambda file: describe(file, flags))
+        samplers, classifiers = recoded([samplers, classifiers], functools.cache(lambda: classes_of(operands, flags)))
         arguments = [word for name, value in flags.items() for word in flag_words(name, value)]
         for kind, entries in (("sampler", samplers), ("classifier", classifiers)):
             arguments += [] if entries is None else [f"--{kind}={spec}" for spec in specs(kind, entries, files)]
@@ -67,16 +73,25 @@ def compare(data: Any, y: Any = None, *, samplers: Any = None, classifiers: Any 
         if ending.status not in (0, 1) or stamp(folder / "folds.csv") == before:
             raise RuntimeError(f"skewbench ended with status {ending.status}: {ending.messages[-1]}")
         result = Result(folder, ending.output, ending.messages)
-    recoded = set(re.findall(r'the positive class is "(.*)" of', "\n".join(ending.messages))) - {"1", "True"}
-    if recoded and is_keyed_by_label([samplers, classifiers]):
-        warnings.warn(f'A method is given 1 for the positive class, "{min(recoded)}", and 0 for the other. Key its '
-                      "class_weight, sampling_strategy or positive by those, and not by your labels.",
-                      Notice, stacklevel=2)
     if ending.status != 0:
         reasons = result.folds["reason"].dropna()
         warnings.warn("Some cells have no result; see result.folds and result.messages."
                       + (f" The first: {reasons.iloc[0]}" if len(reasons) else ""), Notice, stacklevel=2)
     return result
+
+
+def describe(operand: str, flags: dict[str, Any]) -> dict[str, Any]:
+    """How the program reads one table."""
+    words = [word for name in DATA_FLAGS if name in flags for word in flag_words(name, flags[name])]
+    return dict(json.loads(_program.run(["inspect", "--json", *words, "--", operand], quiet=True).output))
+
+
+def classes_of(operands: list[str], flags: dict[str, Any]) -> tuple[str, str]:
+    found = {(table["negative"], table["positive"]) for table in (describe(operand, flags) for operand in operands)}
+    if len(found) > 1:
+        raise ValueError("A method has a parameter that names a class, but the tables' classes differ. Give the "
+                         "tables the same labels, or compare them one at a time.")
+    return found.pop()
 
 
 @functools.cache
@@ -86,11 +101,21 @@ def session_folder() -> tempfile.TemporaryDirectory[str]:
 
 @contextlib.contextmanager
 def holding(folder: Path) -> Iterator[Path]:
-    """Calls on one folder take turns, or one could be given the other's table."""
+    """Calls on one folder take turns, or one could be given the other's table. A refused call changes no file."""
     folder.mkdir(parents=True, exist_ok=True)
-    with open(folder / ".lock", "w") as lock:
+    with open(folder / ".lock", "w") as lock, tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as before:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        yield folder
+        shutil.copytree(folder, before, copy_function=os.link, dirs_exist_ok=True)
+        try:
+            yield folder
+        except (TypeError, ValueError):
+            for file in [file for file in folder.rglob("*") if file.is_file() and file.name != ".lock"]:
+                kept = Path(before, file.relative_to(folder))
+                if kept.exists():
+                    kept.replace(file)
+                else:
+                    file.unlink()
+            raise
 
 
 def stamp(file: Path) -> tuple[int, int] | None:

@@ -1,11 +1,9 @@
 """What samplers and classifiers share: parameters, two labels, and the call into a plugin."""
 from __future__ import annotations
 
-import contextlib
 import functools
 import hashlib
 import warnings
-import weakref
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Union
 
@@ -20,6 +18,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from . import _native
 from ._install import PLUGINS
+from ._positive import Callers
 
 Seed = Union[int, np.random.RandomState, None]
 Reals = NDArray[np.float64]
@@ -50,17 +49,6 @@ load_method = functools.cache(_native.Method)
 @functools.cache
 def library_hash(file: Path) -> str:
     return hashlib.sha256(file.read_bytes()).hexdigest()
-
-
-# The positive class of the labels that a sampler has returned, by their id, for as long as they live. It may no longer
-# be the rarer one, and a pipeline hands on nothing else.
-RESAMPLED: dict[int, Any] = {}
-
-
-def hand_on(labels: Any, positive: Any) -> None:
-    with contextlib.suppress(TypeError):  # not every container can be followed
-        weakref.finalize(labels, functools.partial(RESAMPLED.pop, id(labels), None))
-        RESAMPLED[id(labels)] = positive
 
 
 def spelt(value: Any) -> str:
@@ -124,13 +112,17 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         if len(classes) > 2:
             raise ValueError(f"Only binary classification is supported. {name} got {len(classes)} classes. "
                              "Give y == LABEL to set one against the others.")
-        if self.positive is not None and self.positive not in classes.tolist():
-            raise ValueError(f"{name}: positive cannot be {self.positive!r}. Give one of {classes.tolist()}.")
-        positive = RESAMPLED.get(id(given)) if self.positive is None else self.positive
-        index = classes.tolist().index(positive) if positive in classes.tolist() else int(counts[1] <= counts[0])
-        self.positive_ = classes[index]
-        takes_sides = self._plugin.kind == "sampler" or getattr(self, "weight", 1) not in (1, "balanced")
-        if takes_sides and positive is None and counts[0] == counts[1] and isinstance(self.positive_, str):
+        callers = Callers(classes.tolist(), given)
+        weighs = getattr(self, "weight", 1) not in (1, "balanced")
+        try:
+            if self.positive is None:
+                self.positive_ = classes[callers.place_of_default(counts.tolist(), weighs)]
+            else:
+                self.positive_ = classes[callers.place_of(self.positive)]
+        except ValueError as error:
+            raise ValueError(f"{name}: {error}") from None
+        guessed = self.positive is None and callers.handed_on is None and counts[0] == counts[1]
+        if guessed and (weighs or self._plugin.kind == "sampler") and isinstance(self.positive_, str):
             warn([f'the classes are equally common, and "{self.positive_}" is taken as positive. Give positive=LABEL.'],
                  name)
         return classes, y == self.positive_

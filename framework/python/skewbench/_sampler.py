@@ -1,8 +1,10 @@
 """A plugin as an imbalanced-learn sampler."""
 from __future__ import annotations
 
+import itertools
 import numbers
-from typing import Any, Sequence
+from collections import OrderedDict
+from typing import Any, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -12,7 +14,8 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted
 
 from . import _frames, _native
-from ._estimator import Estimator, Reals, hand_on, validate_data
+from ._estimator import Estimator, Reals, validate_data
+from ._positive import hand_on
 from ._typed_table import factorize, is_numeric
 
 MOST_CELLS = 500_000_000  # of one category's indicators, as for a file
@@ -83,14 +86,32 @@ def position(frame: pd.DataFrame, column: Any) -> int:
                      f"{len(names) - 1}.")
 
 
+def originals(rows: Reals, positives: NDArray[np.bool_], added: Reals, added_labels: Any) -> NDArray[np.intp]:
+    """The given row that each added one copies, or nothing unless all are copies."""
+    def keys(values: Reals, labels: Any) -> Iterator[tuple[bytes, bool]]:
+        return zip(map(np.ndarray.tobytes, values), map(bool, labels))
+
+    places = np.flatnonzero(np.isin(positives, np.unique(added_labels)))
+    known = dict(zip(keys(rows[places], positives[places]), places))
+    found = list(itertools.takewhile(lambda place: place is not None, map(known.get, keys(added, added_labels))))
+    return np.array(found if len(found) == len(added) else [], dtype=np.intp)
+
+
+def strategy(before: NDArray[Any], after: NDArray[Any], classes: NDArray[Any]) -> OrderedDict[Any, int]:
+    """As imbalanced-learn counts: the rows that over-sampling adds, and those that under-sampling leaves."""
+    counts = ((label, int((before == label).sum()), int((after == label).sum())) for label in classes.tolist())
+    return OrderedDict((label, now - had if now > had else now) for label, had, now in counts if now != had)
+
+
 class Sampler(Estimator, BaseSampler):  # type: ignore[misc]
     """The base of every sampler. It takes the rows as given, without scaling.
 
     Attributes
     ----------
     positive_ : the label that the method took as positive
-    sample_indices_ : the given rows that the result starts with; new rows follow them
-    sampling_strategy_ : how many rows of each label the result has
+    sample_indices_ : for each row of the result, the given row that it is. Rows that are made anew come last, and
+        have none
+    sampling_strategy_ : for each label that gained rows, how many; for each that lost some, how many are left
     facts_ : the numbers that the method reports
     """
 
@@ -119,10 +140,11 @@ class Sampler(Estimator, BaseSampler):  # type: ignore[misc]
         kept, added, added_labels = call.resample(encoding.rows, positives, self._threads(), remarks)
         self._take(remarks)
 
-        self.sample_indices_ = kept.astype(np.intp)
-        alike = np.r_[self.sample_indices_, np.where(added_labels, positives.argmax(), positives.argmin())]
-        self.sampling_strategy_ = {label: int((labels == label)[alike].sum()) for label in classes.tolist()}
-        new_X, new_y = encoding.decode(self.sample_indices_, added), _frames.take(y, alike)
+        kept = kept.astype(np.intp)
+        self.sample_indices_ = np.r_[kept, originals(encoding.rows, positives, added, added_labels)]
+        alike = np.r_[kept, np.where(added_labels, positives.argmax(), positives.argmin())]
+        self.sampling_strategy_ = strategy(labels, labels[alike], classes) or OrderedDict({self.positive_: 0})
+        new_X, new_y = encoding.decode(kept, added), _frames.take(y, alike)
         if hasattr(new_y, "iloc"):
             new_y = new_y.set_axis(new_X.index) if hasattr(new_X, "iloc") else new_y.reset_index(drop=True)
         hand_on(new_y, self.positive_)

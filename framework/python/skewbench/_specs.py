@@ -11,6 +11,7 @@ from typing import Any, Iterator, Mapping
 
 import cloudpickle
 import numpy as np
+from sklearn.base import clone
 
 from ._estimator import Estimator
 
@@ -77,11 +78,20 @@ def parameters(entry: Any, stem: Path) -> dict[str, Any]:
     return given
 
 
+def unfitted(estimator: Any) -> Any:
+    """What it has learnt may hold the rows of another table, and the workers would forget it anyway."""
+    if hasattr(estimator, "get_params") and not inspect.isclass(estimator):
+        with contextlib.suppress(RuntimeError, TypeError):  # its class is not one that scikit-learn can clone
+            return clone(estimator)
+    return estimator
+
+
 def pickled(estimator: Any, stem: Path) -> str:
     """The file's name is part of the cache key, and so is the same in each call. Its bytes are not."""
     file = stem.with_name(f"{stem.name}.pkl")
+    file.unlink(missing_ok=True)  # its bytes may be kept under another name
     try:
-        file.write_bytes(cloudpickle.dumps(estimator))
+        file.write_bytes(cloudpickle.dumps(unfitted(estimator)))
     except (TypeError, cloudpickle.pickle.PicklingError) as error:
         raise ValueError(f"{default_name(estimator)} runs in other processes, and cannot be pickled for them: {error}. "
                          "Make that object in its fit or fit_resample.") from error
@@ -101,32 +111,6 @@ def notebook_source(estimator: Any) -> str:
                 with contextlib.suppress(OSError):
                     parts.append(inspect.getsource(function))
     return "\n".join(parts)
-
-
-def live_parameters(entries: Any) -> Iterator[tuple[Any, str, Any]]:
-    """Each live estimator among them or within one, with the name and value of each of its own parameters."""
-    if isinstance(entries, (Mapping, list, tuple)):
-        for entry in entries.values() if isinstance(entries, Mapping) else entries:
-            yield from live_parameters(entry)
-    elif hasattr(entries, "get_params") and not inspect.isclass(entries):
-        for name, value in entries.get_params(deep=False).items():
-            yield entries, name, value
-            yield from live_parameters(value)
-
-
-def refuse_settings_of_the_data(entries: Any) -> None:
-    """A method is given encoded columns and the labels 1 and 0, so it would take these to mean something else."""
-    for owner, name, value in live_parameters(entries):
-        if isinstance(owner, Estimator) and value is not None and (
-                name == "categorical" or (name == "positive" and value != 1)):
-            raise ValueError(f"{owner._plugin.name}: give {name}={value!r} to compare, and not to the estimator.")
-
-
-def is_keyed_by_label(entries: Any) -> bool:
-    """Whether a live estimator among them has a parameter such as class_weight={0: 1, 1: 5}."""
-    return any((name in ("class_weight", "sampling_strategy") and isinstance(value, Mapping))
-               or (name == "positive" and isinstance(owner, Estimator) and value is not None)
-               for owner, name, value in live_parameters(entries))
 
 
 def written(key: str, value: Any) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 import numbers
 import os
 from pathlib import Path
-from typing import Any, Mapping, NamedTuple
+from typing import Any, Callable, Mapping, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,8 +29,12 @@ def listed(value: Any) -> list[Any]:
     return list(value) if isinstance(value, (list, tuple, range, set, np.ndarray, pd.Index)) else [value]
 
 
-def write_data(data: Any, y: Any, flags: dict[str, Any], folder: Path) -> list[str]:
-    """The operands of `run`. Tables are written into `folder`, and `flags` gains what it takes to read them."""
+def write_data(data: Any, y: Any, flags: dict[str, Any], folder: Path,
+               describe: Callable[[str], dict[str, Any]] | None) -> list[str]:
+    """The operands of `run`. Tables are written into `folder`, and `flags` gains what it takes to read them.
+
+    With `describe`, which is `inspect --json`, the columns that the study does not use are stored empty.
+    """
     if isinstance(y, str):
         flags["target"], y = y, None
     items = list(data) if isinstance(data, (list, tuple)) and data else [data]
@@ -59,11 +63,32 @@ def write_data(data: Any, y: Any, flags: dict[str, Any], folder: Path) -> list[s
     # A table that holds its own label may call it anything, so the label is then left to be found in each.
     flags.update({role: title + "=True" * (role == "holdout") for role, title in titles.items()
                   if all(role in tables[Path(file)].beside for file in operands)})
-    for file, table in tables.items():
-        added = [(titles[role], series) for role, series in table.beside.items()]
-        with open(file, "wb") as stream:
-            _frames.write(stream, [*table.frame.items(), *added])
+    columns = {file: [*table.frame.items(), *((titles[role], series) for role, series in table.beside.items())]
+               for file, table in tables.items()}
+    for file in columns:
+        write_table(file, columns[file])
+    if describe:
+        unused = set.intersection(*(unused_columns(describe(operand)) for operand in operands))
+        unused |= {str(name).lower() for name in listed(flags.get("drop", []))}
+        for file in columns if unused else ():
+            write_table(file, [(title, pd.Series(np.nan, series.index) if str(title).lower() in unused else series)
+                               for title, series in columns[file]])
     return operands
+
+
+def unused_columns(described: dict[str, Any]) -> set[str]:
+    """Those that are left out, such as ids, unless they keep rows together or raise a doubt."""
+    def named(unused: bool) -> set[str]:
+        return {name.lower() for finding in described["findings"] for name in finding["columns"]
+                if (finding["code"] == "unused") == unused}
+
+    return named(True) - named(False) - {column["name"].lower() for column in described["columns"]}
+
+
+def write_table(file: Path, columns: list[tuple[Any, pd.Series]]) -> None:
+    file.unlink(missing_ok=True)  # its bytes may be kept under another name
+    with open(file, "wb") as stream:
+        _frames.write(stream, columns)
 
 
 def is_column(value: Any) -> bool:
