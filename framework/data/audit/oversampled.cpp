@@ -28,7 +28,7 @@ bool end_the_file(const core::Dataset& dataset, const core::Rows& rows, const co
   std::size_t changes = 0;
   for (std::size_t row = 1; row < dataset.rows(); ++row)
     changes += dataset.labels[row] != dataset.labels[row - 1] ? 1 : 0;
-  if (run < 20 || 3 * run < rows.size() || changes < 12) return false;
+  if (run < 20 || 3 * run < rows.size() || changes < 12 || rows.size() - run > others.size()) return false;
   // In a file that is sorted by a strong feature, the class grows commoner towards the run.
   const auto early = static_cast<std::size_t>(std::ranges::lower_bound(rows, others.back() / 2) - rows.begin());
   if (4 * early < rows.size() - run) return false;
@@ -41,7 +41,8 @@ std::string find_mark(const Excerpt& excerpt, const Copies& copies, const std::a
   const double seen = copies.seen[label];
   const double copied = seen / excerpt.sizes[label];
   const bool beyond_chance = seen > 2 * copies.by_chance[label] + 3 * std::sqrt(copies.by_chance[label]) + 5;
-  if (copied >= 0.3 && beyond_chance && 5 * copies.seen[1 - label] / excerpt.sizes[1 - label] < copied)
+  const bool was_rare = excerpt.sizes[label] - seen < excerpt.sizes[1 - label];
+  if (was_rare && copied >= 0.3 && beyond_chance && 5 * copies.seen[1 - label] / excerpt.sizes[1 - label] < copied)
     return "are copies of others";
   const core::Rows& own = rows[label];
   const core::Rows& others = rows[1 - label];
@@ -58,8 +59,8 @@ std::optional<core::Finding> find_oversampling(const Excerpt& excerpt, const Cop
   std::array<core::Rows, 2> rows;
   for (const std::uint32_t row : excerpt.source) rows[dataset.labels[row]].push_back(row);
   for (const int label : {1, 0}) {
-    // After over-sampling, the class that was rare may be a little the commoner one.
-    if (2 * rows[label].size() > 3 * rows[1 - label].size() && label == 0) continue;
+    // After over-sampling, the class that was rare may be the commoner one, but not by far.
+    if (label == 0 && rows[0].size() > 4 * rows[1].size()) continue;
     const std::string mark = find_mark(excerpt, copies, rows, label);
     if (mark.empty()) continue;
     return core::Finding{
