@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 #include "core/random.hpp"
@@ -11,15 +12,21 @@ namespace skewbench::pipeline {
 namespace {
 
 constexpr std::size_t rows_in_bin = 8;
-constexpr std::size_t most_bins_searched = 32;
+
+// Many new rows get a shorter search each, so that it does not cost more than drawing them did.
+std::size_t bins_to_search(std::size_t new_rows, std::size_t columns) {
+  constexpr std::size_t values_to_compare = 1 << 29;
+  return std::clamp<std::size_t>(values_to_compare / (1 + new_rows * columns * rows_in_bin), 6, 32);
+}
 
 // Stops early, with a sum beyond `limit`.
 double squared_distance(std::span<const double> one, std::span<const double> other, double limit) {
-  constexpr std::size_t stride = 16;
+  constexpr std::size_t stride = 32;
+  const auto square = [](double a, double b) { return (a - b) * (a - b); };
   double sum = 0;
   for (std::size_t start = 0; start < one.size() && sum <= limit; start += stride) {
-    const std::size_t end = std::min(start + stride, one.size());
-    for (std::size_t j = start; j < end; ++j) sum += (one[j] - other[j]) * (one[j] - other[j]);
+    const std::span<const double> part = one.subspan(start, std::min(stride, one.size() - start));
+    sum += std::transform_reduce(part.begin(), part.end(), other.subspan(start).begin(), 0.0, std::plus(), square);
   }
   return sum;
 }
@@ -34,13 +41,12 @@ class ClassTree {
   }
 
   // Equally near rows take turns by `random`, since they may differ in a category that the point does not show.
-  std::uint32_t nearest(std::span<const double> point, core::Random& random) {
+  std::uint32_t nearest(std::span<const double> point, std::size_t most_bins, core::Random& random) {
     double least = HUGE_VAL;
     std::uint32_t best = rows_.front();
     std::size_t ties = 0;
     waiting_ = {{0, 0}};
-    for (std::size_t bins = 0; bins < most_bins_searched && !waiting_.empty() && waiting_.front().first <= least;
-         ++bins) {
+    for (std::size_t bins = 0; bins < most_bins && !waiting_.empty() && waiting_.front().first <= least; ++bins) {
       const Node& bin = next_bin(point);
       for (std::size_t i = bin.begin; i < bin.end; ++i) {
         const double distance = squared_distance(point, x_.row(rows_[i]), least);
@@ -118,11 +124,12 @@ class ClassTree {
 void find_parents(const core::Samples& real, const core::Samples& rows, core::Rows& parents) {
   std::array<std::optional<ClassTree>, 2> trees;
   core::Random random(1);
+  const std::size_t bins = bins_to_search(std::ranges::count(parents, new_row), rows.x.columns);
   for (std::size_t i = 0; i < parents.size(); ++i) {
     if (parents[i] != new_row) continue;
     std::optional<ClassTree>& tree = trees[rows.y[i]];
     if (!tree) tree.emplace(real, rows.y[i]);
-    parents[i] = tree->nearest(rows.x.row(i), random);
+    parents[i] = tree->nearest(rows.x.row(i), bins, random);
   }
 }
 

@@ -22,7 +22,8 @@ def query(store, statement):
         return connection.execute(statement).fetchall()
 
 
-@pytest.mark.parametrize("name, status", [("1-nested", 1), ("1-on-test", 0), ("1-calibrated", 0)])
+@pytest.mark.parametrize("name, status",
+                         [("1-nested", 1), ("1-on-test", 0), ("1-calibrated", 0), ("2-skipped", 0)])
 def test_an_old_store_gives_its_tables(name, status):
     kept = SOURCE / "tests/compat/stores" / name
     Path("out").mkdir()
