@@ -11,21 +11,23 @@ double carry_over(double threshold, const stats::Confusion& inner, stats::Scores
   for (std::size_t row = 0; row < scores.size(); ++row)
     if (labels[row] == 0) negatives.push_back(scores[row]);
   std::ranges::sort(negatives, std::greater());
-  const double wanted = stats::measure(Metric::fpr, {.counts = inner}) * static_cast<double>(negatives.size());
-  const auto excess = [&](double cut) {
-    return static_cast<double>(stats::confusion(scores, labels, cut).fp) - wanted;
+  const auto false_alarms = [&](double cut) { return static_cast<double>(stats::confusion(scores, labels, cut).fp); };
+  const auto cut_for = [&](double alarms) {
+    return negatives[std::min(static_cast<std::size_t>(alarms), negatives.size() - 1)];
   };
 
-  // Within a fifth, or two standard errors, the two counts of false alarms agree.
-  if (std::abs(excess(threshold)) <= std::max(wanted / 5, 2 * std::sqrt(wanted + 1))) return threshold;
-  const double moved = negatives[std::min(static_cast<std::size_t>(wanted), negatives.size() - 1)];
-
-  // A model that knows its rows by heart has too few false alarms on them at any scale. It also misses far less there.
-  const double missed_inside = 1 - stats::measure(Metric::tpr, scores, labels, moved);
+  // On its own rows a model errs less than on new ones. Its misses show by how much: not at all for a linear model, and
+  // wholly for one that knows its rows by heart. Its false alarms should be fewer by no more than that.
+  const double most = stats::measure(Metric::fpr, {.counts = inner}) * static_cast<double>(negatives.size());
+  const double missed_inside = 1 - stats::measure(Metric::tpr, scores, labels, cut_for(most));
   const double missed_outside = 1 - stats::measure(Metric::tpr, {.counts = inner});
-  if (excess(threshold) < 0 && missed_inside <= missed_outside / 2) return threshold;
+  const double fewest = missed_outside > 0 ? most * std::min(missed_inside / missed_outside, 1.0) : 0;
 
-  return std::abs(excess(moved)) < std::abs(excess(threshold)) ? moved : threshold;  // ties can make it worse
+  const double wanted = std::clamp(false_alarms(threshold), fewest, most);
+  const auto distance = [&](double cut) { return std::abs(false_alarms(cut) - wanted); };
+  const double chance = std::max(wanted / 10, 2 * std::sqrt(wanted + 1));  // a tenth, or two standard errors
+  const bool helps = distance(cut_for(wanted)) < distance(threshold);      // where scores tie, it may not
+  return distance(threshold) > chance && helps ? cut_for(wanted) : threshold;
 }
 
 }  // namespace skewbench::tuning

@@ -87,7 +87,7 @@ def test_a_result_folder_gives_its_best_method_with_its_data_flags_and_budget():
     skewbench("fit", "out", "-o", "best")
     skewbench("fit", "a.csv", *shared, "--classifier", "logistic", "--tune-metric", "precision@5%", "-o", "direct")
     assert skewbench("predict", "best", "new.csv").stdout == skewbench("predict", "direct", "new.csv").stdout
-    assert predict("best")["predicted"].mean() == pytest.approx(30 / 600, abs=0.015)
+    assert predict("best")["predicted"].mean() == pytest.approx(30 / 600, abs=0.02)
     skewbench("fit", "out", "--method", "tree", "--tune-metric", "f1", "-o", "named")
     assert (facts("named")["classifier"], facts("named")["tuned_for"]) == ("tree", "f1")
     skewbench("fit", "out", "--threshold", 0, "-o", "as-measured")

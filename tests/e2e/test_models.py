@@ -100,7 +100,7 @@ def test_the_guide_ends_in_a_calibrated_model_that_keeps_its_budget_and_its_verd
     assert sum(alarms) <= 0.02 * len(alarms)
     assert sum(column(scores, "probability")) == pytest.approx(labels.count("yes"), rel=0.5)
     os.remove("payments.model")
-    skewbench(*re.search(r"skewbench (fit .*)", said)[1].split())
+    skewbench(*re.search(r"skewbench (fit .*model)", said)[1].split())
     assert len(predict("payments.model", "payments-december.csv")) == len(labels)
 
 
