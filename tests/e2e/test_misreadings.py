@@ -108,10 +108,10 @@ def test_a_leak_stays_beside_the_verdict_among_many_warnings():
 
 def test_a_budget_that_nothing_was_tuned_for_and_a_model_that_never_fires_say_so():
     flags = ["run", table("a.csv"), "--classifier", "logistic:threshold=tuned", "--metrics", "cost@50"]
-    assert "No threshold or setting was chosen" in skewbench(*flags).stdout
-    assert "No threshold or setting was chosen" not in skewbench(*flags, "--tune-metric", "cost@50").stdout
-    assert "almost no positives" in skewbench("fit", "a.csv", "--classifier", "tree:threshold=tuned", "--tune-metric",
-                                              "tpr@1%", "-o", "m").stderr
+    assert "No threshold or setting was chosen" in skewbench(*flags, "--tune-metric", "gmean").stdout
+    assert "No threshold or setting was chosen" not in skewbench(*flags).stdout
+    assert "call no row positive" in skewbench("fit", "a.csv", "--classifier", "tree:threshold=tuned", "--tune-metric",
+                                               "tpr@1%", "-o", "m", status=2).stderr
 
 
 def test_a_count_or_a_status_is_named_as_a_rival_of_a_last_flag():

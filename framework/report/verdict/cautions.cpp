@@ -10,7 +10,7 @@ Sentence recall_sentence(const Analysis& study, const Caution& caution) {
                       caution.figure < 0.1 ? "almost no" : "few", percent(caution.figure)),
           correction(method.classifier).threshold == Correction::Threshold::tuned
               ? "To find more, tune its threshold for a looser budget, as with --tune-metric tpr@10% or cost@50."
-              : "Compare it with threshold=tuned on its classifier, which skewbench fit uses unless it is given a "
+              : "Compare it with threshold=tuned on its classifier, which a saved model has unless it is given a "
                 "threshold."};
 }
 

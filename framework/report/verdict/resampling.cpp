@@ -73,7 +73,7 @@ Sentence inflation_sentence(const Analysis& study, const Inflation& inflation) {
   if (inflation.plain)
     text += fmt::format("; without resampling, {} gives {}", study.method_name(*inflation.plain),
                         percent(study.mean_reliability(*inflation.plain).overall.predicted));
-  return {text + '.', "skewbench fit corrects that; in a study, give the classifier calibrate=sigmoid."};
+  return {text + '.', "A saved model is calibrated; in a study, give the classifier calibrate=sigmoid."};
 }
 
 }  // namespace

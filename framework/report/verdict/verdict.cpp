@@ -111,6 +111,8 @@ std::string lead_phrase(const Analysis& study) {
 }
 
 std::string standing_clause(const Analysis& study, const Standing& standing) {
+  if (standing.ahead_of.empty() && standing.behind.empty() && standing.level_with.size() > 3)
+    return "cannot be told from any of its " + core::counted(standing.level_with.size(), "rival");
   std::vector<std::string> parts;
   for (const auto& [verb, rivals] : {std::pair("is ahead of ", standing.ahead_of),
                                      {"is behind ", standing.behind},
