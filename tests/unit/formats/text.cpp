@@ -1,4 +1,5 @@
 // Delimited text, ARFF and LIBSVM.
+#include <algorithm>
 #include "core/random.hpp"
 #include "reading.hpp"
 

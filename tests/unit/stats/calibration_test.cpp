@@ -1,4 +1,5 @@
 #include "stats/calibration.hpp"
+#include "core/dataset.hpp"
 
 #include <doctest/doctest.h>
 
