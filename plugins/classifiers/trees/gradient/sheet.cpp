@@ -59,7 +59,7 @@ void Sheet::fill(const Binned& binned, std::span<const std::uint32_t> rows, doub
 }
 
 void Sheet::copy_rows(std::span<const std::uint32_t> rows) {
-  rows_ = rows.size();
+  rows_ = rows;
   words_a_row_ = (slots_.size() + word_bytes - 1) / word_bytes;
   words_.resize(std::max(words_.size(), rows.size() * words_a_row_));
   for (std::size_t start = 0; start < rows.size(); start += stretch) {
@@ -197,22 +197,19 @@ void Sheet::count(Places rows, const Derivatives& derivatives, Histogram& histog
 }
 
 std::size_t Sheet::part(Places rows, const Cut& cut, std::uint32_t* out) const {
-  const Entry& entry = *std::ranges::lower_bound(entries_, cut.feature, {}, &Entry::feature);
-  const Slot& slot = slots_[entry.slot];
-  const std::uint8_t* bin_of_code =
-      entry.column->bin_of_code.empty() ? slot.last.data() : entry.column->bin_of_code.data();
+  const Binned::Column& column = *std::ranges::lower_bound(entries_, cut.feature, {}, &Entry::feature)->column;
   std::array<std::uint8_t, most_bins> goes_left;
-  for (std::size_t code = 0; code < slot.width; ++code) goes_left[code] = !cut.goes_right(bin_of_code[code]);
+  for (std::size_t bin = 0; bin < column.width; ++bin) goes_left[bin] = !cut.goes_right(bin);
 
-  static_assert(std::endian::native == std::endian::little);
-  const std::uint8_t* codes = reinterpret_cast<const std::uint8_t*>(words_.data()) + entry.slot;
-  const std::size_t stride = words_a_row_ * word_bytes;
+  // One column of a large table stays in the cache, where the sheet does not.
+  const std::uint8_t* bins = column.bins->data();
+  const std::uint32_t* row_at = rows_.data();
   std::size_t lefts = 0;
   std::uint32_t* back = out + rows.size();
 #pragma GCC unroll 4
   for (const std::uint32_t row : rows) {
     out[lefts] = (--back)[lefts] = row;
-    lefts += goes_left[codes[row * stride]];
+    lefts += goes_left[bins[row_at[row]]];
   }
   return lefts;
 }

@@ -32,7 +32,7 @@ class Sheet {
   // Those that go left are put at the front of `out`, and the others at its back. Returns how many the first are.
   std::size_t part(Places rows, const Cut& cut, std::uint32_t* out) const;
 
-  std::size_t rows() const { return rows_; }
+  std::size_t rows() const { return rows_.size(); }
 
   // By feature, and a number's from the lowest up.
   const std::vector<Cut>& cuts() const { return cuts_; }
@@ -62,7 +62,7 @@ class Sheet {
   void list_sets(const Entry& entry, std::span<const Sums> of_level, const Derivatives& derivatives);
   void sum_cuts(Histogram& histogram);
 
-  std::size_t rows_ = 0;
+  std::span<const std::uint32_t> rows_;  // not owned
   std::vector<Slot> slots_;
   std::vector<Entry> entries_;  // by feature
   std::vector<Cut> cuts_;
