@@ -132,7 +132,8 @@ class Race:
             study = Path(folder, "race.toml")
             study.write_text(text)
             for run in range(self.runs):
-                times.append(self.timed(self.program, "run", study, "-j", workers, "-o", Path(folder, str(run)))[0])
+                times.append(self.timed(self.program, "run", study, "--allow", "all", "-j", workers,
+                                        "-o", Path(folder, str(run)))[0])
             with Path(folder, "0/summary.csv").open() as summary:
                 rows = [row for row in csv.DictReader(summary) if row["metric"] == metric]
         means = (statistics.mean(float(row["mean"]) for row in rows if row["method"] == method) for method in methods)

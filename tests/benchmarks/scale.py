@@ -21,8 +21,25 @@ ROOT = HERE.parents[1]
 BLOCK = 2500
 IN_BOTH = ["balanced-forest", *(kind + learner for learner in ("logistic", "boosted-trees")
                                 for kind in ("", "weighted-", "threshold-", "smote+"))]
-CLASSIFIERS = """logistic tree forest balanced-forest adaboost rusboost easy-ensemble self-paced boosted-trees xgboost
-                 kmeans-wlse pso-ofs loo-auc-ofs svm knn beta-kernel""".split()
+# The quick preset's methods for a large table, but with boosting as XGBoost does it.
+STUDY = """
+data = ["{data}"]
+split = {{ folds = 5, repeats = 1 }}
+methods = ["logistic", "weighted-*", "threshold-*", "*+logistic", "boosted-trees", "*+boosted-trees", "balanced-forest",
+           "self-paced"]
+samplers = {{ none = {{}}, smote = {{}}, pdfos = {{}} }}
+[classifiers]
+logistic = {{}}
+weighted-logistic = {{ use = "logistic", weight = "balanced" }}
+threshold-logistic = {{ use = "logistic", threshold = "tuned" }}
+boosted-trees = {{ rounds = 100 }}
+weighted-boosted-trees = {{ use = "boosted-trees", rounds = 100, weight = "balanced" }}
+threshold-boosted-trees = {{ use = "boosted-trees", rounds = 100, threshold = "tuned" }}
+balanced-forest = {{}}
+self-paced = {{}}
+"""
+CLASSIFIERS = """logistic tree forest balanced-forest adaboost rusboost easy-ensemble self-paced boosted-trees
+                 boosted-trees:rounds=100 xgboost kmeans-wlse pso-ofs loo-auc-ofs svm knn beta-kernel""".split()
 SAMPLERS = """random-over random-under smote pdfos polynom-fit kmeans-smote borderline-smote adasyn prowsyn near-miss
               tomek enn ncr""".split()
 
@@ -71,20 +88,25 @@ class Bench:
     def run(self, *arguments: object) -> tuple[Cost, float]:
         """Into an empty folder. Also gives the methods' mean AUC."""
         out = Path(tempfile.mkdtemp(dir=self.folder))
-        cost = measure(self.program, "run", *arguments, "-o", out)
+        cost = measure(self.program, "run", *arguments, "--allow", "all", "-o", out)
         with (out / "summary.csv").open() as summary:
             return cost, float(np.mean([float(r["mean"]) for r in csv.DictReader(summary) if r["metric"] == "auc"]))
 
+    def study(self, source: Path) -> Path:
+        path = self.folder / "study.toml"
+        path.write_text(STUDY.format(data=source.resolve()))
+        return path
+
     def growth(self) -> Iterator[list[str]]:
-        small, large = (self.run(write_table(self.folder / "long.csv", rows), "--preset", "quick")[0]
+        small, large = (self.run(self.study(write_table(self.folder / "long.csv", rows)))[0]
                         for rows in (100_000, 1_000_000))
-        yield ["`--preset quick` on 1,000,000 rows, CPU time", "100,000 rows", f"{large.cpu:.0f} s",
+        yield ["12 methods on 1,000,000 rows, CPU time", "100,000 rows", f"{large.cpu:.0f} s",
                f"{small.cpu:.1f} s", f"{large.cpu / small.cpu:.1f}× as long", f"{large.megabytes:.0f} MB"]
 
     def resample(self) -> Iterator[list[str]]:
         source, out = self.data / "cover.csv", self.folder / "resampled.csv"
         ours = measure(self.program, "resample", source, "--sampler", "smote:then=enn,then.classes=both", "--scale",
-                       "none", "-o", out)
+                       "none", "--allow", "all", "-o", out)
         with out.open() as file:
             rows = sum(1 for _ in file) - 1
         theirs = measure(self.python, HERE / "scale_peer.py", "resample", source, out)
@@ -95,14 +117,15 @@ class Bench:
     def quick(self) -> Iterator[list[str]]:
         for name in ("cover", "beMTPL97"):
             source = self.data / f"{name}.csv"
-            ours, auc = self.run(source, "--preset", "quick", *(f"--methods={method}" for method in IN_BOTH))
+            ours, auc = self.run(self.study(source), *(f"--methods={method}" for method in IN_BOTH))
             theirs = measure(self.python, HERE / "scale_peer.py", "study", source, *IN_BOTH)
-            yield [f"`--preset quick` on {name}", "scikit-learn, imbalanced-learn and XGBoost", f"{ours.wall:.1f} s",
+            yield [f"9 methods on {name}", "scikit-learn, imbalanced-learn and XGBoost", f"{ours.wall:.1f} s",
                    f"{theirs.wall:.1f} s", f"{theirs.wall / ours.wall:.1f}×",
                    f"AUC {auc:.3f} / {float(theirs.output):.3f}"]
 
     def threads(self) -> Iterator[list[str]]:
-        fit = [self.program, "fit", self.data / "cover.csv", "--classifier=forest:trees=300", "-o", self.folder / "m"]
+        fit = [self.program, "fit", self.data / "cover.csv", "--allow", "all", "-o", self.folder / "m",
+               "--classifier=forest:trees=300,threshold=0,calibrate=none"]
         two, one = np.median([[measure(*fit, "-j", cores).wall for cores in (2, 1)] for _ in range(7)], axis=0)
         yield ["`fit` of a 300-tree forest on Cover", "one core", f"{two:.2f} s", f"{one:.2f} s",
                f"{one / two:.2f}×", ""]
