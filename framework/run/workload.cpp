@@ -21,7 +21,8 @@ std::string what_changed(const store::Ingredients& before, const store::Ingredie
 bool is_unchanged(const core::FileRead& file, const pipeline::Recipe& recipe) {
   return std::ranges::any_of(recipe.uses(), [&](const host::Use* use) {
     const std::filesystem::path path = std::filesystem::path(use->settings.folder) / file.path;
-    return std::filesystem::is_regular_file(path) && core::sha256(core::read_file(path)) == file.sha256;
+    if (!std::filesystem::is_regular_file(path)) return file.sha256 == std::string(file.sha256.size(), '0');  // absent
+    return core::sha256(core::read_file(path)) == file.sha256;
   });
 }
 

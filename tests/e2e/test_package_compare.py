@@ -46,8 +46,8 @@ def test_a_catalogue_name_gives_the_commands_files_verdict_and_tables(capsys):
     result = sb.compare("glass", folds=3, repeats=1, out="here")
     printed = skewbench("run", "glass", "--folds=3", "--repeats=1", "-o", "command").stdout
     assert Path("here/summary.csv").read_bytes() == Path("command/summary.csv").read_bytes()
-    assert len(result.folds) == 15 and len(result.tests) == len(pd.read_csv("command/tests.csv"))
-    assert repr(result) == printed.rstrip() and "15 cells" in capsys.readouterr().err
+    assert len(result.folds) == 51 and len(result.tests) == len(pd.read_csv("command/tests.csv"))
+    assert repr(result) == printed.rstrip() and "51 cells" in capsys.readouterr().err
     assert len(result.verdict) > 40 and " ".join(result.verdict.split()) in " ".join(printed.split())
     assert "Verdict</h2>" in html.unescape(result._repr_html_()) and "<h2" not in result._repr_html_()
 

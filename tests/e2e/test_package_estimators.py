@@ -103,7 +103,7 @@ def test_a_frame_comes_back_with_its_names_types_and_categories(made):
     assert (new_X[:len(kept)].to_numpy() == X.iloc[kept].to_numpy()).all()
     assert list(new_y) == list(y.iloc[kept]) + ["bad"] * (len(new_y) - len(kept))
     assert set(new_X["code"]) <= {10, 20, 40}
-    if len(new_X) == len(kept):
+    if len(new_X) < len(X):
         assert new_X.index.equals(X.index[kept])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from imblearn.over_sampling import SMOTE, RandomOverSampler
 from imblearn.pipeline import make_pipeline
-from imblearn.under_sampling import RandomUnderSampler
+from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import BaggingClassifier, VotingClassifier
 from sklearn.linear_model import LogisticRegression
@@ -48,6 +48,7 @@ def test_a_parallel_worker_is_right_or_raises():
     model = sb.Logistic(weight=8, positive=1)
     assert probabilities("bagging", model, X, 2 - y, 2) == pytest.approx(probabilities("bagging", model, X, 2 - y))
     assert list(cross_val_score(model, X, y, cv=2, n_jobs=2)) == list(cross_val_score(model, X, y, cv=2))
+    assert list(cross_val_predict(model, X, y, cv=2, n_jobs=2)) == list(cross_val_predict(model, X, y, cv=2))
     with pytest.raises(ValueError, match="recoded"):
         cross_val_predict(model, X, 2 - y, cv=2, method="predict_proba", n_jobs=2)
 
@@ -83,6 +84,10 @@ def test_a_samplers_attributes_are_those_of_imbalanced_learn(ours, theirs):
     rows = len(getattr(theirs, "sample_indices_", y))
     assert np.array_equal(X[ours.sample_indices_], new_X[:rows])
     assert np.array_equal(y[ours.sample_indices_], new_y[:rows])
+
+
+def test_a_cleaners_strategy_is_that_of_imbalanced_learn():
+    assert sb.ENN().fit(*blobs()).sampling_strategy_ == EditedNearestNeighbours().fit(*blobs()).sampling_strategy_
 
 
 def test_running_out_of_memory_is_a_memory_error():

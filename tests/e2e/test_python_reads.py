@@ -15,6 +15,7 @@ class Signed:
         with open("log.txt", "a") as log:
             print("fit", file=log)
         self.sign = EARLY * json.load(open("late.json")) * importlib.import_module("hel" + "per").SIGN
+        self.sign *= -1 if os.path.exists("optional") else 1
         return self
 
     def decision_function(self, X):
@@ -40,7 +41,7 @@ def run(folder):
 def test_an_edit_to_any_file_that_it_reads_recomputes_that_method_alone(study):
     auc, _ = run("a")
     assert auc > 0.7 and "4 reused" in run("a")[1]
-    for name, text in ("early.json", "-1"), ("late.json", "-1"), ("helper.py", "SIGN = -1"):
+    for name, text in ("early.json", "-1"), ("late.json", "-1"), ("helper.py", "SIGN = -1"), ("optional", ""):
         Path("a", name).write_text(text)
         now, said = run("a")
         assert now == pytest.approx(1 - auc) and "2 reused" in said

@@ -83,7 +83,10 @@ def compare(data: Any, y: Any = None, *, samplers: Any = None, classifiers: Any 
 def describe(operand: str, flags: dict[str, Any]) -> dict[str, Any]:
     """How the program reads one table."""
     words = [word for name in DATA_FLAGS if name in flags for word in flag_words(name, flags[name])]
-    return dict(json.loads(_program.run(["inspect", "--json", *words, "--", operand], quiet=True).output))
+    ending = _program.run(["inspect", "--json", *words, "--", operand], quiet=True)
+    if ending.status != 0:
+        raise RuntimeError(f"skewbench ended with status {ending.status}: {ending.messages[-1]}")
+    return dict(json.loads(ending.output))
 
 
 def classes_of(operands: list[str], flags: dict[str, Any]) -> tuple[str, str]:

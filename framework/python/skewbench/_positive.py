@@ -60,12 +60,13 @@ class Callers:
         self.take(RESAMPLED.get(id(given)))
 
         pipelines: set[int] = set()
-        outermost, task = "", ""
+        outermost, recodes = "", False
         for outermost, function, variables in calls():
             if outermost == "joblib":
                 continue
             self.wrapped = True
-            task = task if function in ("__call__", "wrapper") else function
+            if function not in ("__call__", "wrapper"):
+                recodes = function != "_fit_and_score" and variables.get("method") != "predict"
             if self.labels == CODES and (labels := classes_known_to(variables)):
                 self.labels, self.known = labels, True
             self.take(RESAMPLED.get(id(variables.get("y"))))
@@ -73,8 +74,8 @@ class Callers:
                 pipelines.add(id(variables.get("self")))
                 for step in reversed(earlier_steps(variables)):
                     self.take(getattr(step, "positive_", None))
-        # A parallel worker cannot see who sent its task. Searches and cross_validate recode nothing.
-        self.known |= outermost != "joblib" or task in ("", "_fit_and_score")
+        # A parallel worker cannot see who sent its task. Searches and plain predictions recode nothing.
+        self.known |= outermost != "joblib" or not recodes
 
     def take(self, positive: Any) -> None:
         if self.handed_on is None and positive is not None and positive in self.labels:

@@ -144,6 +144,9 @@ class Sampler(Estimator, BaseSampler):  # type: ignore[misc]
         self.sample_indices_ = np.r_[kept, originals(encoding.rows, positives, added, added_labels)]
         alike = np.r_[kept, np.where(added_labels, positives.argmax(), positives.argmin())]
         self.sampling_strategy_ = strategy(labels, labels[alike], classes) or OrderedDict({self.positive_: 0})
+        if not len(added) and "rate" not in self._plugin.parameters:
+            # For a cleaner, imbalanced-learn gives the other class and the size of the rare one.
+            self.sampling_strategy_ = OrderedDict({labels[positives.argmin()]: int(positives.sum())})
         new_X, new_y = encoding.decode(kept, added), _frames.take(y, alike)
         if hasattr(new_y, "iloc"):
             new_y = new_y.set_axis(new_X.index) if hasattr(new_X, "iloc") else new_y.reset_index(drop=True)
