@@ -21,7 +21,8 @@ CANNOT_APPLY = {
     "check_sample_weights_not_overwritten": (
         "It weighs one row, and LIBSVM takes one weight a class.", [sb.LibSVM]),
     "check_sample_weights_invariance": (
-        "It shuffles the rows and wants 7 equal digits, and SMO stops sooner, as it does in SVC.", [sb.SVM]),
+        "It shuffles the rows and wants 7 equal digits, and SMO stops sooner, as it does in SVC. Boosting draws its "
+        "rows by their order.", [sb.SVM, sb.BoostedTrees]),
     "check_sample_weight_equivalence_on_dense_data": (
         "A weight is not a repeated row where rows are drawn, counted as neighbours, left out one at a time or set a "
         "kernel's width; and boosting rounds its sums.",

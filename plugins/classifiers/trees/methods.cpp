@@ -6,6 +6,7 @@
 #include "ensembles.hpp"
 #include "gradient/booster.hpp"
 #include "gradient/monotone.hpp"
+#include "gradient/origins.hpp"
 
 namespace skewbench::trees {
 namespace {
@@ -293,7 +294,7 @@ gradient::Examples examples_of(const DataView& train, Training weighed) {
   for (Index column = 0; column < train.features(); ++column) examples.levels.push_back(train.levels(column));
   for (const double* values : examples.rows.values) {
     const Index row = (values - train.x().data()) / train.features();
-    examples.groups.push_back(train.is_raw() ? train.group(row) : static_cast<std::uint32_t>(examples.groups.size()));
+    examples.groups.push_back(train.group(row));
     examples.added.push_back(train.is_added(row));
     if (!train.times().empty()) examples.times.push_back(train.times()[row]);
   }
@@ -337,7 +338,8 @@ struct BoostedTrees {
   bool takes_raw_columns() const { return !given.rounds || monotone; }
 
   BoostedModel fit(const DataView& train, Random& random) const {
-    const gradient::Examples examples = examples_of(train, training(train, {}, random));
+    gradient::Examples examples = examples_of(train, training(train, {}, random));
+    if (!train.is_raw() && !given.rounds) gradient::guess_origins(examples);
     gradient::Settings settings = given;
     if (monotone) {
       std::vector<std::string> names(train.features());

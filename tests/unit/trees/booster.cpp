@@ -126,6 +126,36 @@ TEST_CASE("no group both learns and judges, no added row judges, and with times 
   }
 }
 
+TEST_CASE("among plain rows, copies and appended synthetic rows do not lure boosting into learning noise") {
+  const auto noise = [](const double*) { return -2.0; };
+  for (const bool copies : {true, false}) {
+    CAPTURE(copies);
+    Cases train = drawn(1000, {0, 0, 0, 0, 0}, 1, noise);
+    train.levels.clear();
+    const Cases real = train;
+    for (std::size_t i = 0; i < real.size(); ++i) {
+      for (int child = 1; child <= 6 && real.labels[i] != 0; ++child) {
+        std::vector<double> row(real.row(i), real.row(i + 1));
+        if (!copies) row[child % 5] += 0.01 * child;
+        // Copies go first, where no sampler's run is looked for.
+        train.x.insert(copies ? train.x.begin() : train.x.end(), row.begin(), row.end());
+        train.labels.insert(copies ? train.labels.begin() : train.labels.end(), 1);
+      }
+    }
+    train.weights.resize(train.size(), 1);
+    // The classes are now about even, and nothing tells them apart.
+    Fitted model("boosted-trees", train);
+    CHECK(error_on_new_rows(model, drawn(0, {0, 0, 0, 0, 0}, 1, noise), [](const double*) { return 0.0; }) < 0.5);
+  }
+}
+
+TEST_CASE("plain rows that repeat because their columns are coarse are still learnt in full") {
+  const auto truth = [](const double* row) { return row[0] == row[1] ? 2.0 : -2.0; };
+  const Cases coarse = drawn(2000, {2, 2}, 1, truth);
+  Fitted model("boosted-trees", {coarse.columns, coarse.x, coarse.labels, coarse.weights});
+  CHECK(error_on_new_rows(model, coarse, truth) < 0.3);
+}
+
 TEST_CASE("with one positive nothing can be held out, and the user is told") {
   Fitted model("boosted-trees", cases(50, 1, 2, 0, 1));
   CHECK(model.said.starts_with("a class has too few rows or groups"));
