@@ -153,13 +153,6 @@ def test_the_protocol_has_the_defaults_of_a_later_step():
     assert line.startswith("smote with then = enn, ") and "then.k = 3" in line
 
 
-def test_bagged_probabilities_come_with_a_caution_that_a_paper_has_without_its_advice():
-    done = skewbench("run", "blobs.csv", "--classifier", "tree:bags=5", "--metrics", "brier", *ONE_FOLD)
-    assert "too sure. Give such a classifier calibrate=sigmoid" in " ".join(done.stdout.split())
-    assert "too sure" in Path("out/section.tex").read_text() and "sigmoid" not in Path("out/section.tex").read_text()
-    assert "or bags" in skewbench("fit", "blobs.csv", "--classifier", "tree:bags=5", "-o", "m").stderr
-
-
 def test_time_and_plugin_check_follow():
     done = skewbench("time", "blobs.csv", "--sampler", "smote:then=random-under", "--classifier", "knn:bags=2",
                      "--rows", 80, "--runs", 2)

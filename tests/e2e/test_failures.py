@@ -118,8 +118,8 @@ def test_every_command_meets_a_fault_alike(fault, cause):
     Path("bad.py").write_text(f"import os, time\nclass Bad:\n    def fit_resample(self, X, y):\n        {fault}\n")
     limit = ["--timeout", "1s"] if "timeout" in cause else ["--memory", "300M"]
     reasons = set()
-    for command in (["run", "--folds", 2, "--repeats", 1], ["time", "--rows", 100], ["fit", "--classifier", "knn"],
-                    ["resample"]):
+    for command in (["run", "--classifier", "knn", "--folds", 2, "--repeats", 1], ["time", "--rows", 100],
+                    ["fit", "--classifier", "knn:threshold=0,calibrate=none"], ["resample"]):
         said = skewbench(*command, "glass", "--sampler", "python=bad.py:Bad", *limit, "-o", command[0], status=1).stderr
         reasons.update(re.findall(r"(?:error|crash|timeout): .*\(in resample\)", said) or [said])
     assert len(reasons) == 1 and cause in reasons.pop()

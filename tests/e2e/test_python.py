@@ -176,7 +176,7 @@ def test_a_failure_costs_only_its_cell(fit, reason):
     ("--classifier", "python=broken.py:Mine", "SyntaxError"),
     ("--classifier", "python=mine.py,sizes={value=[10,10]}", "sizes=[10,10]"),
     ("--classifier", "python", "needs the class"),
-    ("--classifier", "lightgbm", "python=module.Class"),
+    ("--classifier", "tabnet", "python=module.Class"),
     ("--sampler", "python=mine.py:Mine", "Use it as a classifier"),
     ("--classifier", "python=sklearn.svm.SVC,gama=1", 'Did you mean "gamma"'),
     ("--classifier", "python=sklearn.svm.SVC,C=1/-1", "'C' parameter"),

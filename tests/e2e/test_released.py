@@ -43,7 +43,7 @@ def test_a_run_upgrades_an_old_store_and_its_cells_are_those_of_today(monkeypatc
     monkeypatch.setenv("SKEWBENCH_PLUGINS", str(kept))
     Path("out").mkdir()
     shutil.copy(kept / "results.db", "out")
-    skewbench("run", kept / "study.toml", "-o", "out")
+    skewbench("run", kept / "study.toml", "--gaps", "fill", "--allow", "dependent", "-o", "out")
     assert Path("out/summary.csv").read_bytes() == (kept / "summary.csv").read_bytes()
     assert query("out/results.db", "SELECT count(*) FROM cells") == [(48,)]
     assert query("out/results.db", "PRAGMA user_version") == [(2,)]

@@ -234,6 +234,7 @@ def test_a_method_comes_and_goes_with_its_library():
     Path("copy/bin").mkdir(parents=True)
     program = Path(shutil.copy(PROGRAM, "copy/bin")).resolve()
     folder = Path(shutil.copytree(PLUGINS, "copy/lib/skewbench/plugins"))
+    Path("copy/share").symlink_to(PROGRAM.parents[1] / "share")
 
     def listed():
         return {method["name"] for method in json.loads(skewbench("list", "--json", program=program).stdout)}
