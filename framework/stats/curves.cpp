@@ -66,17 +66,17 @@ double precision_of_top(std::span<const Cut> cuts, double rows) {
 }
 
 Lift overall_lift(std::span<const Cut> cuts) {
+  if (cuts.empty() || cuts.back().tp == 0 || cuts.back().fp == 0) return {};
   const double positives = cuts.back().tp;
   const double negatives = cuts.back().fp;
-  if (positives * negatives == 0) return {};
   return {auc(cuts) - 0.5, (positives + negatives + 1) / (12 * positives * negatives)};
 }
 
 // The row at place r of n scores 1/r + ... + 1/n, and tied rows share their scores.
 Lift top_lift(std::span<const Cut> cuts) {
+  if (cuts.empty() || cuts.back().tp == 0 || cuts.back().fp == 0) return {};
   const double positives = cuts.back().tp;
   const double negatives = cuts.back().fp;
-  if (positives * negatives == 0) return {};
   double score = 0;
   double sum = 0;
   for (std::size_t i = cuts.size(); i-- > 0;) {

@@ -47,7 +47,8 @@ std::vector<Caution> find_cautions(const Analysis& study, bool has_best) {
   add_if_any({Kind::mostly_positive, {}, mostly_positive(study)});
   for (const std::size_t metric : up_to(study.metrics.size()))
     add_if_any({Kind::whole_test_part, {}, too_small_for(study, study.metrics[metric]), metric});
-  if (has_best && mean_recall(study, subject(study)) < low_recall)
+  const bool sets_threshold = stats::input(lead) == stats::Input::ranking && stats::budget(lead) != stats::Budget::none;
+  if (has_best && !sets_threshold && mean_recall(study, subject(study)) < low_recall)
     all.push_back({.kind = Kind::few_found, .methods = {subject(study)}, .figure = mean_recall(study, subject(study))});
   if (has_best && stats::budget(lead) != stats::Budget::none && stats::name(lead) != study.outline.tune_metric)
     all.push_back({.kind = Kind::untuned_budget, .metric = study.lead});
