@@ -22,19 +22,19 @@ namespace fs = std::filesystem;
 struct Format {
   std::string_view name;
   std::string_view extension;
-  std::string_view signature;  // in its first line; the first product whose signature is there is the file's
+  std::string_view signature;  // a pattern for its first line, where that is enough to know it by
 };
 
 // In the order of Product.
 constexpr auto product_formats = std::to_array<Format>({
-    {"a Skewbench model", ".model", "skewbench model"},
+    {"a Skewbench model", ".model", "skewbench model*"},
     {"plain CSV", ".csv", "dataset,method,metric,mean,sd,n"},
-    {"plain CSV", ".csv", "dataset,method,stage,rows,"},
-    {"plain CSV", ".csv", "dataset,method,repeat,fold,params,row,label,"},
-    {"plain CSV", ".csv", "score,predicted"},
-    {"plain CSV", ".csv", "feature,importance,sd"},
+    {"plain CSV", ".csv", "dataset,method,stage,rows,*"},
+    {"plain CSV", ".csv", "dataset,method,repeat,fold,params,row,label,score,predicted*"},
     {"plain CSV", ".csv", ""},
-    {"SVG", ".svg", R"(role="img" font-family="Helvetica)"},
+    {"plain CSV", ".csv", "feature,importance,sd,group"},
+    {"plain CSV", ".csv", ""},
+    {"SVG", ".svg", R"(<svg * role="img" font-family="Helvetica*)"},
     {"a zip", ".zip", ""},
 });
 
@@ -88,12 +88,14 @@ gid_t group_of_new_files(const fs::path& place) {
 bool is_product(const fs::path& file, Product product) {
   struct stat status {};
   if (stat(file.c_str(), &status) != 0) return false;
-  if (format_of(product).signature.empty()) return status.st_mtim.tv_nsec == marked_time(status, product).tv_nsec;
   const std::string line = first_line(file);
-  const auto signed_by = [&](const Format& format) {
-    return !format.signature.empty() && line.find(format.signature) != std::string::npos;
-  };
-  return std::ranges::find_if(product_formats, signed_by) == &format_of(product);
+  if (product == Product::importances && line == "feature,importance,sd") return true;  // without the last column
+  if (!format_of(product).signature.empty()) return core::matches(format_of(product).signature, line);
+  // Scores end in these columns, unless the method adds its own.
+  const std::string columns = ',' + line;
+  const bool scores = columns.ends_with(",score,predicted") || columns.ends_with(",score,predicted,probability");
+  if (product == Product::predictions && scores) return !is_product(file, Product::scores);
+  return status.st_mtim.tv_nsec == marked_time(status, product).tv_nsec;
 }
 
 Claim::Claim(const Arguments& arguments, fs::path place, Paths inputs)

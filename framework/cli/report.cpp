@@ -77,7 +77,7 @@ int report_store(const Arguments& arguments, const store::Store& store, const st
     for (const char* name : {"methods", "datasets", "metrics", "control", "rope"})
       for (const std::string& value : arguments.texts(name))
         flags += fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', core::shell_word(value));
-    zip->write(jobs::make_bundle(store.outline(), {part, flags}, folder, tell));
+    zip->write(jobs::make_bundle(store, {part, flags}, folder, tell));
     zip->commit();
     tell(fmt::format("Wrote {}. Its README.txt has the command that runs the study again.", *bundle));
   }

@@ -178,6 +178,24 @@ std::string add_data(const study::Request& request, const core::Outline& outline
   return study::write_toml({study::Node::Type::table, "", "", {}, "", {list}});
 }
 
+// What the methods read as they ran, such as their settings. A relative path starts at one of the folders.
+std::set<fs::path> files_read(const store::Store& store, const std::vector<fs::path>& folders) {
+  std::set<std::pair<std::string, std::string>> hashes;
+  for (const auto& series : store.ingredients())
+    for (const core::FileRead& file : store.reads(series.second.key())) hashes.emplace(file.path, file.sha256);
+  std::set<fs::path> paths;
+  for (const auto& file : hashes) {
+    if (file.second.find_first_not_of('0') == std::string::npos) continue;  // looked for, and not there
+    const auto holds = [&](const fs::path& start) {
+      return fs::is_regular_file(start / file.first) && core::file_sha256(start / file.first) == file.second;
+    };
+    const auto folder = std::ranges::find_if(folders, holds);
+    if (folder == folders.end()) refuse_changed(file.first);
+    paths.insert((*folder / file.first).lexically_normal());
+  }
+  return paths;
+}
+
 std::string instructions(const core::Outline& outline, const std::string& command,
                          const std::vector<std::string>& left_out) {
   std::string text = fmt::format(
@@ -199,8 +217,9 @@ std::string instructions(const core::Outline& outline, const std::string& comman
 
 }  // namespace
 
-std::string make_bundle(const core::Outline& outline, const Reported& reported, const fs::path& folder,
+std::string make_bundle(const store::Store& store, const Reported& reported, const fs::path& folder,
                         const study::Tell& tell) {
+  const core::Outline& outline = store.outline();
   auto [request, files] = core::at(folder.string(), [&] { return study::read_record(outline); });
   Contents contents(request, tell);
   const fs::path origin = request.file.empty() ? contents.typed_here : request.file;
@@ -213,6 +232,18 @@ std::string make_bundle(const core::Outline& outline, const Reported& reported, 
     if (file.role == Role::plugin)
       tell(fmt::format("notice: the bundle has {} as it was built. Add its source for reviewers on other systems.",
                        name));
+  }
+  for (const fs::path& path : files_read(store, {origin.parent_path(), request.folder})) {
+    // A hidden file, or one from elsewhere, may hold a password; and a table goes only as far as the study uses it.
+    const std::string relative = path.lexically_relative(request.folder);
+    const auto is_table = [&](const study::OwnFile& own) { return own.role == Role::data && own.path == path; };
+    if (('/' + relative).find("/.") != std::string::npos || std::ranges::any_of(files, is_table)) {
+      tell(fmt::format("notice: a method read {}, which the bundle lacks. Give it to the reviewer yourself.",
+                       path.string()));
+      continue;
+    }
+    contents.add(relative, fs::file_size(path), [&] { return core::read_file(path); });
+    tell(fmt::format("notice: the bundle holds {}, which a method read.", relative));
   }
   const std::string data = add_data(request, outline, contents);
 

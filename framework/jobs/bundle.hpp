@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "store/results.hpp"
+#include "store/store.hpp"
 #include "study/plan.hpp"
 
 namespace skewbench::jobs {
@@ -15,7 +15,7 @@ struct Reported {
 };
 
 // Refuses a study whose own files have changed or gone since it ran, naming its `folder`.
-std::string make_bundle(const core::Outline& outline, const Reported& reported, const std::filesystem::path& folder,
+std::string make_bundle(const store::Store& store, const Reported& reported, const std::filesystem::path& folder,
                         const study::Tell& tell);
 
 }  // namespace skewbench::jobs

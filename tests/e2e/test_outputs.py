@@ -130,3 +130,15 @@ def test_flags_beside_a_folder_leave_its_study_alone():
     skewbench("run", "out", "-j", 1)
     assert [read_csv(f"{folder}/summary.csv")[0]["n"] for folder in ("out", "more")] == ["2", "4"]
     assert "2 reused, 2 to compute" in skewbench("run", "out", "--repeats", 2, "-o", "out").stderr
+
+
+@pytest.mark.parametrize("command, header", [
+    ("predict", "id,credit_score,predicted_default,y"), ("predict", "score,predicted,probability,notes"),
+    ("explain", "feature,importance,sd,notes")])
+def test_a_table_that_only_resembles_an_output_is_kept(command, header):
+    skewbench("fit", write_blobs("blobs.csv"), "--classifier", "beta-kernel", "-o", "m")
+    for _ in range(2):
+        skewbench(command, "m", "blobs.csv", "-o", "out.csv")
+    Path("out.csv").write_text(header + "\n")
+    skewbench(command, "m", "blobs.csv", "-o", "out.csv", status=2)
+    assert Path("out.csv").read_text() == header + "\n"

@@ -105,11 +105,14 @@ def test_a_suggested_command_gives_the_model_that_was_measured_within_its_budget
                  skewbench("report", "f1", "--metrics", "precision@30", "-o", "elsewhere")):  # of 600 test rows
         assert all(abs(share - 0.05) < 0.01 for share in flagged_by_suggestions(said.stdout))
 
-    # At its own threshold this one flags next to nothing, and so must its model.
-    said = skewbench("report", "f1", "--methods", "logistic").stdout
-    folds = read_csv("f1/folds.csv")
+    said = skewbench("report", "f1", "--methods", "smote*").stdout
+    folds = [row for row in read_csv("f1/folds.csv") if row["method"] == "smote+logistic"]
     measured = sum(int(row["tp"]) + int(row["fp"]) for row in folds) / 3000
-    assert flagged_by_suggestions(said) == pytest.approx([measured], abs=0.003)
+    assert flagged_by_suggestions(said) == pytest.approx([measured], abs=0.015)
+
+    # At its own threshold this one finds next to nothing, which is not worth keeping.
+    said = skewbench("report", "f1", "--methods", "logistic").stdout
+    assert "with a tuned threshold" in said and flagged_by_suggestions(said)[0] > 0.02
 
 
 def test_on_noise_no_model_is_suggested_or_fitted():

@@ -127,3 +127,16 @@ def test_data_that_changed_is_not_bundled():
     Path("blobs.csv").write_text(Path("blobs.csv").read_text().replace("x1", "z1"))
     assert "blobs.csv: this file has changed" in skewbench("report", "out", "--bundle", "paper.zip", status=2).stderr
     assert not Path("paper.zip").exists()
+
+
+def test_a_bundle_ships_what_a_method_read_unless_it_is_hidden_or_has_changed():
+    Path("mine.py").write_text("class Mine:\n    def fit_resample(self, X, y):\n"
+                               "        open('k.txt').read(), open('.key').read()\n        return X, y\n")
+    for name in "k.txt", ".key":
+        Path(name).write_text("1")
+    skewbench("run", write_blobs("blobs.csv"), "--sampler", "mine:python=mine.py:Mine", "--classifier", "knn",
+              "--folds", 2, "--repeats", 1, "-o", "out")
+    assert ".key, which the bundle lacks" in skewbench("report", "out", "--bundle", "b.zip").stderr
+    assert {"k.txt", ".key"} & set(zipfile.ZipFile("b.zip").namelist()) == {"k.txt"}
+    Path("k.txt").write_text("2")
+    assert "k.txt: this file has changed" in skewbench("report", "out", "--bundle", "c.zip", status=2).stderr

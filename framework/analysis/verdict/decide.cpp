@@ -85,7 +85,10 @@ Verdict decide(const Analysis& study) {
   verdict.ensemble = judge_ensembles(study);
   verdict.inflation = find_inflation(study);
   verdict.budget = find_budget(study);
-  const bool judged_at_threshold = !verdict.budget && stats::input(verdict.metric) == stats::Input::counts;
+  // A threshold at which the model finds next to nothing is not worth keeping.
+  const bool finds_few = std::ranges::count(verdict.cautions, Caution::Kind::few_found, &Caution::kind) > 0;
+  const bool judged_at_threshold =
+      !verdict.budget && !finds_few && stats::input(verdict.metric) == stats::Input::counts;
   for (Suggestion suggestion : suggest_models(study, *verdict.best)) {
     const core::Part& classifier = study.method_info(suggestion.method).classifier;
     suggestion.fixed_threshold = judged_at_threshold && correction(classifier).threshold == Correction::Threshold::none;

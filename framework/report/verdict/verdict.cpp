@@ -149,7 +149,11 @@ Document next_step(const Analysis& study, const Verdict& verdict, const ResultFo
     std::string words = fmt::format("To train {} on all rows of {}{}{}", name, info.name,
                                     only_if(!info.holdout.empty(), " but the holdout"),
                                     only_if(study.outline.datasets.size() > 1, ", where it is the best"));
-    if (verdict.budget) words += ", with its threshold set for " + stats::name(*verdict.budget);
+    if (verdict.budget)
+      words += ", with its threshold set for " + stats::name(*verdict.budget);
+    else if (!suggestion.fixed_threshold &&
+             parameter(study.method_info(suggestion.method).classifier, "threshold", "").empty())
+      words += ", with a tuned threshold in place of its own";
     if (suggestion.simpler) words = fmt::format("Or {}, which does about as well without resampling", name);
     append(document, {Paragraph{words + ':'}, CodeBlock{fit_command(study, verdict, suggestion, results)}});
   }
