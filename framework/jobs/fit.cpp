@@ -66,8 +66,9 @@ void settle_threshold(const study::Plan& plan, const stats::Confusion& inner, pi
   const core::Samples own =
       model.preparation.encode(dataset, sample_of_each_class(dataset, plan.partition({0, 0}).train));
   host::allow_threads(core::usable_cores());
-  const std::vector<double> scores = pipeline::load_model(model, *plan.pairing(0).classifier.method).score(own.x);
-  model.threshold = tuning::carry_over(model.threshold, inner, scores, own.y);
+  const host::Description& method = *plan.pairing(0).classifier.method;
+  const std::vector<double> scores = pipeline::load_model(model, method).score(own.x);
+  model.threshold = tuning::carry_over(model.threshold, inner, scores, own.y, method.log_odds);
   if (std::ranges::max(scores) > model.threshold) return;
   throw core::Refusal(
       "{}: tuned for {}, the model would call no row positive: its highest scores tie, or tell the classes apart too "

@@ -5,7 +5,8 @@
 
 namespace skewbench::tuning {
 
-double carry_over(double threshold, const stats::Confusion& inner, stats::Scores scores, stats::Labels labels) {
+double carry_over(double threshold, const stats::Confusion& inner, stats::Scores scores, stats::Labels labels,
+                  bool log_odds) {
   using stats::Metric;
   std::vector<double> negatives;
   for (std::size_t row = 0; row < scores.size(); ++row)
@@ -21,7 +22,10 @@ double carry_over(double threshold, const stats::Confusion& inner, stats::Scores
   const double most = stats::measure(Metric::fpr, {.counts = inner}) * static_cast<double>(negatives.size());
   const double missed_inside = 1 - stats::measure(Metric::tpr, scores, labels, cut_for(most));
   const double missed_outside = 1 - stats::measure(Metric::tpr, {.counts = inner});
-  const double fewest = missed_outside > 0 ? most * std::min(missed_inside / missed_outside, 1.0) : 0;
+  const double errs_inside = missed_outside > 0 ? std::min(missed_inside / missed_outside, 1.0) : 0;
+  // A margin such as an SVM's is pinned on the training rows, which hides more. The cube kept budgets on generated
+  // data.
+  const double fewest = most * std::pow(errs_inside, log_odds ? 1 : 3);
 
   const double wanted = std::clamp(false_alarms(threshold), fewest, most);
   const auto distance = [&](double cut) { return std::abs(false_alarms(cut) - wanted); };

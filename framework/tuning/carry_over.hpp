@@ -8,6 +8,7 @@ namespace skewbench::tuning {
 
 // The threshold for the final model, given its scores on its own training rows and what `threshold` did on the inner
 // test rows. It moves only where those scores show that its rate of false alarms would be another.
-double carry_over(double threshold, const stats::Confusion& inner, stats::Scores scores, stats::Labels labels);
+double carry_over(double threshold, const stats::Confusion& inner, stats::Scores scores, stats::Labels labels,
+                  bool log_odds);
 
 }  // namespace skewbench::tuning
