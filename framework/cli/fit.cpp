@@ -42,13 +42,17 @@ study::Study study_of_results(const Arguments& arguments) {
 int fit(const Arguments& arguments) {
   const std::string path = arguments.required("output");
   const unsigned workers = job_count(arguments);
-  study::Study study =
-      store::has_results(arguments.operands[0]) ? study_of_results(arguments) : study_of_data(arguments);
+  const bool from_results = store::has_results(arguments.operands[0]);
+  study::Study study = from_results ? study_of_results(arguments) : study_of_data(arguments);
   if (const auto recall = arguments.text("recall")) study.tuning.recall = read_recall(*recall);
   study::Entry& classifier = study.data.front().grid.classifiers[study.methods.front().classifier];
   if (const auto threshold = arguments.text("threshold"))
     classifier = study::with_parameter(classifier, "threshold", *threshold);
   const study::Plan plan = jobs::plan_fit(std::move(study), tell);
+  // A data flag beside the folder asks for other data than was measured.
+  const auto given = [&](const data::OptionKey& key) { return arguments.has(key.name); };
+  if (from_results && std::ranges::none_of(data::option_keys(), given))
+    jobs::compare_with_results(plan, store::Store(store::store_file(arguments.operands[0]), false), tell);
   Output output(arguments, path, Product::model, inputs_of(plan.layout.outline));
 
   const std::optional<pipeline::SavedModel> model = jobs::fit(plan, workers, tell);

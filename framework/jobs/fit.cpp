@@ -4,6 +4,7 @@
 #include "core/random.hpp"
 #include "data/apply/levels.hpp"
 #include "run/scheduler.hpp"
+#include "stats/averages.hpp"
 #include "tuning/carry_over.hpp"
 
 namespace skewbench::jobs {
@@ -43,9 +44,11 @@ std::optional<run::FinishedCell> train(const study::Plan& plan, unsigned workers
   std::ranges::for_each(forecast.warnings, tell);
   if (!run::compute(plan, plan.cells(), forecast, workers, keep, [] {})) return std::nullopt;
   if (outcome.cell.status != core::Status::ok) {
+    constexpr std::size_t few_positives = 20;
+    const bool scarce = plan.count_inner({0, 0}) > 0 && plan.datasets.front().positives() < few_positives;
     const std::string advice = fmt::format("\nIf the inner folds have too few rows for it, {}.", without_tuning);
     throw std::runtime_error(fmt::format("No model is written: {}: {}{}", core::name(outcome.cell.status),
-                                         outcome.cell.reason, plan.count_inner({0, 0}) > 0 ? advice : ""));
+                                         outcome.cell.reason, scarce ? advice : ""));
   }
   for (const std::string& notice : outcome.cell.notices) tell("  notice: " + notice);
   for (const std::string& skip : outcome.cell.skips) tell("  notice: " + skip);
@@ -76,6 +79,33 @@ void settle_threshold(const study::Plan& plan, const stats::Confusion& inner, pi
       plan.study.data.front().source.name, model.tuned_for, without_tuning);
 }
 
+// Some classifiers weigh the classes by themselves, and do not declare it.
+bool overstates_risk(const study::Plan& plan, const pipeline::SavedModel& model) {
+  constexpr std::size_t most = 500;
+  core::Rows rows = plan.partition({0, 0}).train;
+  core::Random(1).shuffle(rows);
+  rows.resize(std::min(rows.size(), most));
+  const core::Matrix own = model.preparation.encode(plan.datasets.front(), rows).x;
+  const std::vector<double> scores = pipeline::load_model(model, *plan.pairing(0).classifier.method).score(own);
+  const double rate = static_cast<double>(model.positives) / static_cast<double>(model.rows);
+  return stats::mean(core::Calibrator().probabilities(scores)) > 1.5 * rate + 0.05;
+}
+
+// A model of two thirds of a small table has narrower scores than the final one, which would then overshoot a budget.
+// Blocks in time gain nothing from being shorter, and with lists the folds must choose as they did in a study.
+void refine_folds_for_budget(study::Plan& plan) {
+  constexpr std::uint32_t fine_folds = 10;
+  constexpr std::size_t most_rows = 20'000;
+  const tuning::Goal& goal = plan.study.tuning;
+  const core::Dataset& dataset = plan.datasets.front();
+  const bool has_budget = goal.budget.value_or(goal.metric).argument > 0 && !plan.pairing(0).recipe(0).threshold;
+  const bool folds_given = goal.folds != tuning::Goal().folds ||
+                           std::ranges::count(plan.study.request.flags, "tune-folds", &core::Named::name) > 0;
+  if (!has_budget || folds_given || plan.pairing(0).settings() > 1) return;
+  if (dataset.rows() > most_rows || !dataset.times.empty()) return;
+  plan.inner_splits[0][0] = study::count_inner_splits(dataset, plan.partition({0, 0}), fine_folds);
+}
+
 }  // namespace
 
 study::Plan plan_fit(study::Study study, const study::Tell& tell) {
@@ -91,6 +121,7 @@ study::Plan plan_fit(study::Study study, const study::Tell& tell) {
   if (positives == 1 || positives + 1 == dataset.rows())
     throw core::Refusal("{}: the class \"{}\" has only one row, too few to learn from. Add rows, or check its label.",
                         plan.study.data.front().place, positives == 1 ? dataset.positive : dataset.negative);
+  refine_folds_for_budget(plan);
   return plan;
 }
 
@@ -120,6 +151,8 @@ std::optional<pipeline::SavedModel> fit(const study::Plan& plan, unsigned worker
                              .independent_rows = dataset.groups.empty() && dataset.times.empty(),
                              .states = std::move(outcome->states)};
   data::hash_many_levels(model.spec);
+  if (!model.calibrator && !model.shifted && pairing.classifier.method->log_odds)
+    model.shifted = overstates_risk(plan, model);
   if (!recipe.threshold) settle_threshold(plan, outcome->inner_counts, model);
   if (plan.count_inner({0, 0}) > 0) tell("On inner folds the threshold had " + stats::describe(outcome->inner_counts));
   return model;

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "pipeline/model_file.hpp"
-#include "store/results.hpp"
+#include "store/store.hpp"
 #include "study/plan.hpp"
 
 namespace skewbench::jobs {
@@ -13,6 +13,9 @@ namespace skewbench::jobs {
 // budget becomes the threshold's. Refuses results that have no best method.
 void pick_from_results(study::Study& study, const store::Results& results, const std::optional<std::string>& dataset,
                        const std::optional<std::string>& method);
+
+// Refuses data that has changed since these results, and tells of a method that has.
+void compare_with_results(const study::Plan& plan, const store::Store& results, const study::Tell& tell);
 
 // Reads the data. The threshold is to be tuned, and the scores calibrated, unless the classifier says otherwise.
 // Refuses one that cannot be saved, and a class of a single row.

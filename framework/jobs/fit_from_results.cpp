@@ -49,10 +49,34 @@ void pick_from_results(study::Study& study, const store::Results& results, const
     return splits.empty() ? metric : stats::as_share_of(metric, splits.front().labels.size());
   };
   study.tuning.metric = as_measured(study.tuning.metric);
+
+  // A tuning metric at the threshold has settled it. Otherwise the first budget does, whatever threshold was written.
   study.metrics.insert(study.metrics.begin(), study.tuning.metric);
   const auto budget = std::ranges::find_if(study.metrics, [](stats::Metric metric) { return metric.argument > 0; });
-  if (budget != study.metrics.end()) study.tuning.budget = as_measured(*budget);
+  if (budget != study.metrics.end() && input(study.tuning.metric) != stats::Input::counts) {
+    study.tuning.budget = as_measured(*budget);
+    study::Entry& classifier = study.data.front().grid.classifiers[study.methods.front().classifier];
+    if (classifier.parameter("threshold") != nullptr)
+      classifier = study::with_parameter(classifier, "threshold", "tuned");
+  }
   study.metrics = {study.tuning.metric};
+}
+
+void compare_with_results(const study::Plan& plan, const store::Store& results, const study::Tell& tell) {
+  const std::string& dataset = plan.study.data.front().source.name;
+  const auto stored = results.ingredients();
+  const auto measured = stored.find({dataset, plan.study.methods.front().name});
+  if (measured == stored.end()) return;
+  const auto info = std::ranges::find(results.outline().datasets, dataset, &core::DatasetInfo::name);
+  if (measured->second.code != plan.layout.series.front().ingredients.code)
+    tell(
+        "  warning: another version of the method was measured, so the study's figures may not hold for this model. "
+        "Run the study again to renew them.");
+  else if (info->hash != core::content_hash(plan.datasets.front()))
+    throw core::Refusal(
+        "{} has changed since the study, so this would not be the model that it measured. Run the study again, or give "
+        "fit the data in place of the folder.",
+        dataset);
 }
 
 }  // namespace skewbench::jobs

@@ -52,8 +52,9 @@ def test_true_log_odds_are_left_alone_and_both_defaults_can_be_turned_off():
         found = predict("m")
         assert found["probability"] == pytest.approx(1 / (1 + np.exp(-found["score"])))
         assert (facts("m")["threshold"] == 0) == ("threshold" in spec)
-    skewbench("fit", "new.csv", "--sampler", "smote", "--classifier", "logistic:calibrate=none", "-o", "m")
-    assert "probability" not in predict("m")
+    for shifted in "--sampler smote --classifier logistic", "--classifier beta-kernel":
+        skewbench("fit", "new.csv", *f"{shifted}:calibrate=none".split(), "-o", "m")
+        assert "probability" not in predict("m")
 
 
 @pytest.mark.parametrize("classifier", ["boosted-trees", "logistic", "adaboost"])
@@ -82,17 +83,19 @@ def test_a_result_folder_gives_its_best_method_with_its_data_flags_and_budget():
     write("a.csv", *draw(3000))
     write("new.csv", x, y)
     shared = ["--drop", "c", "--seed", 7, "--scale", "minmax"]
-    skewbench("run", "a.csv", *shared, "--classifier", "tree", "--classifier", "logistic", "--repeats", 1,
-              "--metrics", "auc,precision@30", "--tune-metric", "auc", "-o", "out")
+    skewbench("run", "a.csv", *shared, "--classifier", "tree", "--classifier", "logistic:threshold=0",
+              "--repeats", 1, "--metrics", "auc,precision@30", "--tune-metric", "auc", "-o", "out")
     skewbench("fit", "out", "-o", "best")
     skewbench("fit", "a.csv", *shared, "--classifier", "logistic", "--tune-metric", "precision@5%", "-o", "direct")
     assert skewbench("predict", "best", "new.csv").stdout == skewbench("predict", "direct", "new.csv").stdout
-    assert predict("best")["predicted"].mean() == pytest.approx(30 / 600, abs=0.02)
+    assert predict("best")["predicted"].mean() == pytest.approx(30 / 600, abs=0.015)
     skewbench("fit", "out", "--method", "tree", "--tune-metric", "f1", "-o", "named")
     assert (facts("named")["classifier"], facts("named")["tuned_for"]) == ("tree", "f1")
     skewbench("fit", "out", "--threshold", 0, "-o", "as-measured")
     assert facts("as-measured")["threshold"] == 0 != facts("best")["threshold"]
     assert '"tree"' in skewbench("fit", "out", "--method", "tre", "-o", "m", status=2).stderr
+    write("a.csv", *draw(3000, seed=3))
+    assert "has changed" in skewbench("fit", "out", "-o", "m", status=2).stderr
 
 
 def test_one_of_several_data_sets_must_be_named():
@@ -133,6 +136,12 @@ def test_a_released_model_gives_a_probability_only_if_its_scores_are_log_odds():
     kept = SOURCE / "tests/compat/models"
     for name, gives in ("logistic", True), ("beta-kernel", False), ("balanced-forest", False), ("svm", False):
         assert ("probability" in skewbench("predict", kept / f"{name}.model", kept / "rows.csv").stdout) == gives
+
+
+def test_even_a_few_addresses_are_not_kept():
+    Path("a.csv").write_text("mail,x,y\n" + "".join(f"u{i % 7}@example.org,{i},{i % 10 == 0:d}\n" for i in range(200)))
+    skewbench("fit", "a.csv", "--classifier", "logistic", "-o", "m")
+    assert b"example" not in Path("m").read_bytes() and "new category" not in skewbench("predict", "m", "a.csv").stderr
 
 
 @pytest.mark.parametrize("classifier", ["logistic", "boosted-trees"])

@@ -35,7 +35,7 @@ def test_a_frame_with_gaps_and_new_categories_scores_as_its_file_does():
     with pytest.warns(sb.Notice) as notices:
         assert list(model.decision_function(frame)) == list(expected["score"])
         assert list(model.predict(frame[frame.columns[::-1]])) == list(expected["predicted"])
-        assert model.predict_proba(frame)[:, 1] == pytest.approx(expit(expected["score"].to_numpy()))
+        assert model.predict_proba(frame)[:, 1] == pytest.approx(expected["probability"].to_numpy())
         assert model.outputs(frame)["upper"].to_dict() == dict(zip(frame.index, expected["upper"]))
     assert any('a new category in 1 row, first "airport"' in str(notice.message) for notice in notices)
     assert list(model.classes_) == ["no", "yes"] and model.predict_proba(frame[:0]).shape == (0, 2)
@@ -72,11 +72,19 @@ def test_one_row_many_blocks_and_an_array_score_alike():
         assert model.decision_function(frame.to_numpy()[:, :3]) == pytest.approx(expected)
 
 
+def test_shifted_probabilities_come_with_a_warning():
+    frame = write_table()
+    skewbench("fit", "file.csv", "--sampler=smote", "--classifier=logistic:calibrate=none", "-o", "a.model")
+    with pytest.warns(sb.Notice, match="not risks"):
+        found = sb.load("a.model").predict_proba(frame)[:, 1]
+    assert found == pytest.approx(expit(predicted("a.model", "file.csv")["score"].to_numpy()))
+
+
 def test_probabilities_are_the_calibrated_ones_and_a_margin_has_none():
     frame = write_table()
     skewbench("fit", "file.csv", "--classifier=svm:calibrate=isotonic", "-o", "a.model")
     assert list(sb.load("a.model").predict_proba(frame)[:, 1]) == list(predicted("a.model", "file.csv")["probability"])
-    skewbench("fit", "file.csv", "--classifier=svm", "-o", "a.model")
+    skewbench("fit", "file.csv", "--classifier=svm:calibrate=none", "-o", "a.model")
     with pytest.raises(ValueError, match="svm:calibrate=sigmoid"):
         sb.load("a.model").predict_proba(frame)
 

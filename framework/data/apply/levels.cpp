@@ -26,6 +26,8 @@ std::span<const std::string_view> truth_spellings(const std::string& key) {
   return {};
 }
 
+bool is_address(const std::string& level) { return level.find('.', level.find('@')) != std::string::npos; }
+
 constexpr std::size_t hash_digits = 16;
 
 std::string salted(std::string_view salt, std::string_view text) {
@@ -37,7 +39,9 @@ std::string salted(std::string_view salt, std::string_view text) {
 // A level becomes the hash of its spelling, and then that of its likeness.
 void hash_many_levels(TableSpec& spec) {
   for (FeatureSpec& feature : spec.features) {
-    if (feature.levels.size() <= core::most_indicators || !feature.salt.empty()) continue;
+    const bool personal =
+        feature.levels.size() > core::most_indicators || std::ranges::any_of(feature.levels, is_address);
+    if (!personal || !feature.salt.empty()) continue;
     // From all the levels, so that it is unknown beforehand and the same command still writes the same file.
     feature.salt = core::sha256(core::join(feature.levels, "\n"));
     for (std::string& level : feature.levels)

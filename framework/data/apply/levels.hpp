@@ -8,7 +8,7 @@ namespace skewbench::data {
 
 inline constexpr double new_level = -1;
 
-// Replaces the levels of each category that has many, which may be names or addresses, with salted hashes.
+// Replaces the levels of each category that has many, or has e-mail addresses, with salted hashes.
 void hash_many_levels(TableSpec& spec);
 
 class Levels {

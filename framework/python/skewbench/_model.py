@@ -98,6 +98,9 @@ class Model:
         if not self._live.calibrated() and "log-odds" not in self._plugin.abilities:
             raise ValueError(f"{self._path}: {self._plugin.name} gives scores, and no probabilities. Use "
                              f"decision_function, or fit it again as {self._plugin.name}:calibrate=sigmoid.")
+        if not self._live.calibrated():
+            warn(["resampling, weights or bags have shifted this model's probabilities, so they are not risks. "
+                  "Fit it again, without calibrate=none."], self._path)
         positive = self._live.probabilities(self._score(X, False)[:, 0])
         return np.column_stack([1 - positive, positive][::self._sign])
 
