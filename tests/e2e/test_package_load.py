@@ -93,8 +93,8 @@ def test_probabilities_are_the_calibrated_ones_and_a_margin_has_none():
 def test_released_models_give_their_scores():
     kept = SOURCE / "tests/compat/models"
     for file in kept.glob("*.model"):
-        own = kept / f"{file.stem}-rows.csv"
-        rows = pd.read_csv(own) if own.exists() else pd.read_csv(kept / "rows.csv", sep=";", decimal=",")
+        own = kept / "format-2-rows.csv"  # payments, on which the samples of later formats are fitted
+        rows = pd.read_csv(own) if "format" in file.stem else pd.read_csv(kept / "rows.csv", sep=";", decimal=",")
         expected = pd.read_csv(file.with_suffix(".csv"))["score"].to_numpy()
         assert sb.load(file).decision_function(rows) == pytest.approx(expected, rel=1e-4, abs=1e-5), file
 
