@@ -94,7 +94,8 @@ def test_a_ticked_or_blank_label_reads_back(sampler):
     assert (found["positive"], found["rows"]) == ("x", 320 if sampler == "smote" else 80)
 
 
-@pytest.mark.parametrize("sampler", ["smote", "smote:rate=2:1", "pdfos", "random-over:rate=3:2", "random-under"])
+@pytest.mark.parametrize("sampler", ["smote", "smote:rate=2:1", "smote:rate=20:1", "pdfos", "random-over:rate=3:2",
+                                     "random-over:rate=10:1", "random-under"])
 def test_fit_on_the_new_file_never_takes_the_common_class_for_positive(sampler):
     write_table("a,b,class",
                 lambda i, draw: (draw.gauss(3 * (i % 5 == 0), 1), draw.random(), "cat" if i % 5 else "owl"))

@@ -8,14 +8,18 @@
 namespace skewbench::data::audit {
 namespace {
 
-// Each row's leader is the first row of its group. Joins the groups of any two rows with the same key.
-core::Rows join(core::Rows leaders, const ValueOf& key) {
+// Each row's leader is the first row of its group. Joins the groups of any two rows with the same key, unless more than
+// `most` rows have it.
+core::Rows join(core::Rows leaders, const ValueOf& key, std::size_t most) {
   const auto leader_of = [&](std::uint32_t row) {
     while (leaders[row] != row) row = leaders[row] = leaders[leaders[row]];
     return row;
   };
   const core::Rows firsts = first_alike(list_values(leaders.size(), key));
+  core::Rows sizes(leaders.size());
+  for (const std::uint32_t first : firsts) ++sizes[first];
   for (std::uint32_t row = 0; row < leaders.size(); ++row) {
+    if (sizes[firsts[row]] > most) continue;
     const std::uint32_t one = leader_of(firsts[row]);
     const std::uint32_t other = leader_of(row);
     leaders[std::max(one, other)] = std::min(one, other);
@@ -77,7 +81,9 @@ class Grouping {
  public:
   Grouping(core::Dataset& dataset, const Context& context)
       : dataset_(dataset), context_(context), leaders_(dataset.all_rows()) {
-    if (!dataset.groups.empty()) leaders_ = join(leaders_, [&](std::uint32_t row) { return dataset.groups[row]; });
+    if (!dataset.groups.empty())
+      leaders_ = join(
+          leaders_, [&](std::uint32_t row) { return dataset.groups[row]; }, dataset.rows());
   }
 
   const core::Rows& leaders() const { return leaders_; }
@@ -86,7 +92,7 @@ class Grouping {
 
   // False if that joins nothing.
   bool add(const Link& link, const Excerpt& excerpt) {
-    core::Rows joined = join(leaders_, link.key);
+    core::Rows joined = join(leaders_, link.key, dataset_.rows() / 3);  // so common an id stands for "unknown"
     if (joined == leaders_) return false;
     const auto fall = [&] { return link.fall ? *link.fall : fall_by_key(excerpt, link.key); };
     if (!can_be_split(dataset_, joined)) {

@@ -48,12 +48,13 @@ std::optional<core::Finding> find_near_copies(const Excerpt& excerpt);
 // oversampled.cpp
 std::optional<core::Finding> find_oversampling(const Excerpt& excerpt, const Copies& copies);
 
-// leaks.cpp. `excerpt` may have several rows of an entity, and `entities` has one; `leaders` gives each row that one.
+// leaks/leaks.cpp. `excerpt` may have several rows of an entity, and `entities` has one; `leaders` gives each row that
+// one.
 core::Findings find_leaks(const Excerpt& excerpt, const Excerpt& entities, const core::Rows& leaders,
                           bool has_unknown_entities);
 core::Finding leak(const std::vector<std::string>& columns, const std::string& evidence);
 
-// formula.cpp
+// leaks/formula.cpp
 std::optional<core::Finding> find_formula(const Excerpt& excerpt, const std::vector<double>& label_numbers);
 
 }  // namespace skewbench::data::audit

@@ -50,6 +50,13 @@ double Ranked::quantile(int label, double share) const {
   return std::nan("");
 }
 
+bool Ranked::is_even(int label) const {
+  double rows = 0;
+  for (const ByClass& count : counts) rows += count[label];
+  const double most = rows < 100 ? 1.6 : 1.36;
+  return quantile(label, 1) - quantile(label, 0) < most * (quantile(label, 0.9) - quantile(label, 0.1));
+}
+
 std::vector<double> list_values(std::size_t count, const ValueOf& cell) {
   std::vector<double> values(count);
   for (std::uint32_t row = 0; row < count; ++row) values[row] = cell(row);

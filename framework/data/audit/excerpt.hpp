@@ -10,6 +10,8 @@ namespace skewbench::data::audit {
 
 using ByClass = std::array<double, 2>;  // negatives, positives
 
+inline double total(const ByClass& count) { return count[0] + count[1]; }
+
 // A column's value in a row of the data set; NaN for a gap.
 using ValueOf = std::function<double(std::uint32_t row)>;
 
@@ -31,6 +33,10 @@ struct Ranked {
 
   // The value that this share of a class's values lies below.
   double quantile(int label, double share) const;
+
+  // Whether a class's values end abruptly. Their range is 1.25 times that of the middle 80% if they are spread evenly,
+  // and about twice if normally.
+  bool is_even(int label) const;
 };
 
 Ranked rank(const core::Labels& labels, const core::Rows& rows, const ValueOf& cell);

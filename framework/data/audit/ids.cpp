@@ -50,7 +50,7 @@ struct IdPart {
 };
 
 std::vector<IdPart> id_parts(std::string_view example) {
-  constexpr std::size_t most_runs = 6;
+  constexpr std::size_t most_runs = 16;
   std::vector<IdPart> parts{{.whole = true}};
   if (formats::read_number(example)) return parts;
   parts.push_back({.all_but_last = true});
@@ -63,11 +63,17 @@ std::vector<IdPart> id_parts(std::string_view example) {
 
 // It does no harm to keep many small groups apart. Other candidates must be seen to raise the score.
 std::optional<Fall> fall_by_id(const Excerpt& excerpt, const Aside& aside, const ValueOf& key) {
-  constexpr std::size_t many_groups = 50;
-  const std::size_t groups = count_repeated(excerpt.rank(key));
-  if (aside.is_dropped() && groups < 10) return std::nullopt;
+  constexpr std::size_t many_groups = 30;
+  const Ranked ranked = excerpt.rank(key);
+  const std::size_t groups = count_repeated(ranked);
+  // A dropped column with few values, or with a common one, is more likely a category or the label's finer classes.
+  const auto is_common = [&](const ByClass& count) { return 10 * total(count) > total(excerpt.sizes); };
+  if (aside.is_dropped() &&
+      (groups < many_groups || std::any_of(ranked.counts.begin(), ranked.counts.end() - 1, is_common)))
+    return std::nullopt;
   const Fall fall = fall_by_key(excerpt, key);
-  const bool counts = aside.is_dropped() ? fall.matters() : fall.size() > 0.02 || groups >= many_groups;
+  const bool counts =
+      aside.is_dropped() ? fall.matters() : fall.size() > std::max(0.02, fall.chance) || groups >= many_groups;
   return counts ? std::optional(fall) : std::nullopt;
 }
 

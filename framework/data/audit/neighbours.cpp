@@ -53,7 +53,7 @@ class Space {
         const bool are_near_copies = near[a].first + near[b].first - 2 * product < 0.01 * near[a].first;
         if (squared_sine >= 1e-3 || are_near_copies) continue;
         // In d dimensions, about angle^(d - 1) of all pairs are in line by chance.
-        const double moving = count_moving(near[a].second, near[b].second);
+        const double moving = count_moving(row, near[a].second, near[b].second);
         if (moving >= 2 && squared_sine < std::pow(1e-10, 1 / (moving - 1))) return true;
       }
     }
@@ -71,10 +71,14 @@ class Space {
     return formats::is_number(difference) ? difference * axis.weight : 0;
   }
 
-  // Columns that move by the same amount, as a length and an area may, count as one.
-  double count_moving(std::uint32_t from, std::uint32_t to) const {
+  // Columns that move by the same amount, as a length and an area may, count as one. A gap is on every line, and small
+  // whole steps are on many.
+  double count_moving(std::uint32_t row, std::uint32_t from, std::uint32_t to) const {
     std::set<double> steps{0};
-    for (const Axis& axis : axes_) steps.insert(std::abs(step(from, to, {axis.column, 1})));
+    for (const Axis& axis : axes_) {
+      const double length = std::abs(step(from, to, {axis.column, 1}));
+      if (step(row, from, axis) != 0 && (length >= 30 || length != std::trunc(length))) steps.insert(length);
+    }
     return static_cast<double>(steps.size() - 1);
   }
 

@@ -36,7 +36,7 @@ bool end_the_file(const core::Dataset& dataset, const core::Rows& rows, const co
 }
 
 // Empty if the class has none.
-std::string find_mark(const Excerpt& excerpt, const Copies& copies, const std::array<core::Rows, 2>& rows, int label) {
+std::string find_trace(const Excerpt& excerpt, const Copies& copies, const std::array<core::Rows, 2>& rows, int label) {
   const core::Dataset& dataset = *excerpt.dataset;
   const double seen = copies.seen[label];
   const double copied = seen / excerpt.sizes[label];
@@ -49,7 +49,8 @@ std::string find_mark(const Excerpt& excerpt, const Copies& copies, const std::a
   if (std::min(own.size(), others.size()) < 12) return "";
   if (have_more_digits(dataset, own, others)) return "have many more digits than the others";
   if (end_the_file(dataset, own, others)) return "stand together at the end, and are just enough to make a round ratio";
-  return lie_on_lines(excerpt, own, others) ? "lie on lines between others" : "";
+  const bool is_quick = own.size() <= std::max<std::size_t>(4 * others.size(), 500);
+  return is_quick && lie_on_lines(excerpt, own, others) ? "lie on lines between others" : "";
 }
 
 }  // namespace
@@ -58,10 +59,9 @@ std::optional<core::Finding> find_oversampling(const Excerpt& excerpt, const Cop
   const core::Dataset& dataset = *excerpt.dataset;
   std::array<core::Rows, 2> rows;
   for (const std::uint32_t row : excerpt.source) rows[dataset.labels[row]].push_back(row);
+  // After over-sampling, the class that was rare may be the commoner one.
   for (const int label : {1, 0}) {
-    // After over-sampling, the class that was rare may be the commoner one, but not by far.
-    if (label == 0 && rows[0].size() > 4 * rows[1].size()) continue;
-    const std::string mark = find_mark(excerpt, copies, rows, label);
+    const std::string mark = find_trace(excerpt, copies, rows, label);
     if (mark.empty()) continue;
     return core::Finding{
         "resampled",

@@ -46,8 +46,13 @@ bool is_sorted_by_class(const Excerpt& excerpt, const core::Rows& order) {
   return changes <= 4;
 }
 
-// `feature` is the column of the key, if a model sees it.
-Fall fall_by_order(const Excerpt& excerpt, const Ranked& key, std::optional<std::size_t> feature = {}) {
+// A feature that orders the rows. A model can recall a stretch of time by a date alone.
+struct Clock {
+  std::size_t column = 0;
+  bool is_date = false;  // otherwise it may be a measurement
+};
+
+Fall fall_by_order(const Excerpt& excerpt, const Ranked& key, std::optional<Clock> clock = {}) {
   constexpr std::size_t run_length = 4;
   if (key.values.size() < 8) return {};
   const core::Rows order = order_of(key);
@@ -57,23 +62,22 @@ Fall fall_by_order(const Excerpt& excerpt, const Ranked& key, std::optional<std:
 
   Columns columns = unsorted_columns(excerpt, order);
   const core::Rows blocks = blocks_of(excerpt, key);
-  if (feature) {
-    columns.push_back(*feature);
-    return measure_fall(excerpt, columns, blocks, order);
+  if (!clock || !clock->is_date) {
+    const Columns measurements = measurements_among(excerpt, columns);
+    const Likeness near = likeness_of_features(excerpt, measurements, runs);
+    if (!near.passes(0.15, clear_z)) return {};
+    // Rows are alike over whole blocks too where they are sorted by a measurement, or by the kinds within a class.
+    if ((clock || is_sorted_by_class(excerpt, order)) &&
+        1 - near.correlation > 0.5 * (1 - likeness_of_features(excerpt, measurements, blocks).correlation))
+      return {};
   }
-  const Columns measurements = measurements_among(excerpt, columns);
-  const Likeness near = likeness_of_features(excerpt, measurements, runs);
-  if (!near.passes(0.15, clear_z)) return {};
-  // A file that is sorted by class is often sorted by the kinds within a class too. A kind is alike from end to end.
-  if (is_sorted_by_class(excerpt, order) &&
-      1 - near.correlation > 0.5 * (1 - likeness_of_features(excerpt, measurements, blocks).correlation))
-    return {};
+  if (clock) columns.push_back(clock->column);
   return measure_fall(excerpt, columns, blocks, order);
 }
 
 std::optional<core::Finding> find_sequence(const Excerpt& excerpt, const std::string& name, const Ranked& key,
-                                           std::optional<std::size_t> feature = {}) {
-  const Fall fall = fall_by_order(excerpt, key, feature);
+                                           std::optional<Clock> clock = {}) {
+  const Fall fall = fall_by_order(excerpt, key, clock);
   if (!fall.matters()) return std::nullopt;
 
   const std::string as_group =
@@ -107,9 +111,8 @@ ValueOf moments_of(const Aside& aside) {
       readings, {}, [](const std::vector<double>& one) { return std::ranges::count_if(one, formats::is_number); })));
 }
 
-// Only its name, or values such as 20240131 or seconds since 1970, tell a time from a measurement.
-bool seems_a_time(const core::Column& column, const Ranked& ranked) {
-  if (column.categorical() || ranked.values.size() < 30) return false;
+// Only its name, or values such as 20240131 or seconds since 1970, tell a date from a measurement.
+bool seems_a_date(const core::Column& column, const Ranked& ranked) {
   const auto within = [&](double low, double high) {
     return ranked.values.front() > low && ranked.values.back() < high;
   };
@@ -117,24 +120,28 @@ bool seems_a_time(const core::Column& column, const Ranked& ranked) {
       (within(195001, 205001) || within(19.5e6, 20.5e6) || within(6e8, 2.5e9) || within(6e11, 2.5e12)))
     return true;
   const std::string name = core::lower(column.name);
-  return std::ranges::any_of(std::array{"date", "time", "day", "week", "step"},
-                             [&](const char* word) { return name.starts_with(word) || name.ends_with(word); });
+  return name.starts_with("date") || name.ends_with("date") || name.ends_with("timestamp");
 }
 
 }  // namespace
 
 std::optional<core::Finding> find_sequence_in_time(const Excerpt& excerpt, const Context& context) {
+  constexpr std::size_t most_clocks = 6;
   const std::vector<core::Column>& columns = excerpt.dataset->columns;
   const std::optional<Excerpt> head = head_of(excerpt, context);
   const Excerpt& dated = head ? *head : excerpt;
   for (const Aside& aside : context.asides)
     if (holds_dates(aside))
       if (auto found = find_sequence(dated, aside.name, dated.rank(moments_of(aside)))) return found;
-  for (std::size_t j = 0, times = 0; j < excerpt.columns.size() && times < 3; ++j) {
-    if (!seems_a_time(columns[j], excerpt.columns[j]) || std::ranges::count(context.declared, columns[j].name) > 0)
+  // A clock under any name is spread evenly.
+  for (std::size_t j = 0, tried = 0; j < excerpt.columns.size() && tried < most_clocks; ++j) {
+    const Ranked& key = excerpt.columns[j];
+    if (columns[j].categorical() || key.values.size() < 30 || std::ranges::count(context.declared, columns[j].name) > 0)
       continue;
-    if (auto found = find_sequence(excerpt, columns[j].name, excerpt.columns[j], j)) return found;
-    ++times;
+    const Clock clock{j, seems_a_date(columns[j], key)};
+    if (!clock.is_date && !key.is_even(1 - excerpt.rare())) continue;
+    if (auto found = find_sequence(excerpt, columns[j].name, key, clock)) return found;
+    ++tried;
   }
   return std::nullopt;
 }

@@ -68,9 +68,19 @@ TEST_CASE("what only positives have is a leak, and a gap or a symptom that they 
         })) == "leak a b c d e");
 }
 
+TEST_CASE("a cause may have a few false entries, and a limit of detection is no cause") {
+  const auto cause = [](Draw& d, bool y) {
+    return d.chance(y ? 0.9 : 0.015) ? fmt::format("c{}", d.below(3)) : "none";
+  };
+  CHECK(doubts(with_noise("a", cause)) == "leak a");
+  CHECK(doubts_of_column([](Draw& d, bool y) { return std::max(0.01, std::exp(d.normal() - (y ? 1.5 : 8))); }).empty());
+}
+
 TEST_CASE("a measurement may separate the classes, but not at a knife's edge") {
   CHECK(doubts_of_column([](Draw& d, bool y) { return d.normal() + 9 * y; }).empty());
   CHECK(doubts_of_column([](Draw& d, bool y) { return d.below(4) + 7 * y; }).empty());
+  CHECK(doubts_of_column([](Draw& d, bool y) { return y ? d.below(2) : 2 + d.below(3); }) == "leak a");
+  CHECK(doubts_of_column([](Draw& d, bool y) { return (y ? 500'000 : 100'000) + d.below(90'000); }) == "leak a");
   CHECK(doubts_of_column([](Draw& d, bool y) { return y ? 5 + d.uniform() : 5 * d.uniform(); }) == "leak a");
 }
 
@@ -84,6 +94,9 @@ TEST_CASE("gaps that were filled by class are a leak, and those filled alike are
   CHECK(filled(106.2, 99.7) == "leak a");
   CHECK(filled(106, 100) == "leak a");
   CHECK(filled(100.8, 100.8).empty());
+  CHECK(doubts_of_column([](Draw& d, bool y) {
+          return y && d.chance(0.5) ? 101.84 : std::round(100 + 20 * d.normal());
+        }) == "leak a");
 }
 
 TEST_CASE("a sampling weight is a leak under any name, and a body's weight is not") {
@@ -142,6 +155,10 @@ TEST_CASE("an id that repeats, whole or in part, makes groups") {
     CHECK(doubts(dataset).empty());
   }
   CHECK(read(entities("a", part, 0)).groups.empty());
+  const auto kind = [](int entity, int) { return fmt::format("k{}", entity % 16); };
+  CHECK(read(entities("a", kind, 4), {{"drop", "a"}}).groups.empty());
+  const auto unknown = [](int entity, int) { return std::to_string(entity < 50 ? 0 : entity); };
+  CHECK(count_groups(read(entities("patient_id", unknown, 4))) == 50 * 6 + 30);
   CHECK(read(entities("a", part, 4), {{"allow", "dependent"}}).groups.empty());
 }
 
@@ -159,6 +176,8 @@ TEST_CASE("neighbours in time or in the file, and near copies, are a doubt only 
   CHECK(doubts(read(entities("a", day, 4))) == "dependent a");
   CHECK(doubts(read(entities("a", day, 4), {{"time", "a"}})).empty());
   CHECK(doubts(read(entities("a", day, 0))).empty());
+  const auto clock = [](int entity, int take) { return fmt::format("{}", 0.25 * (6 * entity + take)); };
+  CHECK(doubts(read(entities("a", clock, 4))) == "dependent a");
   CHECK(doubts(read(entities("a", nothing, 4, true), {{"target", "class"}})) == "dependent");
   CHECK(doubts(read(entities("a", nothing, 0, true), {{"target", "class"}})).empty());
   CHECK(doubts(read(entities("a", nothing, 80), {{"target", "class"}})) == "dependent");
