@@ -13,8 +13,12 @@ struct Usual {
   bool has_zeros = false;  // otherwise a column of zeros is a blank one
   double lowest = 0;       // the range of a number
   double highest = 0;
-  double small = 0;  // few numbers but 0 are below this in size,
-  double large = 0;  // or above this
+  double small = 0;                             // few numbers but 0 are below this in size,
+  double large = 0;                             // or above this
+  double floor = -formats::limits::magnitude;   // drift seldom carries a number below this,
+  double ceiling = formats::limits::magnitude;  // or above this
+  bool is_count = false;         // whole numbers in a short range, of which a batch may well hold only the lowest
+  std::vector<double> shares{};  // of each level, unless there are many
 };
 
 struct FeatureSpec : core::Column {

@@ -58,6 +58,7 @@ struct Header {
   std::vector<std::size_t> outputs;  // the declared label; some KEEL files have several
   bool named = true;                 // false for delimited text without a header row
   bool open_ended = false;           // LIBSVM: a feature that the file never mentions is 0
+  std::size_t first_index = 0;       // LIBSVM: the lowest that it does mention
   bool typed = false;                // it stores numbers as numbers: a workbook, a data frame or what Python reads
   char separator = 0;                // of delimited text
   Notation notation;

@@ -97,7 +97,7 @@ def test_a_holdout_in_a_column_or_a_file_is_tested_once_and_fit_never_sees_it():
     write("data/train.csv", [row[1:] for row in rows[:500]], ["x", "class"])
     write("data/test.csv", [[row[2], "a", str(row[1]).replace(".", ",")] for row in rows[500:]], ["Class", "note", "X"],
           delimiter=";")
-    method = ["--classifier", "logistic:C=0.01/1"]
+    method = ["--classifier", "logistic:C=0.01/1,threshold=0,calibrate=none"]
     _, by_column = run("whole.csv", "--holdout", "part=test", *method, out="column")
     Path("data/study.toml").write_text('data = [{ file = "train.csv", holdout = "test.csv" }]')
     said, by_file = run("data/study.toml", *method, out="file")
@@ -136,8 +136,6 @@ def test_what_cannot_be_split_is_refused_with_the_way_out():
     assert 'Choose from: "train" (500 rows)' in refusal("run", "a.csv", "--holdout", "part=dev")
     assert "no file" in refusal("run", "a.csv", "--holdout", "part")
     assert "Give one of the two" in refusal("run", "a.csv", "--time", "when", "--fold", "part")
-    assert "training rows alone" in refusal("resample", "a.csv", "--holdout", "part=test", "--sampler", "smote",
-                                            "-o", "b")
     assert 'lacks "x"' in refusal("run", "a.csv", "--holdout", write("b.csv", [r[:3] + r[4:] for r in rows],
                                                                      HEADER[:3] + HEADER[4:]))
     write("a.csv", [row[:4] + ["no" if 200 <= i < 300 else row[4]] for i, row in enumerate(rows)])

@@ -35,15 +35,16 @@ Match match_by_index(TableSource& table, const TableSpec& spec) {
 
   const std::size_t unused =
       std::ranges::count(table.header.columns, ColumnType::number, &Attribute::type) - count_found(places);
-  const auto is_in_training = [&](const std::string& name) { return std::ranges::count(wanted, name) > 0; };
   if (unused > 0 && !spec.layout.sparse)
     throw core::Refusal("{}: the indices go up to {}, but training had {}. Give a file with the same features.",
                         table.name, names.back().substr(1), core::counted(places.size(), "feature"));
-  if (unused > 0 && was_from_zero && !from_zero && !is_in_training(names.back()))
+  const auto index_of = [](const std::string& name) { return read_count(name.substr(1)).value_or(0); };
+  if (unused > 0 && table.header.first_index > index_of(wanted.front()) &&
+      index_of(names.back()) == index_of(wanted.back()) + 1)
     note(table.findings, "shift", {},
-         "The indices seem to start at 1, and in training they started at 0: no row has index 0, and they go up to {}. "
-         "If so, lower each by one.",
-         names.back().substr(1))
+         "The indices seem to be one too high: they run from {} to {}, and in training from {} to {}. If so, lower "
+         "each by one.",
+         table.header.first_index, index_of(names.back()), index_of(wanted.front()), index_of(wanted.back()))
         .level = core::Level::doubt;
   else if (unused > 0)
     note(table.findings, "matching", {}, "Ignored {} that the model does not use.", core::counted(unused, "feature"));

@@ -102,6 +102,11 @@ double SpecReader::read_dressed_number(std::size_t k, CellParser& parser) {
   const std::string_view text = field(k).text;
   if (is_missing_number(text)) return gap;
 
+  const std::optional<Usual>& usual = spec_.features[k].usual;
+  const bool is_flag = usual && usual->is_count && usual->lowest == 0 && usual->highest == 1;
+  if (is_flag && among(text, {"true", "t", "yes", "y"})) return 1;
+  if (is_flag && among(text, {"false", "f", "no", "n"})) return 0;
+
   // The first currency among numbers that had no unit is taken for theirs.
   const Notation grouped{parser.style.notation.decimal, true};
   if (const auto money = read_amount(text, grouped); money && parser.style.unit.empty() && is_currency(money->unit))
@@ -109,10 +114,13 @@ double SpecReader::read_dressed_number(std::size_t k, CellParser& parser) {
   // A bound, a bracket or a number without the column's unit is new to the model, but has one reading.
   const bool doubtful = read_amount(text, {grouped.decimal == '.' ? ',' : '.', true}).has_value();
   const std::optional<Amount> amount = read_amount(text, doubtful ? parser.style.notation : grouped);
-  if (!amount || (!amount->unit.empty() && amount->unit != parser.style.unit))
-    throw core::Refusal("{}:{}: column {}: {} {} Correct it, or count it as missing with {}.", table_->name, row_.line,
-                        shown(spec_.features[k].name), shown(text), parser.style.why_not(text),
-                        text.size() > 40 ? "--missing" : flag("missing", core::printable(text)));
+  if (!amount || (!amount->unit.empty() && amount->unit != parser.style.unit)) {
+    const bool may_be_missing = text.size() <= 40 && text.find_first_of(digits) == npos;
+    throw core::Refusal(
+        "{}:{}: column {}: {} {} Write it as in training{}.", table_->name, row_.line, shown(spec_.features[k].name),
+        shown(text), parser.style.why_not(text),
+        may_be_missing ? ", or count it as missing with " + flag("missing", core::printable(text)) : "");
+  }
   amounts_.add(k, row_.line, text);
   return parser.is_missing_code(amount->value) ? gap : amount->value;
 }

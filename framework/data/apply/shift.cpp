@@ -56,6 +56,26 @@ void measure_levels(const FeatureSpec& feature, const ByClass& values, Usual& us
         std::ranges::count_if(of_class, [&](double level) { return rows[level] > 1 && level != feature.gap_level; });
     usual.filled = std::min(usual.filled, static_cast<double>(known) / static_cast<double>(of_class.size()));
   }
+  if (feature.levels.size() > core::most_indicators) return;
+  usual.shares.resize(feature.levels.size());
+  for (const auto& [level, count] : rows)
+    usual.shares[static_cast<std::size_t>(level)] =
+        static_cast<double>(count) / static_cast<double>(values[0].size() + values[1].size());
+}
+
+// Where the values thin out towards an end of their range, little should lie beyond it. A counter or a year fills its
+// range to the end and goes on, but seldom so far; and nothing goes on below 0 or past a flag's 1.
+void measure_limits(std::span<const double> sorted, Usual& usual) {
+  if (sorted.empty()) return;
+  const double width = usual.highest - usual.lowest;
+  const std::size_t tail = sorted.size() / 30;
+  const bool thin_below = sorted[tail] > usual.lowest + width / 10;
+  const bool thin_above = sorted[sorted.size() - 1 - tail] < usual.highest - width / 10;
+  const auto room = [&](bool thin, double end) { return thin ? 0.15 * width : std::max(width, std::abs(end) / 2); };
+  usual.floor = usual.lowest - room(thin_below, usual.lowest);
+  usual.ceiling = usual.highest + room(thin_above, usual.highest);
+  if (!thin_below && usual.lowest >= 0) usual.floor = std::max(usual.floor, 0.0);
+  if (usual.is_count && usual.lowest == 0 && usual.highest == 1) usual.ceiling = 1;
 }
 
 // The bounds take in both classes, since a later table may hold mostly one.
@@ -63,28 +83,30 @@ void measure_numbers(const ByClass& values, Usual& usual) {
   constexpr double factor = 4;  // drift seldom reaches it, and a change of unit is mostly 10 or more
   std::vector<double> sorted;
   usual.small = limits::magnitude;
+  double nonzero = 1;
   for (std::vector<double> sizes : values) {
     const auto rows = static_cast<double>(sizes.size());
     std::erase_if(sizes, std::not_fn(is_number));
     sorted.insert(sorted.end(), sizes.begin(), sizes.end());
     usual.filled = std::min(usual.filled, static_cast<double>(sizes.size()) / rows);
-    if (100 * static_cast<double>(std::erase(sizes, 0.0)) > rows) usual.has_zeros = true;
+    std::erase(sizes, 0.0);
+    nonzero = std::min(nonzero, static_cast<double>(sizes.size()) / rows);
     if (sizes.empty()) continue;
     for (double& size : sizes) size = std::abs(size);
     std::ranges::sort(sizes);
     const double median = sizes[sizes.size() / 2];
-    usual.small = std::min({usual.small, median / factor, sizes[sizes.size() / 10]});
-    usual.large = std::max({usual.large, median * factor, sizes[sizes.size() * 9 / 10]});
+    usual.small = std::min({usual.small, median / factor, sizes[sizes.size() / 5]});
+    usual.large = std::max({usual.large, median * factor, sizes[sizes.size() * 4 / 5]});
   }
   if (usual.large == 0) std::swap(usual.small, usual.large);  // the sample has only zeros, and bounds nothing
-  // A narrow column, such as heights, shows a smaller factor by leaving its range far behind.
-  if (const double width = usual.highest - usual.lowest; usual.lowest > 0) {
-    usual.small = std::max(usual.small, std::min(usual.lowest - width, usual.lowest / 1.5));
-    usual.large = std::min(usual.large, std::max(usual.highest + width, usual.highest * 1.5));
-  }
+  usual.is_count = usual.highest - usual.lowest <= 1000 &&
+                   std::ranges::all_of(sorted, [](double value) { return value == std::trunc(value); });
+  usual.has_zeros = (usual.is_count && usual.lowest <= 0) || 2 * nonzero < usual.filled;
+  if (!usual.has_zeros) usual.filled = nonzero;
+  std::ranges::sort(sorted);
+  measure_limits(sorted, usual);
 
   // Two bins find a slope in few rows, and more find a bend.
-  std::ranges::sort(sorted);
   for (const std::size_t bins : {2, 8}) {
     usual.matters = usual.matters || differs_by_class(values, [&](double value) {
                       if (!is_number(value)) return bins;
@@ -156,56 +178,88 @@ void measure_usual(const Grid& grid, const core::Labels& labels, const std::vect
     if (feature.usual) feature.usual->matters = true;
 }
 
+ShiftCheck::ShiftCheck(const TableSpec& spec) : spec_(spec), counts_(spec.features.size()) {
+  for (std::size_t k = 0; k < counts_.size(); ++k)
+    if (const std::optional<Usual>& usual = spec.features[k].usual) counts_[k].levels.resize(usual->shares.size());
+}
+
 void ShiftCheck::add(std::span<const double> values) {
   ++rows_;
   for (std::size_t k = 0; k < values.size(); ++k) {
     const FeatureSpec& feature = spec_.features[k];
+    if (!feature.usual) continue;
+    const Usual& usual = *feature.usual;
     const double value = values[k];
     Counts& counts = counts_[k];
-    if (!feature.usual) continue;
-    if (!is_number(value) || value == feature.gap_level)
+    if (value >= 0 && value < static_cast<double>(counts.levels.size()))
+      ++counts.levels[static_cast<std::size_t>(value)];
+    if (!is_number(value) || value == feature.gap_level) {
       ++counts.blank;
-    else if (feature.categorical())
+    } else if (feature.categorical()) {
       counts.unknown += value < 0 || value >= static_cast<double>(feature.levels.size()) ? 1 : 0;
-    else if (value == 0)
+    } else if (value == 0) {
       ++counts.zero;
-    else if (std::abs(value) < feature.usual->small)
-      ++counts.small;
-    else if (std::abs(value) > feature.usual->large)
-      ++counts.large;
+    } else if (!usual.is_count || value < usual.lowest || value > usual.highest || value != std::trunc(value)) {
+      counts.small += std::abs(value) < usual.small ? 1 : 0;
+      counts.large += std::abs(value) > usual.large ? 1 : 0;
+      counts.beyond += value < usual.floor || value > usual.ceiling ? 1 : 0;
+    }
   }
 }
 
-// What follows `Column "c"`, or nothing.
-std::string ShiftCheck::fault(std::size_t k) const {
-  const FeatureSpec& feature = spec_.features[k];
-  if (!feature.usual) return "";
-  const Usual& usual = *feature.usual;
-  const Counts& counts = counts_[k];
-
-  // Numbers that are far too large upset a model even in a column that it hardly uses.
+std::string ShiftCheck::scale_fault(const Usual& usual, const Counts& counts) const {
+  const auto worded = [&](std::string_view how, std::size_t rows) {
+    return fmt::format("is {} in {} of {} rows, as if in another unit; there it ran from {:g} to {:g}", how, rows,
+                       rows_, usual.lowest, usual.highest);
+  };
   const std::size_t sized = rows_ - counts.blank - counts.zero;
-  const std::size_t rescaled = std::max(counts.large, usual.matters ? counts.small : 0);
-  if (sized >= fewest_rows && 4 * rescaled >= 3 * sized)
-    return fmt::format(
-        "is far {} than in training in {} of {} rows, as if in another unit; there it ran from {:g} to {:g}",
-        rescaled == counts.large ? "larger" : "smaller", rescaled, rows_, usual.lowest, usual.highest);
+  const double telling = (sized < 5 * fewest_rows ? 0.75 : 0.6) * static_cast<double>(sized);
+  const auto are_most = [&](std::size_t rows) { return sized >= fewest_rows && static_cast<double>(rows) >= telling; };
+  // Numbers that are far too large upset a model even in a column that it hardly uses.
+  if (are_most(counts.large)) return worded("far larger than in training", counts.large);
+  if (!usual.matters) return "";
+  if (are_most(counts.small)) return worded("far smaller than in training", counts.small);
+  const bool many_beyond = 2 * counts.beyond >= fewest_rows && 3 * counts.beyond >= rows_ - counts.blank;
+  return many_beyond ? worded("well outside its range in training", counts.beyond) : "";
+}
 
+std::string ShiftCheck::loss_fault(const Usual& usual, const Counts& counts, bool is_segment) const {
+  if (!usual.matters) return "";
+  const auto rows = static_cast<double>(rows_);
+  const auto unknown = [&] {
+    return fmt::format("has categories that training lacks in {} of {} rows", counts.unknown, rows_);
+  };
+  for (std::size_t level = 0; level < counts.levels.size(); ++level) {
+    const double share = usual.shares[level];
+    const bool vanished = counts.levels[level] == 0 && share >= 0.1 && share * rows >= fewest_rows;
+    if (vanished && 2 * static_cast<double>(counts.unknown) >= share * rows)
+      return unknown() + ", in place of a common one";
+  }
   const std::size_t zeros = usual.has_zeros ? 0 : counts.zero;
   const std::size_t lost = counts.blank + counts.unknown + zeros;
-  const double expected = usual.filled * static_cast<double>(rows_);
-  if (!usual.matters || expected < fewest_rows || 10 * static_cast<double>(rows_ - lost) > expected) return "";
-  if (2 * counts.unknown > lost)
-    return fmt::format("has categories that training lacks in {} of {} rows", counts.unknown, rows_);
+  const double expected = usual.filled * rows;
+  if (expected < fewest_rows || 10 * static_cast<double>(rows_ - lost) > expected) return "";
+  if (2 * counts.unknown > lost) return unknown();
+  if (is_segment && usual.filled < 0.9) return "";  // whose rows may have been the blank ones of training
   return fmt::format("is {} in {} of {} rows, unlike in training", 2 * zeros > lost ? "0 or blank" : "blank", lost,
                      rows_);
 }
 
 core::Findings ShiftCheck::doubts() const {
+  // All rows have one level that is not the usual one, as those of one channel or branch do.
+  bool is_segment = false;
+  for (std::size_t k = 0; k < counts_.size(); ++k) {
+    const std::optional<Usual>& usual = spec_.features[k].usual;
+    const std::size_t level = std::ranges::find(counts_[k].levels, rows_) - counts_[k].levels.begin();
+    if (usual && counts_[k].blank == 0 && level < usual->shares.size() && usual->shares[level] < 0.8) is_segment = true;
+  }
   Names names;
   std::string first;
   for (std::size_t k = 0; k < counts_.size(); ++k) {
-    std::string text = fault(k);
+    const std::optional<Usual>& usual = spec_.features[k].usual;
+    if (!usual) continue;
+    std::string text = scale_fault(*usual, counts_[k]);
+    if (text.empty()) text = loss_fault(*usual, counts_[k], is_segment);
     if (text.empty()) continue;
     if (names.empty()) first = std::move(text);
     names.push_back(spec_.features[k].name);
@@ -213,8 +267,10 @@ core::Findings ShiftCheck::doubts() const {
   core::Findings found;
   if (names.empty()) return found;
   const std::string others = names.size() > 1 ? fmt::format(" Check {} too.", listed(std::span(names).subspan(1))) : "";
-  note(found, "shift", names, "Column {} {}.{} Write it as in training, or train without it: {}.", shown(names[0]),
-       first, others, flag("drop", names[0]))
+  note(found, "shift", names,
+       "Column {} {}.{} If the file is at fault, write it as in training; if such rows are to come, train with them or "
+       "give {}.",
+       shown(names[0]), first, others, flag("drop", names[0]))
       .level = core::Level::doubt;
   return found;
 }

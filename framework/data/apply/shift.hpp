@@ -11,7 +11,7 @@ void measure_usual(const Grid& grid, const core::Labels& labels, const std::vect
 
 class ShiftCheck {
  public:
-  explicit ShiftCheck(const TableSpec& spec) : spec_(spec), counts_(spec.features.size()) {}
+  explicit ShiftCheck(const TableSpec& spec);
 
   // A row's features. A category that is none of the spec's levels is unknown.
   void add(std::span<const double> values);
@@ -25,9 +25,13 @@ class ShiftCheck {
     std::size_t zero = 0;
     std::size_t small = 0;
     std::size_t large = 0;
+    std::size_t beyond = 0;           // the floor or the ceiling
+    std::vector<std::size_t> levels;  // as far as the spec has their shares
   };
 
-  std::string fault(std::size_t k) const;
+  // Each gives what follows `Column "c"`, or nothing.
+  std::string scale_fault(const Usual& usual, const Counts& counts) const;
+  std::string loss_fault(const Usual& usual, const Counts& counts, bool is_segment) const;
 
   const TableSpec& spec_;
   std::vector<Counts> counts_;

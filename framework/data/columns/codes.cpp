@@ -11,6 +11,8 @@ namespace {
 
 using namespace formats;
 
+constexpr std::size_t few_values = 12;
+
 // A column's lowest or highest value with those a few whole steps from it, set against the column's other values.
 class End {
  public:
@@ -29,9 +31,11 @@ class End {
       ++counts_[static_cast<std::size_t>(steps)];
     } else if (is_number(value) && value != opposite_) {
       ++other_rows_;
-      if (value < others_.lowest) rows_at_lowest_ = 0;
       others_.add(value);
-      rows_at_lowest_ += value == others_.lowest ? 1 : 0;
+      if (steps < nearest_) rows_at_nearest_ = 0;
+      nearest_ = std::min(nearest_, steps);
+      rows_at_nearest_ += steps == nearest_ ? 1 : 0;
+      if (distinct_.size() <= few_values && std::ranges::count(distinct_, value) == 0) distinct_.push_back(value);
     }
   }
 
@@ -45,6 +49,10 @@ class End {
     const double range = others_.highest - others_.lowest;
     const double distance = std::max(others_.lowest - found.back(), found.back() - others_.highest);
     if (!(range > 0)) return {};
+    // A few uneven values, such as prices or sizes, often end in a large one.
+    const bool few = distinct_.size() <= few_values;
+    if (few && value_ > 0 && range >= 2 * static_cast<double>(distinct_.size()))
+      return is_wild_code(value_) && distance > 10 * range ? found : std::vector<double>();
     // A value that does not look made up must be repeated, and much further off.
     if (std::ranges::none_of(found, looks_made_up)) {
       const bool repeated = rows() >= 5 && rows() < other_rows_;
@@ -52,9 +60,13 @@ class End {
     }
     // Among counts and amounts a negative value needs no distance; but -1 next to 0 must be too common for a tail.
     const bool below_counts = value_ < 0 && others_.lowest >= value_ / 10 && others_.highest >= 10;
-    const bool stands_out = distance > 1 || rows() > 3 * rows_at_lowest_ + 2;
+    const bool stands_out = distance > 1 || rows() > 3 * rows_at_nearest_ + 2;
     const bool apart = distance > range || (below_counts && stands_out);
-    return apart && (rows() > 1 || std::abs(value_) > 99) ? found : std::vector<double>();
+    if (apart && (rows() > 1 || std::abs(value_) > 99)) return found;
+    // Many rows at -99 or 999, where the other values thin out, need no distance either.
+    const bool spike = counts_[0] > 5 * (rows() - counts_[0] + rows_at_nearest_);
+    return spike && !few && is_wild_code(value_) && (value_ < 0 || value_ >= 999) ? std::vector{value_}
+                                                                                  : std::vector<double>();
   }
 
   std::size_t feature;
@@ -67,7 +79,9 @@ class End {
   std::size_t steps_;
   Range others_;
   std::size_t other_rows_ = 0;
-  std::size_t rows_at_lowest_ = 0;
+  std::vector<double> distinct_;  // of the others, until there are more than a few
+  double nearest_ = HUGE_VAL;     // of the others, in steps
+  std::size_t rows_at_nearest_ = 0;
 };
 
 void each_training_row(const Grid& grid, const auto& visit) {
@@ -86,6 +100,7 @@ std::vector<Range> training_ranges(const Grid& grid, std::span<const FeatureSpec
 }  // namespace
 
 bool looks_made_up(double code) {
+  if (code == -999.25) return true;  // the null of well logs
   const std::string text = fmt::format("{:f}", std::abs(code));
   std::string figures = text.substr(0, text.find_last_not_of('0') + 1);
   std::erase(figures, '.');

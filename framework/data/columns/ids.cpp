@@ -31,14 +31,14 @@ Naming naming_of(std::string_view name) {
   return Naming::plain;
 }
 
-// Whole numbers of one length. Prices and coordinates have up to eight digits too, so those need a telling name.
+// Long whole numbers of one length. Amounts and coordinates may be such too, so these need a telling name.
 bool are_long_numbers(std::string_view name, const Profile& profile) {
   if (profile.words > 0 || profile.lowest < 1e6 ||
       std::floor(std::log10(profile.lowest)) != std::floor(std::log10(profile.highest)))
     return false;
-  return profile.lowest >= 1e8 || std::ranges::any_of(words_of(name), [](const std::string& word) {
-           return among(word, {"id", "no", "nr", "nbr", "num", "number", "code", "key", "ref"});
-         });
+  return std::ranges::any_of(words_of(name), [](const std::string& word) {
+    return among(word, {"id", "no", "nr", "nbr", "num", "number", "code", "key", "ref"});
+  });
 }
 
 }  // namespace

@@ -96,7 +96,9 @@ bool holds_codes(const Grid& grid, std::size_t column, const Profile& profile) {
     }
   }
   const bool words_vary = profile.words > profile.numbers && units.size() > 2 && 2 * units.size() >= amounts.size();
-  if (!words_vary && units.size() <= most_units && (codes < 2 || codes <= others)) return false;
+  const bool lettered =
+      (units.contains("A") && units.contains("B")) || (units.contains("a") && units.contains("b"));  // 7A, 7B
+  if (!words_vary && !lettered && units.size() <= most_units && (codes < 2 || codes <= others)) return false;
   return profile.fractions == 0 || 2 * grid.count_distinct(column) <= profile.values();
 }
 
@@ -129,9 +131,15 @@ bool holds_numbers(const Grid& grid, std::size_t column, const Profile& profile)
   const auto is_numeric = [](std::string_view word) { return is_decorated_number(word) || is_any_amount(word); };
   const std::size_t numeric = profile.numbers + grid.count_words(column, profile, is_numeric);
   if (2 * numeric < profile.values() - blanks) return profile.fractions > 0 && 10 * profile.numbers > profile.words;
-  if (profile.fractions > 0 || grid.count_distinct(column) > few_levels) return true;
-  const auto stray = [&](std::size_t count) { return count > 0 && (count < 3 || 10 * count < profile.values()); };
-  return profile.numbers > profile.words && std::ranges::any_of(profile.word_counts, stray);
+  const std::size_t distinct = grid.count_distinct(column);
+  if (distinct > few_levels || (profile.fractions > 0 && 5 * distinct > profile.values())) return true;
+  // Among a few numbers a rare word is a slip, unless it is an open band such as 3+.
+  for (std::size_t code = 0; code < profile.word_counts.size(); ++code) {
+    const std::size_t count = profile.word_counts[code];
+    const bool rare = count > 0 && (count < 3 || 10 * count < profile.values());
+    if (rare && !grid.parsers[column].words[code].ends_with('+')) return profile.numbers > profile.words;
+  }
+  return false;
 }
 
 bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, Loaded& loaded) {

@@ -159,11 +159,12 @@ std::string find_character_set(const RawFile& file, std::span<const std::string>
   if (valid >= invalid) return "UTF-8";  // with a stray byte, at which it is then refused
 
   const std::string prose = core::join(words, " ") + ' ';
-  const std::string name = best_for_known(bytes, is_western(prose) ? western : detect(prose), known);
+  std::string name = best_for_known(bytes, is_western(prose) ? western : detect(prose), known);
   if (name.empty() || !Decoder(name).exists())
     throw core::Refusal(
         "{}: the text is not UTF-8, and its character set cannot be told. Save it as UTF-8, or name the set, as in "
-        "--encoding Windows-1252.",
+        "--encoding Windows-1252 (Western), --encoding Windows-1250 (Central European) or --encoding Windows-1251 "
+        "(Cyrillic).",
         file.name());
   return name;
 }

@@ -34,6 +34,7 @@ class LibsvmReader : public TableSource {
   explicit LibsvmReader(const TextFile& file) : lines_(file) {
     name = file.name();
     std::size_t highest = 0;
+    header.first_index = limits::columns;
     for (Lines lines(file); next_words(lines, words_); ++rows_) {
       for (const std::string_view word : pairs()) {
         if (word.starts_with("qid:")) {
@@ -42,6 +43,7 @@ class LibsvmReader : public TableSource {
         }
         const std::size_t index = split_pair(word, lines).first;
         lowest_ = std::min(lowest_, index);
+        header.first_index = std::min(header.first_index, index);
         highest = std::max(highest, index);
       }
     }

@@ -80,7 +80,13 @@ TEST_CASE("a column that matters and is blank, zero, rescaled or respelt stops a
   CHECK(stop(payments(60, 2, [](Payment& p) { p.amount = 0; })) == Has("\"amount\" is 0 or blank"));
   CHECK(stop(payments(60, 2, [](Payment& p) { p.amount /= 100; })) == Has("\"amount\" is far smaller"));
   CHECK(stop(payments(60, 2, [](Payment& p) { p.amount *= 100; })) == Has("\"amount\" is far larger"));
-  CHECK(stop(payments(60, 2, [](Payment& p) { p.height /= 2.54; })) == Has("\"height\" is far smaller"));
+  CHECK(stop(payments(60, 2, [](Payment& p) { p.height /= 2.54; })) == Has("\"height\" is well outside"));
+  CHECK(stop(payments(60, 2, [](Payment& p) { p.amount = -p.amount; })) == Has("\"amount\" is well outside"));
+  CHECK(stop(payments(6, 2, [](Payment& p) { p.amount *= 1000; })) == Has("\"amount\" is well outside"));
+  const auto one_respelt = [](const Payment& p) {
+    return fmt::format("{},{},1,{}", p.amount, p.height, p.abroad ? "Ja" : "False");
+  };
+  CHECK(stop(payments(100, 2, {}, one_respelt)) == Has("in place of a common one"));
   CHECK(stop(payments(60, 2, [](Payment& p) { p.noise *= 100; })) == Has("--allow shift"));
   const auto respelt = [](const Payment& p) {
     return fmt::format("{},{},1,{}", p.amount, p.height, p.abroad ? "away" : "home");
@@ -115,6 +121,16 @@ TEST_CASE("columns that tell the label only together matter, and one beside them
   CHECK(matters == std::vector{true, true, true, false});
 }
 
+TEST_CASE("a batch of the lowest counts is no rescaling, and a flag may be spelt in words but not as 1 and 2") {
+  std::string text = "day,flag,class\n";
+  for (int row = 0; row < 310; ++row)
+    text += fmt::format("{},{},{:d}\n", row % 31 + 1, row % 2, row % 31 > 20 && row % 2 == 1);
+  const TableSpec spec = load_text(text).origin.spec;
+  const auto batch = [](const char* rows) { return "day,flag\n" + core::join(Texts(20, rows), ""); };
+  CHECK(applied(batch("1,True\n2,False\n"), spec) == applied(batch("1,1\n2,0\n"), spec));
+  CHECK_THROWS_WITH(applied(batch("1,2\n2,1\n"), spec), Has("\"flag\" is well outside"));
+}
+
 TEST_CASE("1.204 beside whole numbers is refused where nothing shows the mark, and is a fraction among its like") {
   CHECK(refusal("a\tclass\n980\tn\n1.204\tp\n75\tn\n") == Has("--decimal"));
   CHECK(read("a\tclass\n9.800\tn\n1.204\tp\n0\tn\n").values[1] == 1.204);
@@ -145,7 +161,8 @@ TEST_CASE("LIBSVM indices from 0 are those from 1 of training, and the reverse i
   };
   const TableSpec from_one = load_text(sparse(1)).origin.spec;
   CHECK(applied(sparse(0), from_one) == applied(sparse(1), from_one));
-  CHECK_THROWS_WITH(applied(sparse(1), load_text(sparse(0)).origin.spec), Has("indices seem to start at 1"));
+  CHECK_THROWS_WITH(applied(sparse(1), load_text(sparse(0)).origin.spec), Has("one too high"));
+  CHECK_THROWS_WITH(applied(sparse(2), from_one), Has("one too high"));
 }
 
 TEST_CASE("a holdout, in a file or a column, decides neither the positive class nor the levels, and may be a doubt") {

@@ -53,12 +53,19 @@ TEST_CASE("a clear code is a gap, alone or with its like, and an ordinary extrem
   for (const Texts& odd : {Texts{"60"}, {"-3", "-2", "-1"}, {"999", "500"}, {"99", "98.5"}, {"-1", "0", "0", "1"}})
     CHECK(gaps(odd) == 0);
   CHECK(gaps({"-999"}, {{"numeric", "a"}}) == 0);
+  for (const char* code : {"-999.25", "9999"}) {
+    const auto cell = [&](int row) { return row % 4 == 1 ? code : std::to_string(row * 211 - 800); };
+    CHECK(std::isnan(read(with_column("a", cell)).row(1)[0]));
+  }
+  for (const Texts& prices : {Texts{"9", "19", "29", "49", "99"}, {"5", "10", "20", "100", "10"}})
+    CHECK(first_values(prices)[3] + first_values(prices)[4] == std::stod(prices[3]) + std::stod(prices[4]));
 }
 
 TEST_CASE("codes among numbers, and padded codes, are categories as spelt; measurements and slips are not") {
   const auto levels = [](const Texts& cells) { return read(taking_turns(cells)).columns[0].levels; };
   for (const Texts& codes : {Texts{"250.1", "250.10", "V57", "E909", "428"},
                              {"0742", "5812", "7011"},
+                             {"1.6", "2.0", "2.0T"},
                              {"1.6 TDI", "2.0 TDI", "2.0 TFSI", "1.6 FSI"}})
     CHECK(levels(codes) == codes);
   CHECK_FALSE(
@@ -69,8 +76,8 @@ TEST_CASE("codes among numbers, and padded codes, are categories as spelt; measu
   const auto features = [](const std::string& name, long first) {
     return read(with_column(name, [&](int row) { return std::to_string(first + 7919L * row * row); })).columns.size();
   };
-  CHECK(features("loan", 1'000'000'000) == 1);
-  CHECK(features("price", 20'000'000) == 2);
+  CHECK(features("loan_nr_chk", 1'000'000'000) == 1);
+  CHECK(features("revenue", 200'000'000) == 2);
 }
 
 TEST_CASE("--positive names several classes or compares, unless a class is spelt so") {
