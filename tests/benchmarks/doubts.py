@@ -1,7 +1,7 @@
 """How often honest tables are stopped, and how often traps are caught: doubts.py PROGRAM [--first SEED] [--each COUNT].
 
 Each kind of table is drawn at many sizes and strengths, and its columns have neutral names.
-The thresholds of the audit were chosen on seeds below 1000.
+The thresholds of the audit were chosen on seeds below 2000.
 """
 import argparse
 import json
@@ -426,7 +426,7 @@ def examine(program, table):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
-    parser.add_argument("--first", type=int, default=1000)
+    parser.add_argument("--first", type=int, default=2000)
     parser.add_argument("--each", type=int, default=25)
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.each)

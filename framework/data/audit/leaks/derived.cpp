@@ -72,8 +72,8 @@ std::string find_weights(const Subject& subject) {
   const ByClass medians{ranked.quantile(0, 0.5), ranked.quantile(1, 0.5)};
   const int heavier = medians[1] > medians[0] ? 1 : 0;
   const double factor = medians[heavier] / medians[1 - heavier];
-  const std::string evidence = fmt::format("it seems to be a sampling weight, {:.1f} times as large in the class {}",
-                                           factor, subject.class_name(heavier));
+  std::string evidence = fmt::format("it seems to be a sampling weight, {:.1f} times as large in the class {}", factor,
+                                     subject.class_name(heavier));
   const std::string name = core::lower(subject.column.name);
   const std::size_t weight_at = name == "w" ? 0 : std::min({name.find("weight"), name.find("wgt"), name.find("wt")});
   if (factor > 1.5 && (names_sampling_weight(name, weight_at) || name == "ipw")) return evidence;

@@ -78,7 +78,7 @@ std::string find_fillings(const Subject& subject) {
     return fmt::format("{} in {} rows of {}", ranked.values[code], ranked.counts[code][label],
                        subject.class_name(label));
   };
-  const std::string evidence = "its gaps seem to have been filled by class, with " + told(*own, rare);
+  std::string evidence = "its gaps seem to have been filled by class, with " + told(*own, rare);
   if (const auto other = find_filling(subject, 1 - rare); other && is_filling(*other, 1 - rare))
     return evidence + " and " + told(*other, 1 - rare);
   const ByClass& count = ranked.counts[*own];
