@@ -31,7 +31,8 @@ std::vector<std::string> words_of(const std::string& text, const char* also) {
 // The kind at its end keeps it clear of keywords and macros: "my-smote" gives MySmoteSampler.
 std::string type_name(const std::string& name, const std::string& kind) {
   std::string type;
-  for (const std::string& word : words_of(core::lower(name).ends_with(kind) ? name : name + '-' + kind, ""))
+  const std::string with_kind = core::lower(name).ends_with(kind) ? name : name + '-' + kind;
+  for (const std::string& word : words_of(with_kind, ""))
     type += boost::to_upper_copy(word.substr(0, 1)) + word.substr(1);
   return std::isdigit(type.front()) != 0 ? "Method" + type : type;
 }

@@ -86,6 +86,7 @@ std::string plot_rows(const study::Plan& plan, const Resampled& resampled) {
   for (std::uint32_t& row : kept) row = std::ranges::lower_bound(train, row) - train.begin();
   const auto unscale = [&](std::span<const double> row) {
     std::vector<double> values;
+    values.reserve(preparation.features.size());
     for (const pipeline::Feature& feature : preparation.features)
       values.push_back(feature.offset + feature.spread * row[values.size()]);
     return values;

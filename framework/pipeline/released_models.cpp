@@ -95,7 +95,7 @@ void infer_history(json& model, std::size_t bags) {
   const std::string parameters = model.at("parameters").get<std::string>() + ',';
   const auto has = [&](std::string_view text) { return parameters.find(text) != std::string::npos; };
   const bool weighted = (has("weight=") && !has("weight=1,")) || model.at("classifier") == "beta-kernel";
-  model["shifted"] = bags > 1 || weighted || model.at("sampler") != "";
+  model["shifted"] = bags > 1 || weighted || !model.at("sampler").get<std::string>().empty();
   const bool tuned = has("threshold=tuned") || (!has("threshold=") && model.at("threshold") != 0);
   if (tuned) model["tuned_for"] = "an unrecorded aim";
   if (has("calibrate=sigmoid")) model["calibration"] = "sigmoid";

@@ -15,7 +15,7 @@ using namespace formats;
 // Where the holdout has each of the grid's columns. Refuses one without those that split the rows.
 Places align(const Grid& grid, const SpecReader& reader, core::Findings& findings) {
   Names own = reader.table().header.names();
-  const Places places = match_names(reader.by_position() ? own : grid.header.names(), own);
+  Places places = match_names(reader.by_position() ? own : grid.header.names(), own);
   for (const std::optional<std::size_t>& needed : {grid.group, grid.time})
     if (needed && (*needed >= places.size() || !places[*needed]))
       throw core::Refusal("{}: the holdout lacks {}, by which the rows are split. Add that column.",

@@ -91,6 +91,7 @@ bool Pairing::tunes(const tuning::Goal& goal) const {
 
 std::vector<Entry*> Grid::entries() {
   std::vector<Entry*> all;
+  all.reserve(samplers.size() + classifiers.size());
   for (Entry& entry : samplers) all.push_back(&entry);
   for (Entry& entry : classifiers) all.push_back(&entry);
   return all;
