@@ -56,7 +56,7 @@ def notices() -> list[str]:
     """For the host. A path in the study's folder starts there, so that the folder can be moved."""
     if not study_folder:
         return []
-    paths = (read | set(map(os.path.abspath, loaded_files().values()))) - written - in_fingerprint
+    paths = (read | {os.path.abspath(file) for file in loaded_files().values()}) - written - in_fingerprint
     lines = []
     for path in sorted(filter(is_the_users, paths)):
         name = path.removeprefix(study_folder + os.sep)

@@ -137,10 +137,10 @@ class Sampler(Estimator, BaseSampler):  # type: ignore[misc]
 
         remarks = _native.Remarks()
         call = self._call(encoding.categories)
-        kept, added, added_labels = call.resample(encoding.rows, positives, self._threads(), remarks)
+        places, added, added_labels = call.resample(encoding.rows, positives, self._threads(), remarks)
         self._take(remarks)
 
-        kept = kept.astype(np.intp)
+        kept = places.astype(np.intp)
         self.sample_indices_ = np.r_[kept, originals(encoding.rows, positives, added, added_labels)]
         alike = np.r_[kept, np.where(added_labels, positives.argmax(), positives.argmin())]
         self.sampling_strategy_ = strategy(labels, labels[alike], classes) or OrderedDict({self.positive_: 0})
