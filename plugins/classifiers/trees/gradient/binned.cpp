@@ -46,6 +46,7 @@ void Binned::add(Bins bins, std::size_t width, Order order) {
 
 void Binned::join_bundles(std::size_t most_codes) {
   std::vector<Column*> by_width;
+  by_width.reserve(columns.size());
   for (Column& column : columns) by_width.push_back(&column);
   std::ranges::stable_sort(by_width, {}, &Column::width);
   bundles.clear();

@@ -31,23 +31,28 @@ std::string some_of(std::span<const std::string> names) {
   return names.size() > most_shown ? list + ", ..." : list;
 }
 
+[[noreturn]] void refuse(std::string_view given, const std::string& cause) {
+  throw std::runtime_error("monotone: \"" + std::string(given) + "\" " + cause);
+}
+
 }  // namespace
 
 std::vector<int> read_directions(std::string_view text, std::span<const std::string> names,
                                  std::span<const std::size_t> levels) {
   std::vector<int> directions(names.size());
+  const std::string listed = some_of(names) + ".";
   while (text.find_first_not_of(' ') != std::string_view::npos) {
     text.remove_prefix(text.find_first_not_of(' '));
     const bool has_sign = text[0] == '+' || text[0] == '-';
     const std::optional<std::size_t> column = has_sign ? column_at_start(text.substr(1), names) : std::nullopt;
     if (!column)
-      throw std::runtime_error(
-          "monotone: \"" + std::string(text) + "\" does not start with + or - and a column's name. " +
-          "Write it as \"+age -income\", with spaces between. The columns are " + some_of(names) + ".");
+      refuse(text,
+             "does not start with + or - and a column's name. Write it as \"+age -income\", with spaces between. "
+             "The columns are " +
+                 listed);
     const std::string& name = names[*column];
-    if (levels[*column] > 0)
-      throw std::runtime_error("monotone: \"" + name + "\" is a category, whose levels have no order. Leave it out.");
-    if (directions[*column] != 0) throw std::runtime_error("monotone: \"" + name + "\" is given twice. Keep one.");
+    if (levels[*column] > 0) refuse(name, "is a category, whose levels have no order. Leave it out.");
+    if (directions[*column] != 0) refuse(name, "is given twice. Keep one.");
     directions[*column] = text[0] == '+' ? 1 : -1;
     text.remove_prefix(1 + name.size());
   }
