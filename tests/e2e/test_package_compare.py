@@ -43,12 +43,13 @@ def assert_same(result, expected):
 
 
 def test_a_catalogue_name_gives_the_commands_files_verdict_and_tables(capsys):
-    result = sb.compare("glass", folds=3, repeats=1, out="here")
+    result = sb.compare("glass", folds=3, repeats=1, out="package")
     printed = skewbench("run", "glass", "--folds=3", "--repeats=1", "-o", "command").stdout
-    assert Path("here/summary.csv").read_bytes() == Path("command/summary.csv").read_bytes()
+    assert Path("package/summary.csv").read_bytes() == Path("command/summary.csv").read_bytes()
     assert len(result.folds) == 51 and len(result.tests) == len(pd.read_csv("command/tests.csv"))
-    assert repr(result) == printed.rstrip() and "51 cells" in capsys.readouterr().err
-    assert len(result.verdict) > 40 and " ".join(result.verdict.split()) in " ".join(printed.split())
+    assert repr(result) == printed.rstrip().replace("fit command", "fit package")
+    assert "51 cells" in capsys.readouterr().err
+    assert len(result.verdict) > 40 and " ".join(result.verdict.split()) in " ".join(repr(result).split())
     assert "Verdict</h2>" in html.unescape(result._repr_html_()) and "<h2" not in result._repr_html_()
 
 
