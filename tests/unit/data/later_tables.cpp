@@ -116,6 +116,7 @@ TEST_CASE("columns that tell the label only together matter, and one beside them
   }
   std::vector<bool> matters;
   const Loaded loaded = load_text(text);
+  matters.reserve(loaded.origin.spec.features.size());
   for (const FeatureSpec& feature : loaded.origin.spec.features)
     matters.push_back(feature.usual && feature.usual->matters);
   CHECK(matters == std::vector{true, true, true, false});
