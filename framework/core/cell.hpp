@@ -19,6 +19,7 @@ struct Split {
   std::uint64_t train_rows = 0;
   std::vector<std::uint32_t> row_numbers;  // among the file's data rows, from 1
   Labels labels;
+  std::vector<double> weights{};  // empty where all are 1
 };
 
 // A parameter that the study writes, at the value that a trial used.
@@ -56,10 +57,11 @@ struct Trial {
   std::uint32_t setting = 0;  // its place among the method's settings, with the first-written parameter slowest
   std::vector<Choice> choices;
   double threshold = 0;
-  std::vector<double> scores;  // in the order of Split::labels
+  std::vector<double> scores;  // score_width() for each row, in the order of Split::labels
   std::vector<Fact> facts;
   FitCost cost;
   std::optional<Calibrator> calibrator{};  // where the method has `calibrate`
+  std::vector<double> offsets{};  // with more than two classes, added to each one's score; empty where all are 0
 };
 
 // A file of the user's that a method read as it ran, which the cache key cannot know.

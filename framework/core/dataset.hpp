@@ -1,4 +1,4 @@
-// A two-class table as it was read: not yet imputed, encoded or scaled.
+// A labelled table as it was read: not yet imputed, encoded or scaled.
 #pragma once
 
 #include <algorithm>
@@ -15,8 +15,19 @@ namespace skewbench::core {
 // Indices of rows, from 0.
 using Rows = std::vector<std::uint32_t>;
 
-// 1 for a positive row and 0 for a negative one.
+// Each row's class, from 0. Of two classes, 1 is the positive one.
 using Labels = std::vector<std::uint8_t>;
+
+inline constexpr std::size_t most_classes = 100;
+
+// How many scores a row has: one margin settles two classes, and more have a score each.
+inline std::size_t score_width(std::size_t classes) { return classes > 2 ? classes : 1; }
+
+inline std::vector<std::size_t> class_sizes(std::span<const std::uint8_t> labels, std::size_t classes) {
+  std::vector<std::size_t> sizes(classes);
+  for (const std::uint8_t label : labels) ++sizes[label];
+  return sizes;
+}
 
 inline std::size_t count_positives(std::span<const std::uint8_t> labels) {
   return static_cast<std::size_t>(std::count(labels.begin(), labels.end(), 1));
@@ -42,6 +53,8 @@ struct Dataset {
   std::vector<Column> columns;  // the features
   std::vector<double> values;   // row-major; NaN where missing; a category is its index in `levels`
   Labels labels;
+  std::vector<std::string> classes{"0", "1"};  // the name of each label
+  std::vector<double> weights;                 // each row's; empty where all are 1
 
   std::vector<std::uint32_t> row_numbers;  // each row's number among the file's data rows, from 1
   std::vector<std::uint32_t> groups;       // each row's group, from 0; empty without a group column
@@ -57,6 +70,7 @@ struct Dataset {
   Findings findings;
 
   std::size_t rows() const { return labels.size(); }
+  std::size_t class_count() const { return classes.size(); }
   std::size_t positives() const { return count_positives(labels); }
   // The most columns that a method can see.
   std::size_t encoded_width() const {

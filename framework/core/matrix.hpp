@@ -28,10 +28,11 @@ struct Matrix {
 struct Samples {
   Matrix x;
   Labels y;
+  std::size_t classes = 2;
 
   // These rows, with room to append `more`.
   Samples select(const Rows& chosen, std::size_t more = 0) const {
-    Samples result{Matrix(0, x.columns), Labels(chosen.size())};
+    Samples result{Matrix(0, x.columns), Labels(chosen.size()), classes};
     result.x.rows = chosen.size();
     result.x.values.reserve((chosen.size() + more) * x.columns);
     for (std::size_t i = 0; i < chosen.size(); ++i) {
@@ -42,7 +43,7 @@ struct Samples {
   }
 
   bool operator==(const Samples&) const = default;
-  void fields(auto& visit) { visit(x.rows, x.columns, x.values, y); }
+  void fields(auto& visit) { visit(x.rows, x.columns, x.values, y, classes); }
 };
 
 }  // namespace skewbench::core

@@ -282,6 +282,7 @@ class Labelling {
     loaded_.origin.labels = {one_against_rest ? spec_.negative : classes_[positives_].name, classes_[0].name};
     loaded_.dataset.positive = spec_.positive;
     loaded_.dataset.negative = spec_.negative;
+    loaded_.dataset.classes = {spec_.negative, spec_.positive};
   }
 
   void label_rows() {
