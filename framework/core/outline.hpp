@@ -28,6 +28,17 @@ struct Protocol {
   void fields(auto& visit) { visit(kind, folds, repeats, train, tune, test, grouped); }
 };
 
+// How hard the positives are to find. With more than two classes, they are the rows of every class but the largest.
+struct Difficulty {
+  std::uint64_t examined = 0;  // the positives that the shares are of: all, or a sample; 0 where nothing was measured
+  // The shares with 4-5, 2-3, 1 and 0 rows of their own class among their 5 nearest (Napierala and Stefanowski 2016).
+  double safe = 0;
+  double borderline = 0;
+  double rare = 0;
+  double outlier = 0;
+  double overlap = 0;  // 1 / (1 + the largest Fisher ratio of a feature): near 0 if one feature parts the classes
+};
+
 struct DatasetInfo {
   // A missing set (one that could not be fetched) is a failure; one with no public copy is not. Neither has cells.
   enum class State { present, missing, not_public };
@@ -47,6 +58,9 @@ struct DatasetInfo {
   std::string holdout;               // "split=test", or a file's name
   std::string source;                // the table that it is cut from; empty where only the catalogue may know
   std::vector<std::string> sat_out;  // the methods for which it has too many rows; they have no cells here
+  Difficulty difficulty{};           // of the table as it was read
+  std::string altered_of{};          // "glass", where this is "glass[noise=0.1]"; its counts are those of glass
+  Named condition{};                 // and there, "noise" and "0.1"
 };
 
 // A method's sampler or classifier, as the study writes it.
@@ -62,6 +76,7 @@ struct Part {
   std::string varied_of{};        // "mine", where this is "mine[strength=0.5]"
   Named varied{};                 // and there, "strength" and "0.5"
   bool saves = true;              // a classifier that `fit` can write to a file
+  Named also_varied{};            // "k" and "3", where this is "mine[strength=0.5,k=3]"
 };
 
 struct MethodInfo {
@@ -98,6 +113,7 @@ struct Outline {
   double rope = 0.01;               // the difference that counts as none
   std::uint32_t tune_trials = 0;    // how many settings are tried at most; 0 for all
   std::string request;              // what it takes to run the study again
+  std::vector<Named> names;         // what to call a method, sampler, classifier or data set in tables and figures
 };
 
 }  // namespace skewbench::core
