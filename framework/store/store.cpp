@@ -252,7 +252,7 @@ void Store::write_cell(const std::string& key, Position position, const core::Ce
   const auto [repeat, fold] = position;
   database_.change("REPLACE INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?)", key, repeat, fold,
                    std::string(name(cell.status)), cell.reason, encode(cell.notices), cell.seconds, encode(cell));
-  for (const auto& [setting, chosen, threshold, scores, facts, cost, calibrator] : cell.trials) {
+  for (const auto& [setting, chosen, threshold, scores, facts, cost, calibrator, offsets] : cell.trials) {
     database_.change("REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, checksum(?14), ?14)", key,
                      repeat, fold, setting, describe(chosen), threshold, encode(facts), cost.rows_asked,
                      cost.rows_added, cost.rows_removed, cost.resample_seconds, cost.fit_seconds, cost.score_seconds,
