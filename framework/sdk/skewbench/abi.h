@@ -29,7 +29,7 @@ typedef struct sb_matrix {
 
 typedef struct sb_data {
   sb_matrix x;
-  const uint8_t* labels; /* one a row: 1 for positive, 0 for negative */
+  const uint8_t* labels; /* one a row: 1 for positive, 0 for negative; but see SB_CLASSES */
 } sb_data;
 
 /* ---- Parameters ---- */
@@ -217,6 +217,19 @@ typedef struct sb_raw_columns {
    * stays valid until close. */
   int (*describe)(void* session, const sb_raw_table* table, const sb_host* host);
 } sb_raw_columns;
+
+/* A method that takes more than two classes at once. For any other, the host makes two-class problems of them.
+ * Where `wanted` answers 1 for a setting, the labels that open, resample and fit are given may run from 0 to K - 1, and
+ * each of those classes has a row. A sampler may add rows of any of them. Two classes never go through this extension,
+ * and "own_threshold", SB_UPDATE and SB_LEAVE_ONE_OUT are for two classes only. */
+#define SB_CLASSES "classes/1"
+typedef struct sb_classes {
+  int (*wanted)(const sb_settings* settings, const sb_host* host, int* answer);
+  /* In place of sb_method.score for a model of K > 2 classes, fitted or loaded; NULL for a sampler. `scores` is
+   * row-major with `classes` columns, and a row's largest is its class. With SB_LOG_ODDS their softmax is the
+   * probability. It fails if the model has another number of classes. */
+  int (*score)(const void* model, const sb_matrix* rows, size_t classes, const sb_host* host, double* scores);
+} sb_classes;
 
 /* How many threads later calls may use: 1 until this is called. No result's bits depend on it, and no thread outlives
  * its call. The methods of one library may share the count. */

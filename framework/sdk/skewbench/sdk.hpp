@@ -15,6 +15,9 @@
 //   static constexpr std::array outputs{"name", ...};               if it has more to say about a row,
 //   Matrix explain(const MatrixView& rows) const;                   with one column an output
 //
+// With About::multiclass it takes any number of classes, and score() returns a Matrix with one column a class. For two
+// classes a single column, of margins, will also do. Where it depends on the setting, add `bool takes_classes() const`.
+//
 // A method is made afresh for each call. To fail, throw a std::exception whose message gives the cause.
 #pragma once
 

@@ -1,4 +1,5 @@
-// k nearest neighbours (Cover and Hart 1967). The score is Σ v·y / Σ v over the k nearest training rows, from −1 to 1.
+// k nearest neighbours (Cover and Hart 1967). A class's score is its share of the votes of the k nearest training rows.
+// With two classes the one score is the positives' share less the negatives', from −1 to 1.
 // A row's vote v is its weight, divided by its distance if votes = distance; rows at distance 0 then vote alone.
 #include <algorithm>
 #include <memory>
@@ -15,34 +16,43 @@ struct Knn {
                                        "Cover, T. M. and Hart, P. E. (1967), Nearest neighbor pattern classification, "
                                        "IEEE Trans. Information Theory 13(1)",
                                    .takes_weights = true,
-                                   .uses_threads = true};
+                                   .uses_threads = true,
+                                   .multiclass = true};
 
   struct Model {
     std::shared_ptr<const sb::Matrix> loaded;  // a fitted model reads the session's rows, which outlive it
     sb::numerics::Rows training;
     sb::numerics::SearchIndex index{training};
-    sb::Vector votes;  // each row's weight, with the sign of its class
+    sb::Vector votes;                  // each row's weight, which is negated in class 0
+    std::vector<std::uint8_t> labels;  // empty for two classes, which that sign tells apart
+    sb::Index classes = 2;
     sb::Index k = 1;
     bool by_distance = false;
 
     sb::MatrixView known() const { return {training.values, votes.size(), static_cast<sb::Index>(training.features)}; }
 
-    sb::Vector score(const sb::MatrixView& rows) const {
+    sb::Matrix score(const sb::MatrixView& rows) const {
       const sb::MatrixView x = known();
       const sb::Indices found = index.nearest(sb::toolkit::rows_of(rows), k);
       const Eigen::Map<const sb::toolkit::Neighbours> near(found.data(), rows.rows(), k);
-      sb::Vector scores(rows.rows());
+      sb::Matrix scores(rows.rows(), classes > 2 ? classes : 1);
+      std::vector<double> sums(classes);
       for (sb::Index i = 0; i < rows.rows(); ++i) {
         const auto distance = [&](sb::Index other) { return by_distance ? (rows.row(i) - x.row(other)).norm() : 0; };
         const double least = distance(near(i, 0));
         // Summed by class, so that equal counts give equal scores in whatever order the neighbours come.
-        double positive = 0;
-        double negative = 0;
+        std::ranges::fill(sums, 0.0);
         for (const sb::Index other : near.row(i)) {
           const double apart = distance(other);
-          (votes[other] > 0 ? positive : negative) += std::abs(votes[other]) * (apart > least ? least / apart : 1);
+          const int label = classes > 2 ? labels[other] : static_cast<int>(votes[other] > 0);
+          sums[label] += std::abs(votes[other]) * (apart > least ? least / apart : 1);
         }
-        scores[i] = positive + negative > 0 ? (positive - negative) / (positive + negative) : 0;
+        const double total = std::accumulate(sums.begin(), sums.end(), 0.0);
+        const auto share = [&](double sum) { return total > 0 ? sum / total : 0; };
+        if (classes > 2)
+          std::ranges::transform(sums, scores.row(i).data(), share);
+        else
+          scores(i, 0) = share(sums[1] - sums[0]);
       }
       return scores;
     }
@@ -50,8 +60,11 @@ struct Knn {
     void serialize(sb::Archive& archive) {
       sb::Matrix x = known();
       archive(x, votes, k, by_distance);
-      if (votes.size() != x.rows() || k < 1 || k > x.rows()) throw std::runtime_error("the saved model is damaged");
+      if (archive.loading() ? archive.more() : classes > 2) archive(labels);
       if (!archive.loading()) return;
+      if (votes.size() != x.rows() || k < 1 || k > x.rows() || (!labels.empty() && std::ssize(labels) != x.rows()))
+        throw std::runtime_error("the saved model is damaged");
+      classes = labels.empty() ? 2 : std::max(2, std::ranges::max(labels) + 1);
       loaded = std::make_shared<const sb::Matrix>(std::move(x));
       training = sb::toolkit::rows_of(*loaded);
       index = sb::numerics::SearchIndex(training);
@@ -70,12 +83,17 @@ struct Knn {
     if (k > train.rows()) train.notice("there are too few rows for k = " + std::to_string(k) + ", so all vote.");
     const sb::numerics::Rows rows = sb::toolkit::rows_of(train.x());
     const auto& index = train.shared([&] { return sb::numerics::SearchIndex(rows); });
-    return {nullptr,
-            rows,
-            index,
-            train.y().cwiseProduct(train.weights()),
-            std::min<sb::Index>(k, train.rows()),
-            votes == "distance"};
+    const sb::Index classes = train.classes();
+    std::vector<std::uint8_t> labels;
+    if (classes > 2) labels.assign(train.labels().begin(), train.labels().end());
+    return {.loaded = nullptr,
+            .training = rows,
+            .index = index,
+            .votes = train.y().cwiseProduct(train.weights()),
+            .labels = std::move(labels),
+            .classes = classes,
+            .k = std::min<sb::Index>(k, train.rows()),
+            .by_distance = votes == "distance"};
   }
 };
 

@@ -3,12 +3,14 @@
 
 #include <skewbench/abi.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <numeric>
 #include <skewbench/sdk/types.hpp>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <typeindex>
 #include <utility>
@@ -20,6 +22,16 @@ struct Data {
   Indices kept;  // of the training rows
   Matrix added;
   std::vector<std::uint8_t> labels;  // of the added rows: 1 for positive
+
+  // Adds these rows to one class.
+  template <class Rows>
+  void add(const Rows& rows, Index label) {
+    if (rows.rows() == 0) return;
+    if (added.rows() > 0 && added.cols() != rows.cols()) throw std::invalid_argument("added rows of unequal widths");
+    added.conservativeResize(added.rows() + rows.rows(), rows.cols());
+    added.bottomRows(rows.rows()) = rows;
+    labels.resize(labels.size() + rows.rows(), static_cast<std::uint8_t>(label));
+  }
 };
 
 namespace detail {
@@ -53,6 +65,27 @@ class DataView {
   }
 
   std::span<const std::uint8_t> labels() const { return {data_.labels, data_.x.rows}; }
+  Index label(Index row) const { return data_.labels[row]; }
+
+  // Two, unless the method is About::multiclass. Each of these three reads all the labels.
+  Index classes() const {
+    std::uint8_t largest = 1;
+    for (const std::uint8_t value : labels()) largest = std::max(largest, value);
+    return largest + 1;
+  }
+  std::vector<Index> class_sizes() const {
+    std::vector<Index> sizes(classes());
+    for (const std::uint8_t value : labels()) ++sizes[value];
+    return sizes;
+  }
+  Indices class_rows(Index wanted) const {
+    Indices indices;
+    for (Index row = 0; row < rows(); ++row)
+      if (label(row) == wanted) indices.push_back(row);
+    return indices;
+  }
+
+  // Whatever speaks of positives and negatives is for two classes.
   bool is_positive(Index row) const { return data_.labels[row] != 0; }
 
   // The labels as +1 and -1.
@@ -65,8 +98,8 @@ class DataView {
 
   Index positive_count() const { return std::accumulate(data_.labels, data_.labels + rows(), Index{0}); }
   Index negative_count() const { return rows() - positive_count(); }
-  Indices positive_rows() const { return rows_where(true); }
-  Indices negative_rows() const { return rows_where(false); }
+  Indices positive_rows() const { return class_rows(1); }
+  Indices negative_rows() const { return class_rows(0); }
   Matrix positives() const { return x()(positive_rows(), Eigen::indexing::all); }
   Matrix negatives() const { return x()(negative_rows(), Eigen::indexing::all); }
 
@@ -105,13 +138,6 @@ class DataView {
   }
 
  private:
-  Indices rows_where(bool positive) const {
-    Indices indices;
-    for (Index row = 0; row < rows(); ++row)
-      if (is_positive(row) == positive) indices.push_back(row);
-    return indices;
-  }
-
   sb_data data_;
   const double* weights_;
   const sb_host& host_;
