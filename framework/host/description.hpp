@@ -40,6 +40,7 @@ struct Description {
   bool takes_undeclared = false;
   bool saves = false;
   bool updates = false;
+  bool exports = false;
   bool log_odds = false;
   bool resamples = false;
   bool threads = false;
@@ -54,7 +55,7 @@ struct Description {
   }
 
   void fields(auto& visit) {
-    visit(kind, name, summary, citation, parameters, takes_weights, takes_undeclared, saves, updates, log_odds,
+    visit(kind, name, summary, citation, parameters, takes_weights, takes_undeclared, saves, updates, exports, log_odds,
           resamples, threads, raw_columns, outputs, library);
   }
 };

@@ -140,6 +140,7 @@ Description describe(const sb_method& method, const std::string& library) {
   description.log_odds = extension<void>(method, SB_LOG_ODDS) != nullptr;
   description.resamples = extension<void>(method, SB_RESAMPLES) != nullptr;
   description.threads = extension<void>(method, SB_THREADS) != nullptr;
+  description.exports = extension<void>(method, SB_EXPORT) != nullptr;
   description.raw_columns = extension<void>(method, SB_RAW_COLUMNS) != nullptr;
   if (const auto* outputs = extension<sb_outputs>(method, SB_OUTPUTS))
     for (const char* name : std::span(outputs->names, outputs->count)) description.outputs.push_back(text(name));

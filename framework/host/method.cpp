@@ -204,6 +204,18 @@ core::Matrix Model::outputs(const core::Matrix& rows) const {
   return values;
 }
 
+Parts Model::describe(std::size_t columns, std::size_t sums) const {
+  const auto& functions = required<sb_export>(*method_, SB_EXPORT);
+  Call call(*method_);
+  try {
+    return collect_parts(columns, sums, [&](const sb_parts& parts) {
+      call.finish(functions.describe(model_.get(), &parts, call.host()));
+    });
+  } catch (const std::invalid_argument& fault) {
+    call.fail(fmt::format("described {}", fault.what()));
+  }
+}
+
 Session::Session(const sb_method& method, const core::Samples& train, std::span<const std::int32_t> categories)
     : method_(&method), train_(view(train)) {
   Call call(method);

@@ -15,6 +15,7 @@
 #include "core/cell.hpp"
 #include "core/matrix.hpp"
 #include "host/description.hpp"
+#include "host/parts.hpp"
 #include "host/settings.hpp"
 
 namespace skewbench::host {
@@ -70,6 +71,7 @@ class Model {
   void update(const core::Samples& batch, Remarks& remarks);
   std::vector<double> leave_one_out(std::size_t rows) const;
   core::Matrix outputs(const core::Matrix& rows) const;
+  Parts describe(std::size_t columns, std::size_t sums) const;
 
  private:
   const sb_method* method_;

@@ -231,6 +231,54 @@ typedef struct sb_classes {
   int (*score)(const void* model, const sb_matrix* rows, size_t classes, const sb_host* host, double* scores);
 } sb_classes;
 
+/* A model as plain parts, from which the host writes ONNX, exact effects and coefficients. Each part adds to a sum, and
+ * a row's sums are its scores: one with two classes, and otherwise one a class. */
+#define SB_EXPORT "export/1"
+
+/* A tree's root is its first node, and children come after their parent. */
+typedef struct sb_node {
+  double threshold;    /* a greater value goes right */
+  double weight;       /* how much of the training rows came here, in any unit; 0 if that is not known */
+  uint32_t column;     /* of the row, or one that sb_parts.lookup gave */
+  uint32_t left;       /* the right child follows the left one; 0 in a leaf */
+  uint32_t also_right; /* so does the whole number n, from 0 to 31, if bit n is set */
+  uint32_t gap_right;  /* and NaN, if this is 1 */
+} sb_node;
+
+/* A number that a table gives for the levels of one or more raw categories. */
+typedef struct sb_lookup {
+  const uint32_t* columns;
+  const int64_t* strides; /* a row's key is the sum of each column's code times its stride */
+  size_t column_count;
+  const int64_t* keys; /* ascending */
+  const double* values;
+  size_t key_count;
+  double otherwise; /* the value of any other key */
+} sb_lookup;
+
+/* The host's side. Each function copies what it is given. */
+typedef struct sb_parts {
+  void* context;
+  size_t columns; /* of a row */
+  /* intercept + slopes . x, with one slope a column */
+  void (*linear)(void* context, size_t sum, const double* slopes, double intercept);
+  /* bias + the sum over i of weights[i] exp(-the sum over j of gamma[i][j] (x[j] - centres[i][j])^2).
+   * `gammas` has the shape of `centres`, or is one number for all. */
+  void (*gaussians)(void* context, size_t sum, const sb_matrix* centres, const sb_matrix* gammas, const double* weights,
+                    double bias);
+  /* `answers` has a row for each node. That of the leaf which x reaches is added to the sums from `sum` on. */
+  void (*tree)(void* context, size_t sum, const sb_node* nodes, const sb_matrix* answers);
+  /* Adds a column for later trees to cut, and returns its index. */
+  uint32_t (*lookup)(void* context, const sb_lookup* lookup);
+  /* Says that each sum s is a class's share of `total`, and not yet its score. With two classes the score is
+   * log((s + margin) / (total - s + margin)), and with K it is log((s + margin) / (total + K margin)). */
+  void (*shares)(void* context, double total, double margin);
+} sb_parts;
+
+typedef struct sb_export {
+  int (*describe)(const void* model, const sb_parts* parts, const sb_host* host);
+} sb_export;
+
 /* How many threads later calls may use: 1 until this is called. No result's bits depend on it, and no thread outlives
  * its call. The methods of one library may share the count. */
 #define SB_THREADS "threads/1"

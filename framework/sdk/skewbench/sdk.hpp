@@ -11,6 +11,7 @@
 //
 //   Vector score(const MatrixView& rows) const;                     above 0 for a positive row
 //   void serialize(Archive&);                                       if it can be saved
+//   void describe(const Parts&) const;                              if it is made of lines, trees or Gaussians
 //   void update(const DataView& batch);                             if it learns online
 //   static constexpr std::array outputs{"name", ...};               if it has more to say about a row,
 //   Matrix explain(const MatrixView& rows) const;                   with one column an output

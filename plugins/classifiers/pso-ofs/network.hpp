@@ -33,6 +33,22 @@ struct Network {
     return scores;
   }
 
+  // In the rows' own coordinates.
+  void describe(const Parts& parts) const {
+    Matrix centres = Matrix::Zero(nodes.rows(), parts.columns());
+    Matrix gammas = centres;
+    const Index features = std::ssize(frame.features);
+    for (Index i = 0; i < nodes.rows(); ++i) {
+      for (Index j = 0; j < features; ++j) {
+        const Index column = frame.features[j];
+        if (column < 0 || column >= centres.cols()) throw std::runtime_error("the saved model is damaged");
+        centres(i, column) = frame.lowest[j] + (nodes(i, j) + 0.5) * frame.range[j];
+        gammas(i, column) = 1 / (nodes(i, features + j) * frame.range[j] * frame.range[j]);
+      }
+    }
+    parts.gaussians(centres, gammas, weights, 0);
+  }
+
   void serialize(Archive& archive) { archive(frame, nodes, weights); }
 };
 

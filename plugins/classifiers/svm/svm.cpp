@@ -68,6 +68,10 @@ struct Model {
     return toolkit::gaussian_sums(packed, coefficients, gamma, rows).array() + bias;
   }
 
+  void describe(const Parts& parts) const {
+    parts.gaussians(vectors, gamma, VectorView(coefficients.data(), std::ssize(coefficients)), bias);
+  }
+
   void serialize(Archive& archive) {
     archive(vectors, coefficients, gamma, bias, frame.centre, frame.unit, frame.reach);
   }

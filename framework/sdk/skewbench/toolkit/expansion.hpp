@@ -38,6 +38,8 @@ struct GaussianExpansion {
     return gaussian_sums(packed, each, gamma_of(sigma), rows).array() + bias;
   }
 
+  void describe(const Parts& parts) const { parts.gaussians(centres, gamma_of(sigma), weights, bias); }
+
   void serialize(Archive& archive) {
     archive(centres, weights, sigma, bias);
     if (weights.size() != centres.rows() || !(sigma > 0)) throw std::runtime_error("the saved model is damaged");

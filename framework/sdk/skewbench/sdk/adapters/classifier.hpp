@@ -4,6 +4,7 @@
 #include <memory>
 #include <skewbench/sdk/adapters/common.hpp>
 #include <skewbench/sdk/archive.hpp>
+#include <skewbench/sdk/parts.hpp>
 
 namespace skewbench::detail {
 
@@ -95,6 +96,10 @@ struct Classifier {
     });
   }
 
+  static int describe_parts(const void* model, const sb_parts* parts, const sb_host* host) {
+    return guarded(host, [&] { static_cast<const Model*>(model)->describe(Parts(*parts)); });
+  }
+
   static const void* extension(const char* text) {
     const std::string_view name = text;
     if constexpr (Common<Method>::multiclass) {
@@ -120,6 +125,10 @@ struct Classifier {
     if constexpr (requires { &Model::explain; }) {
       static constexpr sb_outputs functions{Model::outputs.data(), Model::outputs.size(), explain};
       if (name == SB_OUTPUTS) return &functions;
+    }
+    if constexpr (requires(const Model& model, const Parts& parts) { model.describe(parts); }) {
+      static constexpr sb_export functions{describe_parts};
+      if (name == SB_EXPORT) return &functions;
     }
     return Common<Method>::extension(name);
   }

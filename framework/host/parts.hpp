@@ -1,0 +1,70 @@
+// A model as the plain parts that it describes through export/1. abi.h has the formulas.
+#pragma once
+
+#include <skewbench/abi.h>
+
+#include <functional>
+#include <optional>
+
+#include "core/matrix.hpp"
+
+namespace skewbench::host {
+
+struct Gaussians {
+  std::size_t sum = 0;
+  core::Matrix centres;
+  core::Matrix gammas;
+  std::vector<double> weights;
+
+  double gamma(std::size_t centre, std::size_t column) const {
+    return gammas.values.size() == 1 ? gammas.values[0] : gammas.row(centre)[column];
+  }
+};
+
+struct Tree {
+  std::size_t sum = 0;
+  std::vector<sb_node> nodes;
+  core::Matrix answers;
+};
+
+inline bool is_leaf(const sb_node& node) { return node.left == 0; }
+bool goes_right(const sb_node& node, double value);
+
+struct Lookup {
+  core::Rows columns;
+  std::vector<std::int64_t> strides;
+  std::vector<std::int64_t> keys;
+  std::vector<double> values;
+  double otherwise = 0;
+};
+
+struct Shares {
+  double total = 1;
+  double margin = 0;
+};
+
+struct Parts {
+  std::size_t columns = 0;         // of a row; the lookups' columns follow these
+  std::vector<double> intercepts;  // one for each sum, with the Gaussians' biases
+  core::Matrix slopes{};           // a row for each sum, or none
+  std::vector<Gaussians> gaussians{};
+  std::vector<Tree> trees{};
+  std::vector<Lookup> lookups{};
+  std::optional<Shares> shares{};
+
+  std::size_t sums() const { return intercepts.size(); }
+  bool is_linear() const { return gaussians.empty() && trees.empty() && !shares; }
+
+  // One of the row's values, or a lookup's.
+  double value(std::span<const double> row, std::size_t column) const;
+
+  double score_of(double sum) const;
+
+  // Plainly and slowly, to check a description by.
+  std::vector<double> score(std::span<const double> row) const;
+};
+
+// Collects what `describe` tells the host. Throws std::invalid_argument for parts that do not fit together.
+Parts collect_parts(std::size_t columns, std::size_t sums, const std::function<void(const sb_parts&)>& describe);
+
+}  // namespace skewbench::host
