@@ -33,7 +33,7 @@ std::optional<Reproduction> reproduce(const Measurements& study, const core::Pub
 
 }  // namespace
 
-Analysis::Analysis(const store::Results& results, const VisitCells& visit) : Measurements(measure(results, visit)) {
+Analysis::Analysis(Measurements measured) : Measurements(std::move(measured)) {
   comparisons = compare(*this);
   for (const core::Published& row : outline.published) {
     const std::optional<Reproduction> one = reproduce(*this, row);

@@ -19,13 +19,17 @@ struct Reproduction {
 };
 
 struct Analysis : Measurements {
-  // Shows the cells to `visit` on the way, once they are measured.
-  explicit Analysis(const store::Results& results, const VisitCells& visit = {});
+  // The data sets must be of one level: see levels.hpp.
+  explicit Analysis(Measurements measured);
+  explicit Analysis(const store::Results& results) : Analysis(measure(results, {})) {}
   Analysis(const Analysis&) = delete;  // the reproductions point into it
 
   std::vector<MetricComparison> comparisons;  // one for each metric
   std::vector<Reproduction> reproductions;
   std::vector<core::Published> unmatched;  // the study has no such data set, method, metric or fact
+
+  // Its name is empty where the rows are not altered.
+  core::Named condition() const { return outline.datasets.empty() ? core::Named() : dataset_info(0).condition; }
 
   // By the metric of the verdict. The pool is the same for every metric.
   const MetricComparison& leading() const { return comparisons[lead]; }

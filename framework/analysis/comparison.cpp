@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "analysis/judge.hpp"
+#include "analysis/variation.hpp"
 #include "core/random.hpp"
 
 namespace skewbench::analysis {
@@ -11,10 +12,12 @@ namespace {
 // With more methods than this, all pairs within every data set would swamp tests.csv.
 constexpr std::size_t most_for_all_pairs = 10;
 
-std::vector<Pair> all_pairs(const Indices& methods) {
+std::vector<Pair> all_pairs(const Measurements& study, const Indices& methods) {
+  const Likeness alike(study.outline);
   std::vector<Pair> pairs;
   for (std::size_t i = 0; i < methods.size(); ++i)
-    for (std::size_t j = i + 1; j < methods.size(); ++j) pairs.push_back({methods[i], methods[j]});
+    for (std::size_t j = i + 1; j < methods.size(); ++j)
+      if (alike(methods[i], methods[j])) pairs.push_back({methods[i], methods[j]});
   return pairs;
 }
 
@@ -74,7 +77,7 @@ Ranking rank(const Measurements& study, std::size_t metric, const Indices& candi
   ranking.means = mapped(ranking.order, [&](std::size_t method) { return judge.mean(method); });
   if (datasets.size() < 2 || methods.size() < 2) return ranking;
 
-  ranking.pairs = judge.test(all_pairs(methods));
+  ranking.pairs = judge.test(all_pairs(study, methods));
   ranking.friedman = stats::friedman(mean_ranks, ranking.pool.sources);
   ranking.iman_davenport = stats::iman_davenport(mean_ranks, ranking.pool.sources);
   ranking.critical_difference = stats::critical_difference(methods.size(), ranking.pool.sources, alpha);
@@ -91,8 +94,10 @@ WithinDataset compare_within(const Measurements& study, std::size_t metric, std:
   Indices best = where(methods, [&](std::size_t method) { return merit(method) == top; });
   std::ranges::stable_sort(best, {}, [&](std::size_t method) { return complexity(study.outline.methods[method]); });
   if (!judge.can_test(methods[0])) return {best, {}};
-  if (methods.size() <= most_for_all_pairs) return {best, judge.test(all_pairs(methods))};
-  const Indices others = where(methods, [&](std::size_t method) { return method != best[0]; });
+  if (methods.size() <= most_for_all_pairs) return {best, judge.test(all_pairs(study, methods))};
+  const Likeness alike(study.outline);
+  const Indices others =
+      where(methods, [&](std::size_t method) { return method != best[0] && alike(best[0], method); });
   return {best, judge.test(mapped(others, [&](std::size_t method) { return Pair{best[0], method}; }))};
 }
 

@@ -56,7 +56,7 @@ struct Ranking {
   Indices order;                   // the pool's methods, best first
   std::vector<double> mean_ranks;  // as in `order`, as are the means
   std::vector<double> means;
-  std::vector<Pair> pairs;  // all of them; none with one data set or method, and then no test below
+  std::vector<Pair> pairs;  // all that are alike; none with one data set or method, and then no test below
   stats::Test friedman;
   stats::Test iman_davenport;
   double critical_difference = 0;

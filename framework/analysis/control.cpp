@@ -1,5 +1,6 @@
 // Which methods a control stands for, and which others each of them meets.
 #include "analysis/comparison.hpp"
+#include "analysis/variation.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -39,6 +40,7 @@ Control find_control(const core::Outline& outline) {
   if (outline.control.empty()) return {};
   const Indices all = up_to(outline.methods.size());
   const std::vector<Family> kin = families(outline);
+  const Likeness alike(outline);
   for (const Control::Kind kind : control_kinds) {
     const Indices ours =
         where(all, [&](auto one) { return contains(control_names(outline.methods[one], kind), outline.control); });
@@ -48,7 +50,7 @@ Control find_control(const core::Outline& outline) {
       const Family& family =
           *std::ranges::find_if(kin, [&](const Family& one) { return contains(one.members, method); });
       const auto rival = [&](auto other) {
-        return !contains(ours, other) && meets(outline, family, kind, method, other);
+        return !contains(ours, other) && meets(outline, family, kind, method, other) && alike(method, other);
       };
       control.entrants.push_back({method, where(all, rival)});
     }

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/lists.hpp"
+#include "analysis/names.hpp"
 #include "analysis/probabilities.hpp"
 #include "stats/averages.hpp"
 #include "stats/metrics.hpp"
@@ -93,7 +94,7 @@ struct Measurements {
 
   std::vector<std::vector<Outcome>> outcomes{};  // by data set, then method
   std::vector<double> test_share{};              // for each data set, test rows per training row
-  Indices source{};                              // for each data set, the first one that is cut from the same table
+  Indices source{};                              // for each data set; equal for those cut from one table
   std::vector<std::string> tuned{};              // the parameters that had a list
   bool tuned_threshold = false;
   std::vector<Remark> remarks{};
@@ -106,7 +107,7 @@ struct Measurements {
   bool reports(stats::Input input) const { return std::ranges::count(metrics, input, stats::input) > 0; }
   stats::Metric tuning_metric() const { return stats::find_metric(outline.tune_metric).value_or(stats::Metric::gmean); }
   bool sat_out(std::size_t set, std::size_t method) const {
-    return contains(dataset_info(set).sat_out, method_name(method));
+    return contains(dataset_info(set).sat_out, method_info(method).name);
   }
   bool sits_out(std::size_t method) const {
     return std::ranges::any_of(datasets(), [&](std::size_t dataset) { return sat_out(dataset, method); });
@@ -114,7 +115,10 @@ struct Measurements {
   Indices present() const;
   std::vector<Indices> by_source(const Indices& sets) const;
   Indices complete_on(std::size_t dataset) const;
-  const std::string& method_name(std::size_t method) const { return outline.methods[method].name; }
+
+  // As people are shown them.
+  std::string method_name(std::size_t method) const { return shown_name(outline, method_info(method)); }
+  std::string dataset_name(std::size_t set) const { return shown_name(outline, plain_name(dataset_info(set))); }
 
   const Estimate& estimate(std::size_t dataset, std::size_t method, std::size_t metric) const {
     return outcomes[dataset][method].estimates[metric];

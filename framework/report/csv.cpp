@@ -35,8 +35,9 @@ struct TestLines {
   const Analysis& study;
   std::string metric;
   std::string& text;
+  std::string end;  // of each line, with the condition if the file has that column
 
-  std::string method(std::size_t index) const { return csv_field(study.method_name(index)); }
+  std::string method(std::size_t index) const { return csv_field(study.method_info(index).name); }
 
   void add(const std::string& test, const std::string& dataset, const std::vector<Pair>& pairs) const {
     for (Pair pair : pairs) {
@@ -44,8 +45,8 @@ struct TestLines {
         std::swap(pair.a, pair.b);
         pair.test.statistic *= -1;
       }
-      text += fmt::format("{},{},{},{},{},{},{},{}\n", metric, test, csv_field(dataset), method(pair.a), method(pair.b),
-                          pair.test.statistic, pair.test.p, pair.adjusted);
+      text += fmt::format("{},{},{},{},{},{},{},{}{}", metric, test, csv_field(dataset), method(pair.a), method(pair.b),
+                          pair.test.statistic, pair.test.p, pair.adjusted, end);
     }
   }
 
@@ -56,7 +57,7 @@ struct TestLines {
       add_value("mean-rank" + suffix, "", method(ranking.order[i]), "", ranking.mean_ranks[i]);
     for (const auto& [name, test] :
          {std::pair("friedman", ranking.friedman), {"iman-davenport", ranking.iman_davenport}})
-      text += fmt::format("{},{}{},,{},,{},{},\n", metric, name, suffix, scope, test.statistic, test.p);
+      text += fmt::format("{},{}{},,{},,{},{},{}", metric, name, suffix, scope, test.statistic, test.p, end);
     add_value("critical-difference" + suffix, "", scope, "", ranking.critical_difference);
     add("wilcoxon" + suffix, "", ranking.pairs);
     if (!suffix.empty()) return;
@@ -67,14 +68,14 @@ struct TestLines {
 
   void add_value(std::string_view test, const std::string& dataset, const std::string& a, const std::string& b,
                  double value) const {
-    text += fmt::format("{},{},{},{},{},{},,\n", metric, test, csv_field(dataset), a, b, value);
+    text += fmt::format("{},{},{},{},{},{},,{}", metric, test, csv_field(dataset), a, b, value, end);
   }
 
   std::string within(std::size_t dataset) const { return study.held_out(dataset) ? "paired-bootstrap" : "corrected-t"; }
 
   // Gains and controls rest on the overall pool, which may be a single data set.
   std::string pool_name() const {
-    return study.pool().datasets.size() > 1 ? "" : dataset_names(study, study.pool().datasets);
+    return study.pool().datasets.size() > 1 ? "" : study.dataset_info(study.pool().datasets[0]).name;
   }
 
   void add_on_pool(const std::string& prefix, const std::vector<Pair>& pairs, bool testable) const {
@@ -111,11 +112,19 @@ struct TestLines {
       add_value("bootstrap-high", name, method(one), "", high);
     }
   }
+
+  void add(const MetricComparison& comparison) const {
+    add(comparison.overall, "");
+    for (const Ranking& ranking : comparison.by_classifier) add(ranking, "-by-classifier");
+    for (const Gains& gains : comparison.gains) add(gains);
+    for (const ControlTests& tests : comparison.controls) add(tests);
+    for (const std::size_t dataset : study.datasets()) add_within(comparison, dataset);
+  }
 };
 
 }  // namespace
 
-std::string summary_csv(const Analysis& study) {
+std::string summary_csv(const Measurements& study) {
   const core::Outline& outline = study.outline;
   std::string text = "dataset,method,metric,mean,sd,n\n";
   for (const std::size_t dataset : study.datasets()) {
@@ -134,15 +143,15 @@ std::string summary_csv(const Analysis& study) {
   return text;
 }
 
-std::string tests_csv(const Analysis& study) {
-  std::string text = "metric,test,dataset,a,b,statistic,p,p_adjusted\n";
-  for (const MetricComparison& comparison : study.comparisons) {
-    const TestLines lines{study, stats::name(study.metrics[comparison.metric]), text};
-    lines.add(comparison.overall, "");
-    for (const Ranking& ranking : comparison.by_classifier) lines.add(ranking, "-by-classifier");
-    for (const Gains& gains : comparison.gains) lines.add(gains);
-    for (const ControlTests& tests : comparison.controls) lines.add(tests);
-    for (const std::size_t dataset : study.datasets()) lines.add_within(comparison, dataset);
+std::string tests_csv(const Levels& levels) {
+  const bool conditions = !levels.back().study.condition().name.empty();
+  std::string text = "metric,test,dataset,a,b,statistic,p,p_adjusted" + only_if(conditions, ",condition") + '\n';
+  for (const Level& level : levels) {
+    const Analysis& study = level.study;
+    const auto [name, value] = study.condition();
+    const std::string end = only_if(conditions, ',' + prose({name, value}, "=")) + '\n';
+    for (const MetricComparison& comparison : study.comparisons)
+      TestLines{study, stats::name(study.metrics[comparison.metric]), text, end}.add(comparison);
   }
   return text;
 }

@@ -1,12 +1,12 @@
 // The files that programs read, whose numbers read back exactly.
 #pragma once
 
-#include "analysis/analysis.hpp"
+#include "analysis/levels.hpp"
 
 namespace skewbench::report {
 
-std::string summary_csv(const analysis::Analysis& study);
-std::string tests_csv(const analysis::Analysis& study);
+std::string summary_csv(const analysis::Measurements& study);
+std::string tests_csv(const analysis::Levels& levels);
 
 // folds.csv grows with the cells, so it is written as they pass.
 std::string folds_heading(const core::Outline& outline);

@@ -82,12 +82,12 @@ std::string listed(std::vector<std::string> items, std::size_t most) {
   return core::join(std::span(items).first(items.size() - 1), ", ") + " and " + items.back();
 }
 
-std::string method_names(const Analysis& study, const Indices& methods, std::size_t most) {
+std::string method_names(const Measurements& study, const Indices& methods, std::size_t most) {
   return listed(mapped(methods, [&](std::size_t method) { return study.method_name(method); }), most);
 }
 
 std::string dataset_names(const Analysis& study, const Indices& datasets, std::size_t most) {
-  return listed(mapped(datasets, [&](std::size_t dataset) { return study.dataset_info(dataset).name; }), most);
+  return listed(mapped(datasets, [&](std::size_t dataset) { return study.dataset_name(dataset); }), most);
 }
 
 std::string optimism(const Analysis& study) { return study.outline.tune_on_test ? " (optimistic)" : ""; }
@@ -145,7 +145,21 @@ std::string replaced(std::string text, std::string_view part, std::string_view w
   return text;
 }
 
-std::string scope_name(const Analysis& study, const Indices& datasets) {
+ConditionWords condition_words(const std::string& name) {
+  if (name == "thin")
+    return {"thinning", "Share of the positives kept",
+            "At each level of thin, that share of each training part's positives was kept."};
+  return {
+      "label noise", "Share of the positives mislabelled",
+      "At each level of noise, that share of each training part's positives swapped labels with as many negatives."};
+}
+
+std::string level_name(const Analysis& study) {
+  return prose({study.condition().name, study.condition().value}, " = ");
+}
+std::string at_level(const Analysis& study) { return only_if(!level_name(study).empty(), " at " + level_name(study)); }
+
+std::string sets_name(const Analysis& study, const Indices& datasets) {
   if (datasets.size() == 1) return dataset_names(study, datasets);
   const std::size_t sources = study.by_source(datasets).size();
   return core::counted(datasets.size(), "data set") +
@@ -157,7 +171,7 @@ std::string friedman_sentence(const Ranking& ranking) {
       std::isfinite(ranking.iman_davenport.statistic)
           ? fmt::format("F = {:.2f}, {}", ranking.iman_davenport.statistic, p_clause(ranking.iman_davenport.p))
           : "F is unbounded, as every data set ranks the methods alike; exactly, " + p_clause(ranking.iman_davenport.p);
-  return fmt::format("Friedman's χ² = {:.2f}, {}; Iman and Davenport's {}.", ranking.friedman.statistic,
+  return fmt::format("Friedman's chi-squared = {:.2f}, {}; Iman and Davenport's {}.", ranking.friedman.statistic,
                      p_clause(ranking.friedman.p), f);
 }
 

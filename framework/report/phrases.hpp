@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/verdict.hpp"
+#include "analysis/levels.hpp"
 #include "core/text.hpp"
 #include "render/characters.hpp"
 #include "render/document.hpp"
@@ -39,11 +39,27 @@ std::string replaced(std::string text, std::string_view part, std::string_view w
 
 // "a, b and c", or beyond `most` items "a, b and 7 more".
 std::string listed(std::vector<std::string> items, std::size_t most = 12);
-std::string method_names(const Analysis& study, const Indices& methods, std::size_t most = 4);
+std::string method_names(const Measurements& study, const Indices& methods, std::size_t most = 4);
 std::string dataset_names(const Analysis& study, const Indices& datasets, std::size_t most = 4);
+inline std::string control_name(const Analysis& study) { return shown_name(study.outline, study.outline.control); }
 
-// "glass", or "25 data sets from 9 sources". Without a list, of those that are ranked.
-std::string scope_name(const Analysis& study, const Indices& datasets);
+struct ConditionWords {
+  const char* noun;     // "label noise"
+  const char* axis;     // what its levels measure
+  const char* meaning;  // a sentence for the protocol
+};
+
+ConditionWords condition_words(const std::string& name);
+
+// "noise = 0.1" and " at noise = 0.1"; empty where the rows are not altered.
+std::string level_name(const Analysis& study);
+std::string at_level(const Analysis& study);
+
+// "glass", or "25 data sets from 9 sources". The scope adds the level; without a list, it is of the ranked sets.
+std::string sets_name(const Analysis& study, const Indices& datasets);
+inline std::string scope_name(const Analysis& study, const Indices& sets) {
+  return sets_name(study, sets) + at_level(study);
+}
 inline std::string scope_name(const Analysis& study) { return scope_name(study, study.pool().datasets); }
 
 // What the study's figures are averaged over: "fold", "draw", "time block", or else "split".

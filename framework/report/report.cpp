@@ -22,7 +22,7 @@ bool large(const core::Outline& outline) {
   return outline.datasets.size() > 1 && outline.datasets.size() * outline.methods.size() > 300;
 }
 
-bool complete(const Analysis& study) {
+bool complete(const Measurements& study) {
   const auto failed = [](const Remark& remark) { return remark.status != core::Status::ok; };
   return std::ranges::none_of(study.remarks, failed) &&
          std::ranges::count(study.outline.datasets, State::missing, &core::DatasetInfo::state) == 0;
@@ -42,21 +42,37 @@ std::string title_of(const core::Outline& outline) {
   return outline.title.empty() ? "Skewbench report" : outline.title;
 }
 
+// That of the first level, and a sentence for each other.
+Document verdict_of(const Levels& levels) {
+  Document document = verdict_section(levels[0].study, levels[0].verdict);
+  append(document, bullets(level_sentences(levels)));
+  return document;
+}
+
+std::vector<Document> condition_parts(const Levels& levels) {
+  std::vector<Document> parts;
+  for (const Condition& condition : find_conditions(levels)) parts.push_back({condition_table(condition)});
+  for (std::size_t i = 1; i < levels.size(); ++i) parts.push_back(level_tables(levels[i].study));
+  return parts;
+}
+
 // The verdict and one picture, and the rest in sections that HTML folds away. Apart from one figure it holds no time,
 // path or version, so a rerun that finds the same leaves a committed report as it is.
-Document body(const Analysis& study, const Verdict& verdict) {
+Document body(const Measurements& whole, const Levels& levels) {
+  const Analysis& study = levels[0].study;
   const core::Outline& outline = study.outline;
   const std::string size =
       core::counted(outline.methods.size(), "method") + " on " + core::counted(outline.datasets.size(), "data set");
   Document document{Heading{title_of(outline), 1}, Paragraph{size + '.'}, Heading{"Verdict"}};
-  append(document, verdict_section(study, verdict));
+  append(document, verdict_of(levels));
   append(document, interval_figure(study));
 
   const auto by_each_metric = [&](const auto& table) {
     return mapped(lead_first(study), [&](std::size_t metric) { return table(study, study.comparisons[metric]); });
   };
   add_section(document, "Rivals", by_each_metric(control_table));
-  add_section(document, "Overview", {overview_tables(study)});
+  add_section(document, "Overview", {overview_tables(study), control_by_group(study)});
+  add_section(document, "Conditions", condition_parts(levels));
   add_section(document, "Resampling", by_each_metric(gain_table));
   add_section(document, "Sensitivity", {variation_figures(study)});
   add_section(document, "Results", {result_tables(study)});
@@ -66,16 +82,16 @@ Document body(const Analysis& study, const Verdict& verdict) {
   add_section(document, "Figures", {sweep_figures(study), curve_figures(study)});
   add_section(document, "Protocol", {protocol(study)});
   add_section(document, "Data and fits", {fact_tables(study)});
-  add_section(document, "Failures", {bullets(remark_lines(study, true, 100, ": see folds.csv."))});
+  add_section(document, "Failures", {bullets(remark_lines(whole, true, 100, ": see folds.csv."))});
   make_names_unique(document);
   return document;
 }
 
-std::vector<std::string> notice_lines(const Analysis& study) {
+std::vector<std::string> notice_lines(const Measurements& study) {
   std::vector<std::string> lines;
   for (const core::DatasetInfo& dataset : study.outline.datasets) {
-    if (!dataset.reason.empty()) lines.push_back(dataset.name + ": " + dataset.reason);
-    for (const core::Finding& finding : dataset.findings) lines.push_back(dataset.name + ": " + finding.text);
+    if (!dataset.reason.empty()) add_once(lines, plain_name(dataset) + ": " + dataset.reason);
+    for (const core::Finding& finding : dataset.findings) add_once(lines, plain_name(dataset) + ": " + finding.text);
   }
   std::ranges::move(remark_lines(study, false, 1000, "."), std::back_inserter(lines));
   return lines;
@@ -87,12 +103,14 @@ std::string label_of(const fs::path& folder) {
 }
 
 // Writes the formats for people and the figures, and returns the notices that this gave.
-std::vector<std::string> write_pages(const Analysis& study, const Verdict& verdict, const fs::path& folder,
+std::vector<std::string> write_pages(const Measurements& whole, const Levels& levels, const fs::path& folder,
                                      const ReportOptions& options) {
-  const core::Outline& outline = study.outline;
-  Document document = body(study, verdict);
+  const Analysis& study = levels[0].study;
+  const Verdict& verdict = levels[0].verdict;
+  const core::Outline& outline = whole.outline;
+  Document document = body(whole, levels);
   update_file(folder / "tables.md", to_markdown(document));
-  append(document, tracebacks(study));
+  append(document, tracebacks(whole));
   add_section(document, "Run time", {time_table(study)});
   update_file(folder / "tables.tex", all_tables(study, verdict, document));
 
@@ -105,7 +123,7 @@ std::vector<std::string> write_pages(const Analysis& study, const Verdict& verdi
                        options.pdf || (!outline.control.empty() && in_section(*figure))});
   }
 
-  add_section(document, "Notices", {bullets(notice_lines(study))});
+  add_section(document, "Notices", {bullets(notice_lines(whole))});
   add_section(document, "Provenance", {provenance(outline)});
   const auto first_fold = std::ranges::find_if(document, [](const Block& block) {
     return std::holds_alternative<Heading>(block) && std::get<Heading>(block).folded;
@@ -117,7 +135,8 @@ std::vector<std::string> write_pages(const Analysis& study, const Verdict& verdi
 }
 
 // The verdict comes last, where it stays in view.
-Document terminal_page(const Analysis& study, const Verdict& verdict, const ReportOptions& options) {
+Document terminal_page(const Levels& levels, const ReportOptions& options) {
+  const Analysis& study = levels[0].study;
   const core::Outline& outline = study.outline;
   const MetricComparison& comparison = study.leading();
   Document document;
@@ -130,7 +149,8 @@ Document terminal_page(const Analysis& study, const Verdict& verdict, const Repo
     append(document, published_tables(study));
   }
   append(document, comparison.controls.empty() ? gain_table(study, comparison) : control_table(study, comparison));
-  add_section(document, "Verdict", {verdict_section(study, verdict), next_step(study, verdict, options.results)});
+  for (const Condition& condition : find_conditions(levels)) document.emplace_back(condition_table(condition));
+  add_section(document, "Verdict", {verdict_of(levels), next_step(study, levels[0].verdict, options.results)});
   return document;
 }
 
@@ -142,15 +162,16 @@ Printout write_report(const store::Results& results, const fs::path& folder, con
 
   core::AtomicFile folds(folder / "folds.csv");
   folds.write(folds_heading(outline));
-  const Analysis study(results, [&](const MethodCells& given) { folds.write(folds_lines(outline, given)); });
+  const Measurements study =
+      measure(results, [&](const MethodCells& given) { folds.write(folds_lines(outline, given)); });
   folds.commit();
   update_file(folder / "summary.csv", summary_csv(study));
-  update_file(folder / "tests.csv", tests_csv(study));
+  const Levels levels = find_levels(study);
+  update_file(folder / "tests.csv", tests_csv(levels));
 
-  const Verdict verdict = decide(study);
-  Printout printout{to_terminal(terminal_page(study, verdict, options), options.terminal_width),
+  Printout printout{to_terminal(terminal_page(levels, options), options.terminal_width),
                     remark_lines(study, false, 8, ": see report.html."), complete(study)};
-  std::ranges::move(write_pages(study, verdict, folder, options), std::back_inserter(printout.notices));
+  std::ranges::move(write_pages(study, levels, folder, options), std::back_inserter(printout.notices));
   std::ranges::move(remark_lines(study, true, 20, ": see folds.csv."), std::back_inserter(printout.notices));
   return printout;
 }

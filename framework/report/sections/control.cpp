@@ -21,7 +21,7 @@ std::string chances_note(const Analysis& study) {
 
 Table blank_control_table(const Analysis& study, std::size_t metric) {
   return {.id = "control-" + metric_slug(study, metric),
-          .title = fmt::format("{} against its rivals by {} on {}", study.outline.control, metric_phrase(study, metric),
+          .title = fmt::format("{} against its rivals by {} on {}", control_name(study), metric_phrase(study, metric),
                                scope_name(study))};
 }
 

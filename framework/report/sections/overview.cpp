@@ -24,32 +24,6 @@ Table means_and_rank(const Analysis& study, const Indices& metrics) {
   return table;
 }
 
-struct Band {
-  std::string name;  // "IR 1.8–8.6"
-  Indices datasets;
-};
-
-// The data sets in thirds by their imbalance ratio, or in halves if they are few. Equal ratios stay together.
-std::vector<Band> imbalance_bands(const Analysis& study) {
-  const auto ratio = [&](std::size_t dataset) { return imbalance(study.dataset_info(dataset)); };
-  Indices datasets = study.pool().datasets;
-  std::ranges::stable_sort(datasets, {}, ratio);
-  const std::size_t count = datasets.size() < 6 ? 2 : 3;
-  std::vector<Band> bands;
-  for (std::size_t i = 0; i < datasets.size(); ++i) {
-    if (i == 0 || (i * count >= bands.size() * datasets.size() && ratio(datasets[i]) > ratio(datasets[i - 1])))
-      bands.emplace_back();
-    bands.back().datasets.push_back(datasets[i]);
-  }
-  for (Band& band : bands) {
-    const auto text = [&](std::size_t dataset) { return number(ratio(dataset), ratio(dataset) < 100 ? 1 : 0); };
-    const std::string low = text(band.datasets.front());
-    const std::string high = text(band.datasets.back());
-    band.name = low == high ? "IR " + low : fmt::format("IR {}–{}", low, high);
-  }
-  return bands.size() > 1 ? bands : std::vector<Band>();
-}
-
 std::string bands_note(const Analysis& study, const std::vector<Band>& bands) {
   const auto sizes = mapped(bands, [](const Band& band) { return std::to_string(band.datasets.size()); });
   return fmt::format("Under each imbalance ratio (IR, negatives per positive) is the mean {} on its {} data sets.",
@@ -85,21 +59,9 @@ TableCell mean_cell(const Analysis& study, std::size_t metric, const std::vector
 
 Document overview_tables(const Analysis& study) {
   if (study.pool().datasets.empty() || study.outline.datasets.size() < 2) return {};
-  const Table overview = means_and_rank(study, lead_first(study));
-  const std::vector<Band> bands = imbalance_bands(study);
-  if (bands.empty()) return {overview};
-  Table table = table_of_methods(study, study.ranking().order, "imbalance",
-                                 metric_title(study, study.lead) + " by imbalance ratio");
-  for (const Band& band : bands) {
-    add_mean_column(table, study, band.name, band.datasets, study.lead);
-    const std::vector<double> ranks = Judge{study, study.lead, band.datasets}.mean_ranks(study.ranking().order);
-    add_column(table, "Mean rank", [&](std::size_t place) {
-      return TableCell(number(ranks[place], 2), ranks[place] == std::ranges::min(ranks) ? Tone::best : Tone::normal);
-    });
-  }
-  table.notes = {
-      prose({bands_note(study, bands), direction_note(study, {study.lead}), pool_note(study, study.pool())})};
-  return {overview, table};
+  Document all{means_and_rank(study, lead_first(study))};
+  append(all, group_tables(study));
+  return all;
 }
 
 Document time_table(const Analysis& study) {

@@ -102,7 +102,7 @@ std::string testing(const Analysis& study) {
     text += fmt::format(
         " The chances that {} is better, equal or worse are from the Bayesian {} (Benavoli et al., 2017), with a rope "
         "of {}.",
-        study.outline.control, ranked.size() > 1 ? "signed-rank test" : "correlated t-test", study.outline.rope);
+        control_name(study), ranked.size() > 1 ? "signed-rank test" : "correlated t-test", study.outline.rope);
   return text;
 }
 

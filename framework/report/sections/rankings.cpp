@@ -8,7 +8,7 @@ namespace {
 std::string ranking_title(const Analysis& study, const Ranking& ranking) {
   return fmt::format("Ranks by {} on {}{}", metric_phrase(study, ranking.metric),
                      scope_name(study, ranking.pool.datasets),
-                     ranking.classifier.empty() ? "" : ", with " + ranking.classifier);
+                     ranking.classifier.empty() ? "" : ", with " + shown_name(study.outline, ranking.classifier));
 }
 
 // It names the table and the file of the figure.

@@ -14,14 +14,16 @@ std::string reason_in_brief(const std::string& reason) {
   return place.empty() ? lines[0] : fmt::format("{} ({})", lines[0], place);
 }
 
-std::string remark_place(const Analysis& study, const Remark& remark) {
-  return fmt::format("{} on {} ({})", method_names(study, remark.methods, 3), dataset_names(study, remark.datasets, 3),
+std::string remark_place(const Measurements& study, const Remark& remark) {
+  const auto sets =
+      mapped(remark.datasets, [&](auto one) { return shown_name(study.outline, study.dataset_info(one)); });
+  return fmt::format("{} on {} ({})", method_names(study, remark.methods, 3), listed(sets, 3),
                      core::counted(remark.cells, "cell"));
 }
 
 }  // namespace
 
-std::vector<std::string> remark_lines(const Analysis& study, bool failures, std::size_t most,
+std::vector<std::string> remark_lines(const Measurements& study, bool failures, std::size_t most,
                                       std::string_view pointer) {
   std::vector<std::string> lines;
   std::size_t count = 0;
@@ -36,7 +38,7 @@ std::vector<std::string> remark_lines(const Analysis& study, bool failures, std:
   return lines;
 }
 
-Document tracebacks(const Analysis& study) {
+Document tracebacks(const Measurements& study) {
   constexpr std::size_t most_blocks = 40;
   Document document;
   for (const Remark& remark : study.remarks)

@@ -48,7 +48,7 @@ Table grid(const Analysis& study, Table table, const Indices& methods, const aut
   table.columns = {{"Data set", false}};
   for (const std::size_t method : methods) table.columns.push_back({study.method_name(method)});
   for (const std::size_t dataset : study.datasets()) {
-    std::vector<TableCell>& row = table.rows.emplace_back(1, study.dataset_info(dataset).name);
+    std::vector<TableCell>& row = table.rows.emplace_back(1, study.dataset_name(dataset));
     for (const std::size_t method : methods) row.push_back(entry(dataset, method));
   }
   return table;
@@ -79,7 +79,7 @@ void add_means(Table& table, const Analysis& study, const Ranking& ranking) {
 
 Table single_dataset_table(const Analysis& study) {
   Table table =
-      table_of_methods(study, study.methods(), "results", "Results on " + study.dataset_info(0).name + optimism(study));
+      table_of_methods(study, study.methods(), "results", "Results on " + scope_name(study, {0}) + optimism(study));
   for (const MetricComparison& comparison : study.comparisons)
     add_column(table, stats::title(study.metrics[comparison.metric]),
                [&](std::size_t method) { return result_cell(study, comparison, 0, method); });
@@ -136,10 +136,12 @@ Document result_tables(const Analysis& study) {
   if (study.outline.datasets.size() == 1) return {single_dataset_table(study)};
   Document document;
   for (const MetricComparison& comparison : study.comparisons) {
-    Table table =
-        grid(study, {.id = metric_slug(study, comparison.metric), .title = metric_title(study, comparison.metric)},
-             study.methods(),
-             [&](std::size_t dataset, std::size_t method) { return result_cell(study, comparison, dataset, method); });
+    Table table = grid(study,
+                       {.id = metric_slug(study, comparison.metric),
+                        .title = metric_title(study, comparison.metric) + at_level(study)},
+                       study.methods(), [&](std::size_t dataset, std::size_t method) {
+                         return result_cell(study, comparison, dataset, method);
+                       });
     table.notes = {legend(study, table, {comparison.metric})};
     add_means(table, study, comparison.overall);
     document.emplace_back(turned_if_narrower(table));
@@ -160,7 +162,7 @@ Table dataset_table(const Analysis& study) {
   for (const std::size_t dataset : study.datasets()) {
     const core::DatasetInfo& info = study.dataset_info(dataset);
     std::vector<TableCell>& row = table.rows.emplace_back(table.columns.size(), "–");
-    row[0] = info.name;
+    row[0] = study.dataset_name(dataset);
     if (info.positives > 0 && info.rows > info.positives) {
       row[1] = std::to_string(info.features);
       row[2] = std::to_string(info.positives);

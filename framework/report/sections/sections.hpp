@@ -25,6 +25,36 @@ Table digest_table(const Analysis& study);
 // One of some methods' means, marked if it is the best of them.
 TableCell mean_cell(const Analysis& study, std::size_t metric, const std::vector<double>& means, std::size_t place);
 
+// ---- groups.cpp
+
+struct Band {
+  std::string name;  // "IR 1.8–8.6"
+  Indices datasets;
+};
+
+std::vector<Band> imbalance_bands(const Analysis& study);
+
+// Two columns for a table of these methods: their means as this judge has them, and their mean ranks.
+void add_mean_and_rank(Table& table, const Analysis& study, std::string heading, const Judge& judge,
+                       const Indices& methods);
+
+// All methods by imbalance ratio, type of positives and overlap; and the control's lead in all of those groups.
+Document group_tables(const Analysis& study);
+Document control_by_group(const Analysis& study);
+
+// ---- conditions.cpp
+
+// One for each level after the first, which the verdict is about.
+std::vector<std::string> level_sentences(const Levels& levels);
+
+// The methods by the levels.
+std::string condition_title(const Condition& condition);
+Table condition_table(const Condition& condition);
+
+// The main tables of a level after the first; and any of its tables, with the level added to their ids.
+Document level_tables(const Analysis& study);
+Document for_level(const Analysis& study, Document tables);
+
 // ---- gains.cpp and control.cpp
 
 Document gain_table(const Analysis& study, const MetricComparison& comparison);
@@ -67,10 +97,11 @@ std::string published_count(const Analysis& study);
 
 // The cells' failures, or else the plugins' notices, each once and on one line. Beyond `most`, a last line counts the
 // rest and ends in `pointer`.
-std::vector<std::string> remark_lines(const Analysis& study, bool failures, std::size_t most, std::string_view pointer);
+std::vector<std::string> remark_lines(const Measurements& study, bool failures, std::size_t most,
+                                      std::string_view pointer);
 
 // The whole text of the failures that have more than a line.
-Document tracebacks(const Analysis& study);
+Document tracebacks(const Measurements& study);
 
 // ---- protocol.cpp and parts.cpp
 

@@ -6,7 +6,7 @@ namespace {
 
 Sentence recall_sentence(const Analysis& study, const Caution& caution) {
   const core::MethodInfo& method = study.method_info(caution.methods[0]);
-  return {fmt::format("At its threshold {} finds {} positives: {} of them.", method.name,
+  return {fmt::format("At its threshold {} finds {} positives: {} of them.", study.method_name(caution.methods[0]),
                       caution.figure < 0.1 ? "almost no" : "few", percent(caution.figure)),
           correction(method.classifier).threshold == Correction::Threshold::tuned
               ? "To find more, tune its threshold for a looser budget, as with --tune-metric tpr@10% or cost@50."
@@ -21,7 +21,7 @@ Sentence caution_sentence(const Analysis& study, const Caution& caution) {
     return fmt::format(fmt::runtime(text), fmt::arg("methods", method_names(study, caution.methods)),
                        fmt::arg("sets", dataset_names(study, caution.datasets, 8)),
                        fmt::arg("metric", stats::name(study.metrics[caution.metric])),
-                       fmt::arg("control", study.outline.control));
+                       fmt::arg("control", control_name(study)));
   };
   const auto say = [&](const char* text, const char* advice = "") { return Sentence{filled(text), filled(advice)}; };
   using enum Caution::Kind;

@@ -19,7 +19,7 @@ std::string entrant_clause(const Analysis& study, const ControlTests& tests) {
 
 std::string all_entrants_clause(const Analysis& study, const ControlTally& all, bool tested) {
   constexpr const char* by_kind[]{"", ", each within one classifier", ", each after the same sampler"};
-  return fmt::format("{} meets its rivals in {}{}", study.outline.control, core::counted(all.comparisons, "comparison"),
+  return fmt::format("{} meets its rivals in {}{}", control_name(study), core::counted(all.comparisons, "comparison"),
                      by_kind[static_cast<int>(find_control(study.outline).kind)]) +
          only_if(tested, fmt::format(". It is ahead in {}, is behind in {}, and cannot be told from its rival in {}",
                                      all.ahead_of.size(), all.behind.size(), all.level_with.size()));

@@ -6,9 +6,10 @@ namespace {
 
 std::string baseline_phrase(const Analysis& study, std::size_t method) {
   const core::MethodInfo& info = study.method_info(method);
+  const std::string name = study.method_name(method);
   const std::string how = correction_phrase(info.classifier);
-  if (how.empty()) return info.classifier.resamples ? info.name + " as it is" : "plain " + info.name;
-  return fmt::format("{} {} ({})", how, info.classifier.resamples ? "instead" : "alone", info.name);
+  if (how.empty()) return info.classifier.resamples ? name + " as it is" : "plain " + name;
+  return fmt::format("{} {} ({})", how, info.classifier.resamples ? "instead" : "alone", name);
 }
 
 // "leads b by 0.012 (p = 0.300)".
@@ -43,15 +44,16 @@ const char* answer_words(ResamplingAnswer::Kind kind) {
 
 Sentence answer_sentence(const Analysis& study, const ResamplingAnswer& answer) {
   const Family& family = answer.gains->family;
+  const std::string classifier = shown_name(study.outline, family.name);
   const std::string lead =
       lead_clause(study, answer.pair, baseline_phrase(study, answer.pair.b), answer.gains->testable);
   std::string text =
       fmt::format(fmt::runtime(answer_words(answer.kind)), fmt::arg("method", study.method_name(answer.pair.a)),
                   fmt::arg("lead", lead), fmt::arg("metric", metric_phrase(study.metrics[study.lead])));
   if (study.method_info(answer.pair.a).classifier.resamples)
-    text = fmt::format("With {}, which resamples inside, further {}", family.name, text);
+    text = fmt::format("With {}, which resamples inside, further {}", classifier, text);
   else if (family.members.size() < study.outline.methods.size())
-    text = fmt::format("With {}, {}", family.name, text);
+    text = fmt::format("With {}, {}", classifier, text);
   else
     text[0] += 'A' - 'a';
   return {text, only_if(answer.kind == ResamplingAnswer::Kind::no_fair_baseline,

@@ -97,7 +97,7 @@ std::string fit_command(const Analysis& study, const Verdict& verdict, const Sug
   const std::string& dataset = study.dataset_info(suggestion.dataset).name;
   const bool new_budget = verdict.budget == verdict.metric && verdict.metric != study.tuning_metric();
   return prose({"skewbench fit", path(results.path), only_if(results.datasets > 1, flag("dataset", dataset)),
-                flag("method", study.method_name(suggestion.method)),
+                flag("method", study.method_info(suggestion.method).name),
                 only_if(suggestion.fixed_threshold, "--threshold 0"),
                 only_if(new_budget, flag("tune-metric", stats::name(verdict.metric))), "-o",
                 path(dataset.substr(dataset.rfind('/') + 1) + ".model")});
@@ -145,7 +145,7 @@ Document next_step(const Analysis& study, const Verdict& verdict, const ResultFo
   Document document;
   for (const Suggestion& suggestion : verdict.suggestions) {
     const core::DatasetInfo& info = study.dataset_info(suggestion.dataset);
-    const std::string& name = study.method_name(suggestion.method);
+    const std::string name = study.method_name(suggestion.method);
     std::string words = fmt::format("To train {} on all rows of {}{}{}", name, info.name,
                                     only_if(!info.holdout.empty(), " but the holdout"),
                                     only_if(study.outline.datasets.size() > 1, ", where it is the best"));
