@@ -42,6 +42,14 @@ class Code {
   const std::string& library_hash(const Description& method) const { return libraries_.at(method.library).hash; }
   const Greeting& greeting(const Use& use) const;
 
+  // As the method declares, or says of this setting when it starts.
+  bool gives_log_odds(const Use& use) const {
+    return use.method->log_odds || greeting(use).abilities.contains(SB_LOG_ODDS);
+  }
+  bool resamples(const Use& use) const {
+    return use.method->resamples || greeting(use).abilities.contains(SB_RESAMPLES);
+  }
+
   // Loads and starts a use in this process. Throws MethodError if its code has changed since it was greeted.
   Method start(const Use& use) const;
 

@@ -45,6 +45,7 @@ struct Description {
   bool resamples = false;
   bool threads = false;
   bool raw_columns = false;  // for some of its settings
+  bool classes = false;      // it takes more than two at once, for some of its settings
   std::vector<std::string> outputs;
   std::string library;  // the path of its file
 
@@ -56,7 +57,7 @@ struct Description {
 
   void fields(auto& visit) {
     visit(kind, name, summary, citation, parameters, takes_weights, takes_undeclared, saves, updates, exports, log_odds,
-          resamples, threads, raw_columns, outputs, library);
+          resamples, threads, raw_columns, classes, outputs, library);
   }
 };
 

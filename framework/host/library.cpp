@@ -142,6 +142,7 @@ Description describe(const sb_method& method, const std::string& library) {
   description.threads = extension<void>(method, SB_THREADS) != nullptr;
   description.exports = extension<void>(method, SB_EXPORT) != nullptr;
   description.raw_columns = extension<void>(method, SB_RAW_COLUMNS) != nullptr;
+  description.classes = extension<void>(method, SB_CLASSES) != nullptr;
   if (const auto* outputs = extension<sb_outputs>(method, SB_OUTPUTS))
     for (const char* name : std::span(outputs->names, outputs->count)) description.outputs.push_back(text(name));
 

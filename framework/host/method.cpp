@@ -61,10 +61,11 @@ class Call {
     std::ranges::move(remarks_.reads, std::back_inserter(remarks->reads));
   }
 
+  template <class Error = MethodError>
   [[noreturn]] void fail(std::string_view cause) const {
     const std::string message = fmt::format("{}: {}", method_.name, cause);
     if (cause == SB_OUT_OF_MEMORY) throw OutOfMemory(message);
-    throw MethodError(message);
+    throw Error(message);
   }
 
   std::string written;
@@ -122,22 +123,33 @@ class Call {
   bool callback_failed_ = false;
 };
 
-void check(const Call& call, const SamplerOutput& sample, const sb_data& train) {
+void check(const Call& call, const SamplerOutput& sample, const sb_data& train, std::size_t classes) {
   const core::Samples& added = sample.added;
   if (added.x.columns != train.x.columns)
     call.fail(
         fmt::format("returned the wrong shape: rows of {} features in place of {}", added.x.columns, train.x.columns));
   if (!all_finite(added.x.values)) call.fail("returned a row with a NaN or an infinite value");
-  if (std::ranges::any_of(added.y, [](std::uint8_t label) { return label > 1; }))
-    call.fail("returned a label that is neither 0 nor 1");
+  if (std::ranges::any_of(added.y, [&](std::uint8_t label) { return label >= classes; }))
+    call.fail(classes == 2 ? "returned a label that is neither 0 nor 1" : "returned a label that no class has");
 
   std::size_t positives = core::count_positives(added.y);
   for (const std::uint32_t row : sample.kept) {
     if (row >= train.x.rows) call.fail(fmt::format("kept an index outside the {} training rows", train.x.rows));
     positives += train.labels[row];
   }
-  if (positives == 0 || positives == sample.kept.size() + added.y.size())
-    call.fail(fmt::format("left no {} row to train on", positives == 0 ? "positive" : "negative"));
+  if (classes == 2 && (positives == 0 || positives == sample.kept.size() + added.y.size()))
+    call.fail<LostClass>(fmt::format("left no {} row to train on", positives == 0 ? "positive" : "negative"));
+}
+
+// The answer of an extension that holds for some settings only.
+template <class Extension>
+bool is_wanted(const sb_method& method, const char* name, const Settings& settings) {
+  const auto* functions = extension<Extension>(method, name);
+  if (functions == nullptr) return false;
+  Call call(method);
+  int answer = 0;
+  call.finish(functions->wanted(call.settings(settings, 0), call.host(), &answer));
+  return answer != 0;
 }
 
 template <class Extension>
@@ -163,12 +175,18 @@ Model::Model(const sb_method& method, void* model)
       model_(
           model, method.release != nullptr ? method.release : +[](void*) {}) {}
 
-std::vector<double> Model::score(const core::Matrix& rows, Remarks* remarks) const {
-  std::vector<double> scores(rows.rows, std::numeric_limits<double>::quiet_NaN());
+std::vector<double> Model::score(const core::Matrix& rows, Remarks* remarks, std::size_t classes) const {
+  std::vector<double> scores(rows.rows * core::score_width(classes), std::numeric_limits<double>::quiet_NaN());
   if (scores.empty()) return scores;
   Call call(*method_);
   const sb_matrix matrix = view(rows);
-  call.finish(method_->score(model_.get(), &matrix, call.host(), scores.data()), remarks);
+  if (classes == 2) {
+    call.finish(method_->score(model_.get(), &matrix, call.host(), scores.data()), remarks);
+  } else {
+    const auto score_classes = required<sb_classes>(*method_, SB_CLASSES).score;
+    if (score_classes == nullptr) call.fail("offers classes/1 without its function to score");
+    call.finish(score_classes(model_.get(), &matrix, classes, call.host(), scores.data()), remarks);
+  }
   if (!all_finite(scores)) call.fail("returned a score that is NaN or infinite, or too few scores");
   return scores;
 }
@@ -217,7 +235,7 @@ Parts Model::describe(std::size_t columns, std::size_t sums) const {
 }
 
 Session::Session(const sb_method& method, const core::Samples& train, std::span<const std::int32_t> categories)
-    : method_(&method), train_(view(train)) {
+    : method_(&method), train_(view(train)), classes_(train.classes) {
   Call call(method);
   void* session = nullptr;
   if (method.open != nullptr) call.finish(method.open(&train_, call.host(), &session));
@@ -240,7 +258,8 @@ SamplerOutput Session::resample(const Settings& settings, std::uint64_t seed, Re
   call.finish(method_->resample(session_.get(), &train_, call.settings(settings, seed), call.host()), &remarks);
   if (!call.sample) call.fail("returned no rows");
   if (call.sample->added.y.empty()) call.sample->added.x.columns = train_.x.columns;
-  check(call, *call.sample, train_);
+  call.sample->added.classes = classes_;
+  check(call, *call.sample, train_, classes_);
   return std::move(*call.sample);
 }
 
@@ -274,13 +293,12 @@ std::string Method::prepare(const Settings& settings, bool weighted) const {
   return core::printable(call.written);
 }
 
+bool Method::takes_classes(const Settings& settings) const {
+  return is_wanted<sb_classes>(*method_, SB_CLASSES, settings);
+}
+
 bool Method::takes_raw_rows(const Settings& settings) const {
-  const auto* raw = extension<sb_raw_columns>(*method_, SB_RAW_COLUMNS);
-  if (raw == nullptr) return false;
-  Call call(*method_);
-  int answer = 0;
-  call.finish(raw->wanted(call.settings(settings, 0), call.host(), &answer));
-  return answer != 0;
+  return is_wanted<sb_raw_columns>(*method_, SB_RAW_COLUMNS, settings);
 }
 
 Model Method::load(std::string_view saved) const {

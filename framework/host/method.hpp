@@ -31,6 +31,12 @@ class OutOfMemory : public MethodError {
   using MethodError::MethodError;
 };
 
+// A sampler left no row of one of two classes.
+class LostClass : public MethodError {
+ public:
+  using MethodError::MethodError;
+};
+
 // How many threads methods may use in calls from this thread from now on. It is 1 at first.
 void allow_threads(std::size_t count);
 
@@ -63,8 +69,9 @@ class Model {
  public:
   Model(const sb_method& method, void* model);
 
+  // score_width() for each row, of as many classes as the model was fitted to.
   // Among the facts may be "own_threshold": the score above which the method itself calls these rows positive.
-  std::vector<double> score(const core::Matrix& rows, Remarks* remarks = nullptr) const;
+  std::vector<double> score(const core::Matrix& rows, Remarks* remarks = nullptr, std::size_t classes = 2) const;
 
   // Each of these needs the ability that the method's description names.
   std::string save() const;
@@ -79,7 +86,8 @@ class Model {
 };
 
 // A run of calls on one training set, within which the method may share work.
-// `train` must outlive the session, and the session its models.
+// `train` must outlive the session, and the session its models. Each of its classes must have a row, and they may be
+// more than two only where the method takes_classes().
 class Session {
  public:
   // `categories` is as columns/1 has it, or empty where every column is a number.
@@ -96,6 +104,7 @@ class Session {
  private:
   const sb_method* method_;
   sb_data train_;
+  std::size_t classes_;
   std::unique_ptr<sb_raw_table> table_;
   std::unique_ptr<void, std::function<void(void*)>> session_;
 };
@@ -109,6 +118,9 @@ class Method {
 
   // Start-up for one setting. Returns the method's fingerprint of what it loads, which is often empty.
   std::string prepare(const Settings& settings, bool weighted) const;
+
+  // Whether this setting takes more than two classes at once.
+  bool takes_classes(const Settings& settings) const;
 
   // Whether this setting is to be fitted in a session of raw rows.
   bool takes_raw_rows(const Settings& settings) const;
