@@ -1,4 +1,4 @@
-// The ways to fit trees. Each is defined in docs/trees.md.
+// The ways to fit trees. Each is defined in docs/trees.md. self_paced, adaboost and easy_ensemble need two classes.
 #pragma once
 
 #include <cstddef>
@@ -19,9 +19,15 @@ struct Boosting {
   double eta = 1;
 };
 
+struct Synthesis {
+  std::vector<std::size_t> counts;  // of each class's new rows in a round
+  std::size_t neighbours = 5;
+};
+
 // The sum of these trees' leaves is a vote from -1 to 1. There are none if no tree did better than chance.
 std::vector<Tree> adaboost(const Training& training, Boosting boosting);
 std::vector<Tree> rusboost(const Training& training, Boosting boosting);
+std::vector<Tree> smoteboost(const Training& training, Boosting boosting, const Synthesis& synthesis);
 std::vector<Tree> easy_ensemble(const Training& training, std::size_t members, Boosting boosting);
 
 }  // namespace skewbench::trees

@@ -21,11 +21,10 @@ std::vector<Tree> balanced_forest(const Training& training, std::size_t trees) {
   const std::size_t each = training.minority();
   std::vector<Tree> grown(trees);
   const auto make = [&](Learner& learner, std::size_t member, Draws& draws) {
-    Chosen chosen(2 * each);
-    for (std::size_t i = 0; i < each; ++i) {
-      chosen[i] = static_cast<std::int32_t>(draws.below(rows.negatives));
-      chosen[each + i] = static_cast<std::int32_t>(rows.negatives + draws.below(rows.positives()));
-    }
+    Chosen chosen(training.balanced_size());
+    for (std::size_t i = 0; i < each; ++i)
+      for (std::size_t label = 0; label < rows.classes(); ++label)
+        chosen[label * each + i] = static_cast<std::int32_t>(rows.edges[label] + draws.below(rows.size_of(label)));
     grown[member] = learner.grow_on(chosen, draws);
   };
   for_each_member(training, training.table_for_balanced(trees), trees, make);

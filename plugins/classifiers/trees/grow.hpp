@@ -1,7 +1,8 @@
-// The one learner: CART (Breiman, Friedman, Olshen and Stone 1984) with the Gini index and no pruning. With n and p the
-// weights of the negatives and positives on one side of a cut, it takes the cut with the least
+// The one learner: CART (Breiman, Friedman, Olshen and Stone 1984) with the Gini index and no pruning. On one side of a
+// cut, let W be the weight of the rows, and P the sum of the products of every two classes' weights. It takes the cut
+// with the least
 //
-//   n·p / (n + p) on the left  +  n·p / (n + p) on the right,
+//   P / W on the left  +  P / W on the right,
 //
 // and among equals the first column tried and its lowest cut. The threshold lies midway between the node's two nearest
 // values. Weights are whole numbers, whose sums are exact in any order, so a tree is the same at every SIMD level.
@@ -31,8 +32,18 @@ struct Shape {
 struct TreeRows {
   std::vector<std::int32_t> rows;
   std::vector<std::int32_t> units;  // 0 leaves a row out; a class has fewer than 2^31
-  std::size_t negatives = 0;
-  std::array<double, 2> worth{1, 1};
+  std::vector<std::size_t> edges;   // each class's first place, and then the number of rows
+  std::vector<double> worth;
+};
+
+// The rows of one class in a node.
+struct Strand {
+  std::uint32_t label;
+  std::uint32_t begin;  // counted from the node's first row
+  std::uint32_t end;
+  std::int32_t units;
+
+  std::size_t size() const { return end - begin; }
 };
 
 // A node whose rows are still to be split.
@@ -41,8 +52,8 @@ struct Branch {
   std::size_t depth = 0;
   std::size_t first = 0;  // in Workspace::rows
   std::size_t count = 0;
-  std::size_t negatives = 0;
-  std::array<std::int32_t, 2> units{};
+  std::size_t first_strand = 0;  // in Workspace::strands
+  std::size_t classes = 0;       // that have rows here
 };
 
 // Memory that serves one tree after another, so that a node allocates nothing.
@@ -50,16 +61,19 @@ struct Workspace {
   static constexpr std::size_t group = 3;  // columns that one pass over a node's rows reads
 
   // A histogram is all 0 between uses. The padding keeps equal bins of two of them out of one cache set.
-  using Histogram = std::array<std::int32_t, most_bins + 80>;
-  alignas(64) std::array<std::array<Histogram, group>, 3> histograms{};  // of the two classes' units, and of rows
+  struct alignas(64) Histograms {
+    std::array<std::array<std::int32_t, most_bins + 80>, group> of_column{};
+  };
+  std::vector<Histograms> histograms;  // of rows, and then of each strand's units
 
   std::vector<std::int32_t> rows, units, right_rows, right_units;
   std::vector<std::uint32_t> columns;
   std::vector<Branch> waiting;
-  Tree nodes;
+  std::vector<Strand> strands;  // of those that wait, in their order
+  Tree tree;
 };
 
-// A leaf's answer is the positives' share of its weight.
+// A leaf's answer is each scored class's share of its weight.
 Tree grow(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace);
 
 }  // namespace skewbench::trees

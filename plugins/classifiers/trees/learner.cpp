@@ -27,6 +27,12 @@ double to_units(std::span<const double> weights, std::int32_t* units) {
 
 }  // namespace
 
+std::size_t Training::minority() const {
+  std::size_t least = rows.size();
+  for (std::size_t label = 0; label < rows.classes(); ++label) least = std::min(least, rows.size_of(label));
+  return least;
+}
+
 Chosen all_rows(const Training& training) {
   Chosen rows(training.rows.size());
   std::iota(rows.begin(), rows.end(), 0);
@@ -35,10 +41,10 @@ Chosen all_rows(const Training& training) {
 
 Chosen UnderSampler::draw(Draws& draws) {
   const std::size_t each = training_.minority();
-  const std::size_t negatives = training_.rows.negatives;
   Chosen rows;
-  rows.reserve(2 * each);
-  for (const std::span pool : {std::span(pool_).first(negatives), std::span(pool_).subspan(negatives)}) {
+  rows.reserve(training_.balanced_size());
+  for (std::size_t label = 0; label < training_.rows.classes(); ++label) {
+    const std::span pool = training_.rows.of_class(pool_, label);
     if (pool.size() > each)
       for (std::size_t i = 0; i < each; ++i) std::swap(pool[i], pool[i + draws.below(pool.size() - i)]);
     rows.insert(rows.end(), pool.data(), pool.data() + each);
@@ -47,21 +53,33 @@ Chosen UnderSampler::draw(Draws& draws) {
 }
 
 void Learner::choose(const Chosen& rows) {
-  const auto is_negative = [&](std::size_t row) { return row < training_.rows.negatives; };
+  const Rows& all = training_.rows;
+  if (shared_ == nullptr) {
+    Rows own{all.columns};
+    for (const std::size_t row : rows) own.add(all.values[row], all.labels[row]);
+    return choose(std::move(own));
+  }
   sample_.rows = rows;
-  sample_.negatives = std::ranges::partition_point(rows, is_negative) - rows.begin();
-  if (shared_ != nullptr) return;
+  sample_.edges.clear();
+  for (const std::size_t edge : all.edges)
+    sample_.edges.push_back(std::ranges::partition_point(rows, [&](std::size_t row) { return row < edge; }) -
+                            rows.begin());
+}
 
-  Rows own{std::vector<const double*>(rows.size()), sample_.negatives, training_.rows.columns};
-  std::ranges::transform(rows, own.values.begin(), [&](std::size_t row) { return training_.rows.values[row]; });
-  own_.emplace(std::move(own), training_.shape.joins_runs(), 1);
+void Learner::choose(Rows rows) {
+  sample_.rows.resize(rows.size());
   std::iota(sample_.rows.begin(), sample_.rows.end(), 0);
+  sample_.edges = rows.edges;
+  own_.emplace(std::move(rows), training_.shape.joins_runs(), 1);
 }
 
 Tree Learner::grow(std::span<const double> weights, Draws& draws) {
   sample_.units.resize(weights.size());
-  sample_.worth = {to_units(weights.first(sample_.negatives), sample_.units.data()),
-                   to_units(weights.subspan(sample_.negatives), sample_.units.data() + sample_.negatives)};
+  sample_.worth.clear();
+  for (std::size_t label = 0; label + 1 < sample_.edges.size(); ++label) {
+    const std::size_t first = sample_.edges[label];
+    sample_.worth.push_back(to_units(weights.subspan(first, sample_.edges[label + 1] - first), &sample_.units[first]));
+  }
   return trees::grow(shared_ != nullptr ? *shared_ : *own_, sample_, training_.shape, draws, workspace_);
 }
 
@@ -74,17 +92,17 @@ Tree Learner::grow_on(const Chosen& rows, Draws& draws) {
 
 Tree Learner::grow_on_bootstrap(Draws& draws) {
   const std::span weights(training_.weights);
-  const std::size_t negatives = training_.rows.negatives;
   if (sample_.rows.empty()) {
     choose(all_rows(training_));
-    weighs_by_class_ = all_equal(weights.first(negatives)) && all_equal(weights.subspan(negatives));
+    for (std::size_t label = 0; label < training_.rows.classes(); ++label) {
+      const std::span of_class = training_.rows.of_class(weights, label);
+      weighs_by_class_ = weighs_by_class_ && all_equal(of_class);
+      sample_.worth.push_back(of_class[0]);
+    }
   }
   sample_.units.assign(weights.size(), 0);
   for (std::size_t i = 0; i < weights.size(); ++i) ++sample_.units[draws.below(weights.size())];
-  if (weighs_by_class_) {
-    sample_.worth = {weights.front(), weights.back()};
-    return trees::grow(*shared_, sample_, training_.shape, draws, workspace_);
-  }
+  if (weighs_by_class_) return trees::grow(*shared_, sample_, training_.shape, draws, workspace_);
   weights_.resize(weights.size());
   std::ranges::transform(weights, sample_.units, weights_.begin(), std::multiplies());
   return grow(weights_, draws);

@@ -1,7 +1,6 @@
 // What the ensembles share: the rows with their weights, the ways to draw from them, and a tree on what was drawn.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -14,7 +13,7 @@
 namespace skewbench::trees {
 
 struct Training {
-  Rows rows;                    // of both classes
+  Rows rows;
   std::vector<double> weights;  // above 0
   Shape shape;
   std::uint64_t seed = 0;
@@ -24,11 +23,13 @@ struct Training {
   // Of all the rows. Ask once, and not from a helper thread.
   const Table& table() const { return find_table(*this); }
 
-  std::size_t minority() const { return std::min(rows.negatives, rows.positives()); }
+  // The rows of the smallest class, and of a sample in which each class has that many.
+  std::size_t minority() const;
+  std::size_t balanced_size() const { return rows.classes() * minority(); }
 
   // The table for this many balanced members: none, where it costs less for each to bin its own rows.
   const Table* table_for_balanced(std::size_t members) const {
-    return 2 * minority() * members < rows.size() ? nullptr : &table();
+    return balanced_size() * members < rows.size() ? nullptr : &table();
   }
 };
 
@@ -37,7 +38,7 @@ using Chosen = std::vector<std::int32_t>;
 
 Chosen all_rows(const Training& training);
 
-// Each draw is all of the smaller class, and as many different rows of the larger.
+// Each draw is all of the smallest class, and as many different rows of each other.
 class UnderSampler {
  public:
   explicit UnderSampler(const Training& training) : training_(training), pool_(all_rows(training)) {}
@@ -57,6 +58,9 @@ class Learner {
   // Sets the rows that the next trees learn from.
   void choose(const Chosen& rows);
 
+  // The same for rows that are not all in training. The learner must have been given no table.
+  void choose(Rows rows);
+
   // With a weight for each chosen row.
   Tree grow(std::span<const double> weights, Draws& draws);
 
@@ -70,7 +74,7 @@ class Learner {
   const Training& training_;
   const Table* shared_;
   std::optional<Table> own_;
-  bool weighs_by_class_ = false;
+  bool weighs_by_class_ = true;
   TreeRows sample_;
   std::vector<double> weights_;
   Workspace workspace_;

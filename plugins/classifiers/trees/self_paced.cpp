@@ -65,9 +65,9 @@ std::vector<Tree> self_paced(const Training& training, std::size_t members, std:
 
   const Rows& rows = training.rows;
   const std::size_t each = training.minority();
-  const bool more_positives = rows.positives() > rows.negatives;
-  const std::size_t first = more_positives ? rows.negatives : 0;
-  const RowList larger = RowList(rows.values).subspan(first, rows.size() - each);
+  const bool more_positives = rows.size_of(1) > rows.size_of(0);
+  const std::size_t first = rows.edges[more_positives];
+  const RowList larger = rows.of_class(rows.values, more_positives);
   const std::span drawn = std::span(chosen).subspan(more_positives ? each : 0, each);
   std::vector<double> probabilities(larger.size());
   std::vector<double> errors(larger.size());

@@ -35,7 +35,8 @@ class Binner {
         ascending_(rows.size()),
         sorted_(rows.size()),
         spare_(rows.size()),
-        below_(rows.size() + 1) {}
+        below_(rows.size() + 1),
+        class_of_(rows.size()) {}
 
   // Returns the number of bins.
   std::size_t fill(std::size_t column, Key* keys) {
@@ -46,10 +47,10 @@ class Binner {
     if (starts_.size() - 1 > most_bins) join_by_quantile();
 
     for (std::uint32_t bin = 0; bin + 1 < starts_.size(); ++bin) {
-      const std::size_t first = below_[starts_[bin]].rows;
+      const std::size_t first = below_[starts_[bin]];
       auto key = static_cast<Key>(bin << rank_bits);
       keys[sorted_[first].row] = key;
-      for (std::size_t i = first + 1; i < below_[starts_[bin + 1]].rows; ++i)
+      for (std::size_t i = first + 1; i < below_[starts_[bin + 1]]; ++i)
         keys[sorted_[i].row] = key += ascending_[i] > ascending_[i - 1];
     }
     return starts_.size() - 1;
@@ -61,10 +62,7 @@ class Binner {
     std::uint32_t row;
   };
 
-  struct Count {
-    std::uint32_t rows = 0;
-    std::uint32_t positives = 0;
-  };
+  static constexpr std::uint16_t mixed = UINT16_MAX;
 
   // A radix sort, a byte at a time.
   void sort_roughly(std::size_t column) {
@@ -99,17 +97,18 @@ class Binner {
     }
   }
 
-  // Counts the rows below each distinct value.
+  // Counts the rows below each distinct value, and finds the class that has it.
   void rank() {
-    const std::size_t negatives = rows_.negatives;
     std::size_t rank = 0;
-    std::uint32_t positives = 0;
     double previous = ascending_[0];
+    std::uint16_t sole = rows_.labels[sorted_[0].row];
     for (std::uint32_t i = 0; i < sorted_.size(); ++i) {
-      rank += ascending_[i] > previous;
+      const bool is_new = ascending_[i] > previous;
+      const std::uint16_t label = rows_.labels[sorted_[i].row];
+      rank += is_new;
       previous = ascending_[i];
-      positives += sorted_[i].row >= negatives;
-      below_[rank + 1] = {i + 1, positives};
+      class_of_[rank] = sole = label | mixed * (!is_new & (sole != label));
+      below_[rank + 1] = i + 1;
     }
     distinct_ = rank + 1;
   }
@@ -117,9 +116,7 @@ class Binner {
   void find_runs() {
     starts_.assign(1, 0);
     for (std::uint32_t rank = 1; rank < distinct_; ++rank) {
-      const std::uint32_t rows = below_[rank + 1].rows - below_[rank - 1].rows;
-      const std::uint32_t positives = below_[rank + 1].positives - below_[rank - 1].positives;
-      const bool one_class = positives == 0 || positives == rows;
+      const bool one_class = class_of_[rank] == class_of_[rank - 1] && class_of_[rank] != mixed;
       if (!join_runs_ || !one_class || rank - starts_.back() == longest_run) starts_.push_back(rank);
     }
     starts_.push_back(distinct_);
@@ -127,16 +124,19 @@ class Binner {
 
   // A run goes by the quantile of its middle, so a heavy one keeps a bin to itself.
   void join_by_quantile() {
-    const double per_negative = most_bins / 4.0 / std::max<double>(1, rows_.negatives);
-    const double per_positive = most_bins / 4.0 / std::max<double>(1, rows_.positives());
-    const auto half_quantile = [&](Count count) {
-      return (count.rows - count.positives) * per_negative + count.positives * per_positive;
-    };
+    const std::size_t classes = rows_.classes();
+    std::vector<double> per_row(classes);
+    for (std::size_t label = 0; label < classes; ++label)
+      per_row[label] = most_bins / 2.0 / static_cast<double>(classes) / static_cast<double>(rows_.size_of(label));
+    std::vector<std::uint32_t> passed(classes);
+    double half_quantile = 0;
     std::size_t bins = 0;
     std::size_t previous = most_bins;
-    for (std::size_t run = 0; run + 1 < starts_.size(); ++run) {
-      const auto quantile =
-          static_cast<std::size_t>(half_quantile(below_[starts_[run]]) + half_quantile(below_[starts_[run + 1]]));
+    for (std::size_t run = 0, i = 0; run + 1 < starts_.size(); ++run) {
+      for (; i < below_[starts_[run + 1]]; ++i) ++passed[rows_.labels[sorted_[i].row]];
+      const double before = half_quantile;
+      half_quantile = std::inner_product(passed.begin(), passed.end(), per_row.begin(), 0.0);
+      const auto quantile = static_cast<std::size_t>(before + half_quantile);
       if (std::exchange(previous, quantile) != quantile) starts_[bins++] = starts_[run];
     }
     starts_.resize(bins);
@@ -150,8 +150,9 @@ class Binner {
   std::vector<Entry> sorted_;
   std::vector<Entry> spare_;
   std::size_t distinct_ = 0;
-  std::vector<Count> below_;           // by rank, with the totals last
-  std::vector<std::uint32_t> starts_;  // each bin's first rank, and then the number of ranks
+  std::vector<std::uint32_t> below_;     // the rows below each rank, and then all
+  std::vector<std::uint16_t> class_of_;  // of each rank, or `mixed`
+  std::vector<std::uint32_t> starts_;    // each bin's first rank, and then the number of ranks
 };
 
 }  // namespace

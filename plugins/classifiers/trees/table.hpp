@@ -10,17 +10,9 @@
 #include <skewbench/numerics/buffer.hpp>
 #include <vector>
 
+#include "rows.hpp"
+
 namespace skewbench::trees {
-
-// Here and in every list of rows, the negatives come first.
-struct Rows {
-  std::vector<const double*> values;  // not owned
-  std::size_t negatives = 0;
-  std::size_t columns = 0;
-
-  std::size_t size() const { return values.size(); }
-  std::size_t positives() const { return size() - negatives; }
-};
 
 // A key is a value's bin, and below that its rank within the bin. So keys compare as their values do.
 using Key = std::int32_t;
@@ -30,7 +22,7 @@ inline constexpr std::size_t most_bins = 1024;
 class Table {
  public:
   // A least size of leaves can force a cut into a run; without `join_runs`, each value has a bin. Where that makes more
-  // than most_bins, neighbours share one, by quantiles in which both classes count equally.
+  // than most_bins, neighbours share one, by quantiles in which all classes count equally.
   Table(Rows rows, bool join_runs, std::size_t threads);
 
   const Rows& rows() const { return rows_; }

@@ -178,8 +178,8 @@ TEST_CASE("a training row's rate and count know nothing of its own group, of add
   for (const std::uint32_t column : {0, 1, 2}) {
     CAPTURE(column);
     const gradient::Cells cells = gradient::cells_of(examples, column);
-    const std::uint8_t unknown = gradient::rate_feature(examples, cells).bin_of_step.back();
-    const gradient::Bins rates = gradient::training_rates(examples, cells, sequence, part);
+    const std::uint8_t unknown = gradient::rate_feature(examples, cells, 1).bin_of_step.back();
+    const gradient::Bins rates = gradient::training_rates(examples, cells, 1, sequence, part);
     const gradient::Bins counts = gradient::training_counts(examples, cells, sequence);
     for (std::size_t row = 0; row < examples.size(); ++row) {
       if (part.roles[row] != Role::none) CHECK(rates[row] == unknown);

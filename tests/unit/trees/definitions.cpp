@@ -4,88 +4,19 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
-#include <set>
 
-#include "fitting.hpp"
+#include "cart.hpp"
+#include "trees/ensembles.hpp"
 
 namespace skewbench::testing {
 namespace {
 
-using Members = std::vector<std::size_t>;
-
-// Tries every midpoint of every column, and sums each side afresh.
-struct BruteForce {
-  const Cases& train;
-  const Cases& test;
-  std::size_t min_leaf = 1;
-  std::vector<double> answers = std::vector<double>(test.size());
-
-  std::array<double, 2> weights(const Members& rows) const {
-    std::array<double, 2> sums{};
-    for (const std::size_t row : rows) sums[train.labels[row]] += train.weights[row];
-    return sums;
-  }
-
-  double gini(const Members& rows) const {
-    const auto [n, p] = weights(rows);
-    return (n + p) * (1 - std::pow(n / (n + p), 2) - std::pow(p / (n + p), 2));
-  }
-
-  static std::array<Members, 2> part(const Cases& of, const Members& rows, std::size_t column, double threshold) {
-    std::array<Members, 2> sides;
-    for (const std::size_t row : rows) sides[of.row(row)[column] > threshold].push_back(row);
-    return sides;
-  }
-
-  void grow(const Members& rows, const Members& asked, int depth) {
-    const auto [n, p] = weights(rows);
-    double best = INFINITY;
-    double threshold = 0;
-    std::size_t column = 0;
-    for (std::size_t j = 0; j < train.columns && depth > 0 && n > 0 && p > 0; ++j) {
-      std::set<double> values;
-      for (const std::size_t row : rows) values.insert(train.row(row)[j]);
-      for (auto low = values.begin(), high = std::next(low); high != values.end(); ++low, ++high) {
-        const double middle = (*low + *high) / 2;
-        const auto [left, right] = part(train, rows, j, middle);
-        const double impurity = gini(left) + gini(right);
-        if (std::min(left.size(), right.size()) < min_leaf || impurity > best - 1e-11) continue;
-        best = impurity;
-        threshold = middle;
-        column = j;
-      }
-    }
-    if (std::isinf(best)) {
-      for (const std::size_t row : asked) answers[row] = p / (n + p);
-      return;
-    }
-    for (const int side : {0, 1})
-      grow(part(train, rows, column, threshold)[side], part(test, asked, column, threshold)[side], depth - 1);
-  }
-};
-
-std::vector<double> cart(const Cases& train, const Cases& test, int depth, std::size_t min_leaf = 1) {
-  const auto all = [](const Cases& of) {
-    Members rows(of.size());
-    std::iota(rows.begin(), rows.end(), 0);
-    return rows;
-  };
-  BruteForce tree{train, test, min_leaf};
-  tree.grow(all(train), all(test), depth);
-  return tree.answers;
-}
-
-double largest_gap(const std::vector<double>& a, const std::vector<double>& b) {
-  double gap = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) gap = std::max(gap, std::abs(a[i] - b[i]));
-  return gap;
-}
-
 void check_tree(const Cases& train, const Cases& test, int depth, int min_leaf) {
-  std::vector<double> found = Fitted("tree", train, {{"max_depth", depth}, {"min_leaf", min_leaf}}).score(test);
-  for (double& score : found) score = 1 / (1 + std::exp(-score));
-  CHECK(largest_gap(found, cart(train, test, depth, min_leaf)) < 2e-6);
+  const std::size_t classes = train.classes();
+  std::vector<double> found =
+      Fitted("tree", train, {{"max_depth", depth}, {"min_leaf", min_leaf}}).score(test, classes);
+  for (double& score : found) score = classes == 2 ? 1 / (1 + std::exp(-score)) : std::exp(score);
+  CHECK(largest_gap(found, cart(train, test, depth, min_leaf)) < 1e-6 * static_cast<double>(classes));
 }
 
 TEST_CASE("tree equals a brute-force CART, with ties, limits and class weights") {
@@ -103,6 +34,37 @@ TEST_CASE("tree equals a brute-force CART, with ties, limits and class weights")
     const int depth = std::array{1, 3, 1000, 1000}[draws.below(4)];
     check_tree(train, test, depth, std::array{1, 1, 2, 7}[draws.below(4)]);
   }
+}
+
+TEST_CASE("tree equals a brute-force CART with more than two classes") {
+  for (std::uint64_t seed = 1; seed <= 80; ++seed) {
+    CAPTURE(seed);
+    trees::Draws draws(seed);
+    const std::size_t classes = 3 + draws.below(8);
+    const std::size_t columns = 1 + draws.below(5);
+    const int levels = std::array{0, 0, 2, 12}[draws.below(4)];
+    Cases train = class_cases(classes + draws.below(120), classes, columns, levels, seed);
+    for (std::size_t i = 0; i < train.size() && seed % 3 == 0; ++i) train.weights[i] = 1 + train.labels[i] % 4;
+    Cases test = class_cases(200, classes, columns, 0, ~seed);
+    for (double& value : test.x) value *= std::max(levels, 1);
+    check_tree(train, test, std::array{1, 3, 1000}[draws.below(3)], std::array{1, 1, 4}[draws.below(3)]);
+  }
+}
+
+TEST_CASE("a node's share is that of the weight that reaches it") {
+  Cases train = class_cases(150, 4, 3, 0, 1);
+  for (std::size_t i = 0; i < train.size(); ++i) train.weights[i] = static_cast<double>(1 + i % 5);
+  const trees::Tree tree = trees::single_tree(training_of(train, 4))[0];
+  std::vector<double> reached(tree.nodes.size());
+  for (std::size_t i = 0; i < train.size(); ++i) {
+    for (std::size_t at = 0;;
+         at = tree.nodes[at].left + (train.row(i)[tree.nodes[at].column] > tree.nodes[at].threshold)) {
+      reached[at] += train.weights[i];
+      if (tree.nodes[at].is_leaf()) break;
+    }
+  }
+  for (std::size_t at = 0; at < reached.size(); ++at)
+    CHECK(tree.nodes[at].share == doctest::Approx(reached[at] / reached[0]));
 }
 
 TEST_CASE("tree is exact on more values than it has bins, where the positives are few") {
@@ -152,6 +114,10 @@ TEST_CASE("where no column helps, a forest gives the positives' share of the wei
   CHECK(Fitted("forest", train).score(train)[0] == doctest::Approx(std::log(1.0 / 9)).epsilon(0.02));
   CHECK(Fitted("balanced-forest", train).score(train)[0] == 0);
   CHECK(Fitted("self-paced", train).score(train)[0] == 0);
+  Cases five = class_cases(300, 5, 1, 0, 1);
+  std::ranges::fill(five.x, 3);
+  for (const double score : Fitted("balanced-forest", five).score(five, 5))
+    CHECK(std::exp(score) == doctest::Approx(0.2));
   for (std::size_t i = 0; i < train.size(); ++i) train.weights[i] = train.labels[i] != 0 ? 3 : 1 + i % 3;
   CHECK(Fitted("forest", train).score(train)[0] == doctest::Approx(std::log(3.0 / 18)).epsilon(0.02));
 }

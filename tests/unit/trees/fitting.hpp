@@ -3,9 +3,11 @@
 
 #include <skewbench/abi.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <numeric>
 #include <span>
 #include <stdexcept>
@@ -14,6 +16,7 @@
 #include <vector>
 
 #include "trees/gradient/examples.hpp"
+#include "trees/learner.hpp"
 
 namespace skewbench::testing {
 
@@ -25,6 +28,7 @@ struct Cases {
   std::vector<std::size_t> levels{};  // of each column, where they are raw. They are named a, b, c, ...
 
   std::size_t size() const { return labels.size(); }
+  std::size_t classes() const { return std::size_t{*std::ranges::max_element(labels)} + 1; }
   const double* row(std::size_t i) const { return &x[i * columns]; }
 };
 
@@ -44,21 +48,43 @@ inline Cases cases(std::size_t rows, std::size_t positives, std::size_t columns,
   return made;
 }
 
+// The same with more classes, which grow rarer with their labels. Each has a row.
+inline Cases class_cases(std::size_t rows, std::size_t classes, std::size_t columns, int levels, std::uint64_t seed) {
+  trees::Draws draws(seed);
+  Cases made{columns, {}, {}, std::vector<double>(rows, 1)};
+  for (std::size_t i = 0; i < rows; ++i) {
+    const std::size_t label = i < classes ? i : std::min(draws.below(classes), draws.below(classes));
+    made.labels.push_back(static_cast<std::uint8_t>(label));
+    for (std::size_t j = 0; j < columns; ++j) {
+      const double value = draws.uniform() + draws.uniform() - 1 + 0.3 * static_cast<double>((label + j) % classes);
+      made.x.push_back(levels > 0 ? static_cast<int>(value * levels) : value);
+    }
+  }
+  return made;
+}
+
 // The rows of `train`, which must outlive them, each a group of its own.
 inline trees::gradient::Examples examples_of(const Cases& train) {
-  trees::gradient::Examples examples{{{}, 0, train.columns}, train.levels, 1, {}, {}, {}, {}};
+  trees::gradient::Examples examples{{train.columns}, train.levels, 1, {}, {}, {}, {}};
   examples.levels.resize(train.columns);
-  for (const int label : {0, 1}) {
-    examples.rows.negatives = examples.size();
+  for (std::size_t label = 0; label < train.classes(); ++label) {
     for (std::size_t i = 0; i < train.size(); ++i) {
       if (train.labels[i] != label) continue;
-      examples.rows.values.push_back(train.row(i));
+      examples.rows.add(train.row(i), label);
       examples.weights.push_back(train.weights[i]);
       examples.groups.push_back(static_cast<std::uint32_t>(i));
     }
   }
   examples.added.resize(train.size());
   return examples;
+}
+
+inline trees::Training training_of(const Cases& train, std::size_t max_depth) {
+  const trees::gradient::Examples examples = examples_of(train);
+  const auto table = std::make_shared<trees::Table>(examples.rows, true, 1);
+  return {examples.rows, examples.weights, {max_depth}, 1, [table](const trees::Training&) -> const trees::Table& {
+            return *table;
+          }};
 }
 
 using Values = std::map<std::string, double>;
@@ -101,10 +127,14 @@ class Fitted {
     return *static_cast<const T*>(find(method).extension(name));
   }
 
-  std::vector<double> score(const Cases& rows) {
-    std::vector<double> scores(rows.size());
+  // With more than two classes, a row's scores lie together.
+  std::vector<double> score(const Cases& rows, std::size_t classes = 2) {
+    std::vector<double> scores(rows.size() * (classes == 2 ? 1 : classes));
     const sb_matrix matrix{rows.x.data(), rows.size(), rows.columns};
-    require(method_.score(model_, &matrix, &host_, scores.data()));
+    if (classes == 2)
+      require(method_.score(model_, &matrix, &host_, scores.data()));
+    else
+      require(extension<sb_classes>(method_.name, SB_CLASSES).score(model_, &matrix, classes, &host_, scores.data()));
     return scores;
   }
 

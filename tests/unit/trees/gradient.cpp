@@ -115,6 +115,39 @@ TEST_CASE("boosted-trees equals brute-force Newton boosting, with ties, weights 
   }
 }
 
+TEST_CASE("with more classes, each in turn takes a brute-force Newton step on the softmax loss") {
+  for (const std::size_t classes : {3, 6}) {
+    Cases train = class_cases(90, classes, 3, 0, classes);
+    trees::Draws draws(1);
+    std::vector<double> base(classes);
+    for (std::size_t i = 0; i < train.size(); ++i) base[train.labels[i]] += train.weights[i] = 1 + 9 * draws.uniform();
+    const double total = std::accumulate(base.begin(), base.end(), 0.0);
+    for (double& share : base) share = std::log(share / total);
+    std::vector scores(train.size(), base);
+    NewtonBoosting::Part all(train.size());
+    std::iota(all.begin(), all.end(), 0);
+    for (std::size_t turn = 0; turn < 3 * classes; ++turn) {
+      const std::size_t k = turn % classes;
+      Cases two = train;
+      NewtonBoosting slow{two, 1, 1, {}};
+      for (std::size_t i = 0; i < train.size(); ++i) {
+        two.labels[i] = train.labels[i] == k;
+        double sum = 0;
+        for (const double score : scores[i]) sum += std::exp(score);
+        const double p = std::exp(scores[i][k]) / sum;
+        slow.margins.push_back(std::log(p / (1 - p)));
+      }
+      const std::vector<double> before = slow.margins;
+      slow.grow({all}, 2);
+      for (std::size_t i = 0; i < train.size(); ++i) scores[i][k] += slow.margins[i] - before[i];
+    }
+    const std::vector<double> found =
+        Fitted("boosted-trees", train, {{"rounds", 3}, {"max_depth", 2}}).score(train, classes);
+    for (std::size_t i = 0; i < found.size(); ++i)
+      CHECK(found[i] == doctest::Approx(scores[i / classes][i % classes]).epsilon(1e-4));
+  }
+}
+
 TEST_CASE("symmetric trees equal brute force, and send gaps to the better side") {
   namespace gradient = trees::gradient;
   for (std::uint64_t seed = 1; seed <= 8; ++seed) {
@@ -137,10 +170,10 @@ TEST_CASE("symmetric trees equal brute force, and send gaps to the better side")
     gradient::Member member(examples, part, basis.binned_for(examples, part, draws), {}, seed);
     for (int round = 0; round < 3; ++round) {
       slow.grow({all}, 4, true);
-      member.add_tree({.max_depth = 4, .symmetric = true, .lambda = 1, .least_second = 0.5}, 0.3);
+      member.add_round({.max_depth = 4, .symmetric = true, .lambda = 1, .least_second = 0.5}, 0.3);
     }
     std::vector<double> found(train.size());
-    gradient::ensemble_of(member.trees, basis.features).score(examples.rows.values, found);
+    gradient::ensemble_of(member.trees, basis.features, 1).score(examples.rows.values, found);
     for (std::size_t i = 0; i < found.size(); ++i)
       CHECK(found[i] == doctest::Approx(slow.margins[examples.groups[i]]).epsilon(1e-4));
   }
@@ -176,7 +209,7 @@ TEST_CASE("a category's indicators share a byte, and boosting on them equals bru
     classes[train.labels[i]] += train.weights[i] = 1 + static_cast<double>(draws.below(10000)) / 1000;
   }
   const trees::gradient::Examples examples = examples_of(train);
-  CHECK(trees::gradient::Basis(examples).binned_for(examples, {}, draws).bundles.size() == 3);
+  CHECK(trees::gradient::Basis(examples).binned_for(examples, {}, draws)[0].bundles.size() == 3);
 
   NewtonBoosting slow{train, 1, 1, std::vector(train.size(), std::log(classes[1] / classes[0]))};
   NewtonBoosting::Part all(train.size());

@@ -13,14 +13,23 @@
 namespace skewbench::testing {
 namespace {
 
-constexpr std::array methods{"tree",     "forest",        "balanced-forest", "adaboost",
-                             "rusboost", "easy-ensemble", "self-paced",      "boosted-trees"};
+constexpr std::array methods{"tree",       "forest",        "balanced-forest", "adaboost",     "rusboost",
+                             "smoteboost", "easy-ensemble", "self-paced",      "boosted-trees"};
 
 // A method ignores those that are not its own.
 const Values small{{"trees", 5}, {"members", 4}, {"rounds", 6}};
 
 bool all_finite(const std::vector<double>& scores) {
   return std::ranges::all_of(scores, [](double score) { return std::isfinite(score); });
+}
+
+bool is_refused(const char* method, const std::string& saved) {
+  try {
+    const Fitted model(method, saved);
+    return false;
+  } catch (const std::runtime_error&) {
+    return true;
+  }
 }
 
 TEST_CASE("a model and its scores are the same at every SIMD level and with any number of threads") {
@@ -50,8 +59,8 @@ TEST_CASE("a model and its scores are the same at every SIMD level and with any 
 TEST_CASE("keys compare as their values do, also where runs must share bins") {
   Cases train = cases(20000, 9000, 2, 0, 1);
   for (std::size_t i = 0; i < train.x.size(); i += 3) train.x[i] = std::array{0.0, -0.0, 1e300, -1e-310}[i % 4];
-  trees::Rows rows{{}, 11000, 2};
-  for (std::size_t i = 0; i < train.size(); ++i) rows.values.push_back(train.row(i));
+  trees::Rows rows{2};
+  for (std::size_t i = 0; i < train.size(); ++i) rows.add(train.row(i), i < 11000 ? 0 : 1);
   const trees::Table table(rows, true, 1);
   for (const std::size_t column : {0, 1}) {
     std::vector<std::pair<double, trees::Key>> cells(rows.size());
@@ -66,10 +75,7 @@ TEST_CASE("keys compare as their values do, also where runs must share bins") {
 
 TEST_CASE("with few positives, the balanced methods never bin the whole table") {
   const Cases train = cases(5000, 10, 3, 0, 1);
-  trees::Training training{{{}, 4990, 3}, train.weights, {}, 1, {}};  // asking it for a table throws
-  for (const int label : {0, 1})
-    for (std::size_t i = 0; i < train.size(); ++i)
-      if (train.labels[i] == label) training.rows.values.push_back(train.row(i));
+  const trees::Training training{examples_of(train).rows, train.weights, {}, 1, {}};  // asking it for a table throws
   CHECK(trees::balanced_forest(training, 100).size() == 100);
   CHECK(trees::self_paced(training, 50, 5).size() == 50);
   CHECK_FALSE(trees::rusboost(training, {}).empty());
@@ -106,14 +112,14 @@ TEST_CASE("a row without weight is as good as absent, and a class without weight
   std::ranges::copy(train.labels, lopsided.weights.begin());
   for (const std::string_view method : methods) {
     CHECK((Fitted(method, longer).save() == Fitted(method, train).save()));
-    CHECK_THROWS_WITH(Fitted(method, lopsided), doctest::Contains("both classes"));
+    CHECK_THROWS_WITH(Fitted(method, lopsided), doctest::Contains("every class"));
   }
 }
 
 TEST_CASE("boosting that finds nothing says so, and scores 0") {
   Cases train = cases(40, 20, 2, 0, 1);
   std::ranges::fill(train.x, 1);
-  for (const char* method : {"adaboost", "rusboost", "easy-ensemble"}) {
+  for (const char* method : {"adaboost", "rusboost", "smoteboost", "easy-ensemble"}) {
     Fitted model(method, train);
     CHECK(model.said.starts_with("no tree did better than chance"));
     CHECK(Fitted(method, model.save()).score(train) == std::vector<double>(40, 0));
@@ -125,8 +131,9 @@ TEST_CASE("a model that is cut short is refused, and one with a changed byte is 
   for (const char* method : {"forest", "adaboost", "boosted-trees"}) {
     const std::string saved = Fitted(method, train, {{"trees", 2}, {"rounds", 3}, {"max_depth", 3}}).save();
     std::size_t refused = 0;
+    std::size_t cuts_accepted = 0;
     for (std::size_t i = 0; i < saved.size(); ++i) {
-      CHECK_THROWS(Fitted(method, saved.substr(0, i)));
+      cuts_accepted += !is_refused(method, saved.substr(0, i));
       for (const int flip : {1, 2, 64, 255}) {
         std::string damaged = saved;
         damaged[i] = static_cast<char>(damaged[i] ^ flip);
@@ -139,6 +146,7 @@ TEST_CASE("a model that is cut short is refused, and one with a changed byte is 
         CHECK(all_finite(scores));
       }
     }
+    CHECK(cuts_accepted == (method == std::string_view("boosted-trees") ? 1 : 0));  // where an earlier format ends
     CHECK(refused > saved.size());
   }
 }

@@ -17,7 +17,8 @@ Basis::Basis(const Examples& examples) {
   add_numbers(examples);
   add_categories(examples);
   binned_.join_bundles(std::min(most_bins, examples.size() / rows_for_a_code));
-  for (const Cells& cells : rated_) features.push_back(rate_feature(examples, cells));
+  for (std::size_t label = examples.rows.first_scored(); label < examples.rows.classes(); ++label)
+    for (const Cells& cells : rated_) features.push_back(rate_feature(examples, cells, label));
 }
 
 void Basis::add_numbers(const Examples& examples) {
@@ -63,13 +64,21 @@ void Basis::add_categories(const Examples& examples) {
   }
 }
 
-Binned Basis::binned_for(const Examples& examples, const Part& part, Draws& draws) const {
-  Binned binned = binned_;
-  if (rated_.empty()) return binned;
+void Basis::renumber(BinTree& tree, std::size_t scored) const {
+  for (Fork& fork : tree)
+    if (fork.cut.feature >= binned_.columns.size()) fork.cut.feature += scored * rated_.size();
+}
+
+std::vector<Binned> Basis::binned_for(const Examples& examples, const Part& part, Draws& draws) const {
+  if (rated_.empty()) return {binned_};
   const Sequence sequence(examples, draws);
-  for (const Cells& cells : rated_)
-    binned.add(training_rates(examples, cells, sequence, part), statistic_bins, Order::ascending);
-  return binned;
+  std::vector<Binned> all;
+  for (std::size_t label = examples.rows.first_scored(); label < examples.rows.classes(); ++label) {
+    Binned& binned = all.emplace_back(binned_);
+    for (const Cells& cells : rated_)
+      binned.add(training_rates(examples, cells, label, sequence, part), statistic_bins, Order::ascending);
+  }
+  return all;
 }
 
 }  // namespace skewbench::trees::gradient

@@ -41,6 +41,7 @@ bool admit(Binned::Column& column, Binned::Bundle& bundle, std::span<Binned::Col
 void Binned::add(Bins bins, std::size_t width, Order order) {
   const auto shared = std::make_shared<Bins>(std::move(bins));
   columns.push_back({shared, width, order, bundles.size()});
+  bins_of_feature.push_back(shared->data());
   bundles.push_back({shared, width});
 }
 

@@ -31,6 +31,7 @@ struct Binned {
   };
 
   std::vector<Column> columns;  // one for each feature
+  std::vector<const std::uint8_t*> bins_of_feature;
   std::vector<Bundle> bundles;
 
   // In a bundle of its own.

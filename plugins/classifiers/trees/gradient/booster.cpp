@@ -38,7 +38,7 @@ Recipe plain_recipe(const Examples& examples, const Settings& settings) {
 // A small table needs more chance in its trees, and a long or wide one can do with a smaller share of itself.
 Sampling sampling_for(const Examples& examples, const Basis& basis) {
   const auto rows = static_cast<double>(examples.size());
-  const auto features = static_cast<double>(basis.features.size());
+  const auto features = static_cast<double>(basis.features_of_a_tree());
   return {.rows = std::min(0.5, 100 / std::sqrt(rows)),
           .columns = std::min(rows < 2000 ? 0.5 : 0.8, 8 / std::sqrt(features + 1)),
           .cuts = static_cast<std::size_t>(std::clamp(std::sqrt(rows) / 4, 8.0, 64.0))};
@@ -67,12 +67,12 @@ std::vector<float> directions_of(const std::vector<Feature>& features, const std
 class Team {
  public:
   Team(const Examples& examples, const Basis& basis, const Recipe& recipe, std::span<const Part> parts, Draws& draws)
-      : recipe_(recipe), parts_(parts), members_(parts.size()) {
+      : basis_(basis), width_(examples.rows.width()), recipe_(recipe), parts_(parts), members_(parts.size()) {
     std::vector<std::uint64_t> seeds(parts.size());
     std::ranges::generate(seeds, [&] { return draws.bits(); });
     parallel_for(parts.size(), [&](std::size_t i) {
       Draws own(seeds[i]);
-      Binned binned = basis.binned_for(examples, parts[i], own);
+      std::vector<Binned> binned = basis.binned_for(examples, parts[i], own);
       members_[i] = std::make_unique<Member>(examples, parts[i], std::move(binned), recipe.sampling, own.bits());
     });
   }
@@ -82,7 +82,7 @@ class Team {
     std::vector<double> losses(members_.size());
     parallel_for(members_.size(), [&](std::size_t i) {
       for (std::size_t round = rounds_; round < rounds_ + count; ++round)
-        members_[i]->add_tree(recipe_.growth, recipe_.eta(round));
+        members_[i]->add_round(recipe_.growth, recipe_.eta(round));
       losses[i] = members_[i]->loss();
     });
     rounds_ += count;
@@ -108,7 +108,8 @@ class Team {
     std::vector<BinTree> trees;
     for (std::size_t i = 0; i < members_.size(); ++i) {
       if (!parts_[i].votes) continue;
-      for (BinTree& tree : std::span(members_[i]->trees).first(1 + rounds)) {
+      for (BinTree& tree : std::span(members_[i]->trees).first((1 + rounds) * width_)) {
+        basis_.renumber(tree, trees.size() % width_);
         for (Fork& fork : tree) fork.answer /= voters;
         trees.push_back(std::move(tree));
       }
@@ -117,6 +118,8 @@ class Team {
   }
 
  private:
+  const Basis& basis_;
+  std::size_t width_;
   const Recipe& recipe_;
   std::span<const Part> parts_;
   std::vector<std::unique_ptr<Member>> members_;
@@ -140,7 +143,8 @@ Boosted boost(const Examples& examples, const Basis& basis, const Settings& sett
     rounds = team.add_rounds_while_they_help();
   else
     team.add_rounds(rounds);
-  return {ensemble_of(team.take_trees(rounds), basis.features), rounds, !judged && !settings.rounds};
+  return {ensemble_of(team.take_trees(rounds), basis.features, examples.rows.width()), rounds,
+          !judged && !settings.rounds};
 }
 
 }  // namespace skewbench::trees::gradient

@@ -1,4 +1,4 @@
-// Gradient boosting on the logistic loss. docs/trees.md gives the method, and how its numbers were chosen.
+// Gradient boosting on the log loss. docs/trees.md gives the method, and how its numbers were chosen.
 #pragma once
 
 #include <optional>

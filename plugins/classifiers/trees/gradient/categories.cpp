@@ -10,21 +10,21 @@
 namespace skewbench::trees::gradient {
 namespace {
 
-// Of real rows.
+// Of real rows. The positives are those of the class whose rate is wanted.
 struct Tally {
   std::uint32_t rows = 0;
   std::uint32_t positives = 0;
 
-  void add(const Examples& examples, std::size_t row) {
+  void add(const Examples& examples, std::size_t row, std::size_t label) {
     const bool real = examples.added[row] == 0;
     rows += real;
-    positives += real & examples.is_positive(row);
+    positives += real & (examples.label(row) == label);
   }
 };
 
-std::vector<Tally> tally(const Examples& examples, const Cells& cells) {
+std::vector<Tally> tally(const Examples& examples, const Cells& cells, std::size_t label = 0) {
   std::vector<Tally> tallies(cells.size());
-  for (std::size_t row = 0; row < examples.size(); ++row) tallies[cells.of_row[row]].add(examples, row);
+  for (std::size_t row = 0; row < examples.size(); ++row) tallies[cells.of_row[row]].add(examples, row, label);
   return tallies;
 }
 
@@ -36,11 +36,11 @@ std::uint8_t count_bin(Tally tally) {
 // A cell's odds as a factor f of the table's, and then f / (1 + f) in equal steps.
 class RateBins {
  public:
-  explicit RateBins(const Examples& examples) {
+  RateBins(const Examples& examples, std::size_t label) {
     constexpr double prior_rows = 3;  // at the table's rate, which each cell starts with
-    const std::span added(examples.added);
-    const auto negatives = static_cast<double>(1 + std::ranges::count(added.first(examples.rows.negatives), 0));
-    const auto positives = static_cast<double>(1 + std::ranges::count(added.subspan(examples.rows.negatives), 0));
+    const std::vector<std::size_t> sizes = examples.real_sizes();
+    const auto negatives = static_cast<double>(1 + std::reduce(sizes.begin(), sizes.end()) - sizes[label]);
+    const auto positives = static_cast<double>(1 + sizes[label]);
     per_positive_ = (negatives + positives) / (prior_rows * positives);
     per_negative_ = (negatives + positives) / (prior_rows * negatives);
   }
@@ -70,9 +70,9 @@ Feature lookup_feature(const Cells& cells, const Bins& bin_of_cell, std::uint8_t
 }
 
 template <class Bin>
-Feature statistic_feature(const Examples& examples, const Cells& cells, Bin bin) {
+Feature statistic_feature(const Cells& cells, const std::vector<Tally>& tallies, Bin bin) {
   Bins bin_of_cell(cells.size());
-  std::ranges::transform(tally(examples, cells), bin_of_cell.begin(), bin);
+  std::ranges::transform(tallies, bin_of_cell.begin(), bin);
   return lookup_feature(cells, bin_of_cell, bin(Tally()));
 }
 
@@ -139,7 +139,7 @@ Bins training_levels(const Examples& examples, const Cells& cells) {
 }
 
 Feature count_feature(const Examples& examples, const Cells& cells) {
-  return statistic_feature(examples, cells, count_bin);
+  return statistic_feature(cells, tally(examples, cells), count_bin);
 }
 
 Bins training_counts(const Examples& examples, const Cells& cells, const Sequence& sequence) {
@@ -154,19 +154,20 @@ Bins training_counts(const Examples& examples, const Cells& cells, const Sequenc
   return bins;
 }
 
-Feature rate_feature(const Examples& examples, const Cells& cells) {
-  return statistic_feature(examples, cells, RateBins(examples));
+Feature rate_feature(const Examples& examples, const Cells& cells, std::size_t label) {
+  return statistic_feature(cells, tally(examples, cells, label), RateBins(examples, label));
 }
 
-Bins training_rates(const Examples& examples, const Cells& cells, const Sequence& sequence, const Part& part) {
-  const RateBins bin(examples);
+Bins training_rates(const Examples& examples, const Cells& cells, std::size_t label, const Sequence& sequence,
+                    const Part& part) {
+  const RateBins bin(examples, label);
   std::vector<Tally> seen(cells.size());
   Bins bins(examples.size() + spare_bins);
   for (std::size_t place = 0; place < sequence.groups(); ++place) {
     const std::span group = sequence.group(place);
     if (part.roles[group[0]] != Role::learn) continue;
     for (const std::uint32_t row : group) bins[row] = bin(seen[cells.of_row[row]]);
-    for (const std::uint32_t row : group) seen[cells.of_row[row]].add(examples, row);
+    for (const std::uint32_t row : group) seen[cells.of_row[row]].add(examples, row, label);
   }
   for (std::size_t row = 0; row < examples.size(); ++row)
     if (part.roles[row] == Role::judge) bins[row] = bin(seen[cells.of_row[row]]);

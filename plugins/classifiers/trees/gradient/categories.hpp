@@ -32,10 +32,11 @@ inline constexpr std::size_t statistic_bins = 32;
 Feature count_feature(const Examples& examples, const Cells& cells);
 Bins training_counts(const Examples& examples, const Cells& cells, const Sequence& sequence);
 
-// The share of positives among a cell's training rows. A row that learns sees the groups before its own, and a row that
+// The share of one class among a cell's training rows. A row that learns sees the groups before its own, and a row that
 // judges sees all that learn. So no row sees its own label, and none a label that is held out.
-Feature rate_feature(const Examples& examples, const Cells& cells);
-Bins training_rates(const Examples& examples, const Cells& cells, const Sequence& sequence, const Part& part);
+Feature rate_feature(const Examples& examples, const Cells& cells, std::size_t label);
+Bins training_rates(const Examples& examples, const Cells& cells, std::size_t label, const Sequence& sequence,
+                    const Part& part);
 
 // The pairs and triples of categories that say more about the label together than apart.
 std::vector<Cells> find_crosses(const Examples& examples, const std::vector<Cells>& categories,

@@ -1,6 +1,7 @@
 // Forward selection by least squares. Each row's error is guessed from those of the earlier rows in its cell. The cross
 // that guesses best is taken, some of its guesses is removed from the errors, and so on while one does better than
-// chance would. The single categories are removed first, so a cross must say more than its parts.
+// chance would. The single categories are removed first, so a cross must say more than its parts. A row has an
+// error for each scored class.
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -33,10 +34,13 @@ std::vector<std::uint32_t> rows_to_search(const Examples& examples, const Sequen
 class Errors {
  public:
   Errors(const Examples& examples, const std::vector<std::uint32_t>& rows)
-      : errors_(rows.size()), guesses_(rows.size()) {
-    std::ranges::transform(rows, errors_.begin(), [&](std::size_t row) { return examples.is_positive(row); });
-    const double mean = static_cast<double>(std::ranges::count(errors_, 1.0)) / static_cast<double>(rows.size());
-    for (double& error : errors_) error -= mean;
+      : width_(examples.rows.width()), errors_(rows.size() * width_), guesses_(errors_.size()) {
+    for (std::size_t k = 0; k < width_; ++k) {
+      const auto is_member = [&](std::size_t row) { return examples.label(row) == examples.rows.first_scored() + k; };
+      const double mean =
+          static_cast<double>(std::ranges::count_if(rows, is_member)) / static_cast<double>(rows.size());
+      for (std::size_t i = 0; i < rows.size(); ++i) errors_[i * width_ + k] = is_member(rows[i]) - mean;
+    }
   }
 
   // How well the cells guess, in standard deviations of chance.
@@ -45,18 +49,20 @@ class Errors {
       double sum = 0;
       double rows = 2;  // which draws the first guesses towards 0
     };
-    std::vector<Seen> seen(cells.size());
+    std::vector<Seen> seen(cells.size() * width_);
     double products = 0;
     double variance = 1e-9;
     double squares = 1e-9;
-    for (std::size_t i = 0; i < errors_.size(); ++i) {
-      Seen& before = seen[cells.of_row[i]];
-      const double guess = guesses_[i] = before.sum / before.rows;
-      const double product = guess * errors_[i];
+    for (std::size_t row = 0, i = 0; row < cells.of_row.size(); ++row) {
+      double product = 0;
+      for (Seen& before : std::span(seen).subspan(cells.of_row[row] * width_, width_)) {
+        const double guess = guesses_[i] = before.sum / before.rows;
+        product += guess * errors_[i];
+        squares += guess * guess;
+        before = {before.sum + errors_[i++], before.rows + 1};
+      }
       products += product;
       variance += product * product;
-      squares += guess * guess;
-      before = {before.sum + errors_[i], before.rows + 1};
     }
     slope_ = products / squares;
     return products / std::sqrt(variance);
@@ -68,7 +74,8 @@ class Errors {
   }
 
  private:
-  std::vector<double> errors_;
+  std::size_t width_;
+  std::vector<double> errors_;   // row after row
   std::vector<double> guesses_;  // of the latest cells, as the slope is
   double slope_ = 0;
 };

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "../draws.hpp"
-#include "../table.hpp"
+#include "../rows.hpp"
 
 namespace skewbench::trees::gradient {
 
@@ -23,7 +23,10 @@ struct Examples {
   std::vector<double> times;          // or none
 
   std::size_t size() const { return rows.size(); }
-  bool is_positive(std::size_t row) const { return row >= rows.negatives; }
+  std::size_t label(std::size_t row) const { return rows.labels[row]; }
+
+  // Of each class, the rows that no sampler added.
+  std::vector<std::size_t> real_sizes() const;
 };
 
 // The rows in an order that keeps each group together: at random, or by time where they have one.
@@ -52,7 +55,8 @@ struct Part {
 Part all_rows_learn(const Examples& examples);
 
 // Each member that is judged has a fold of its own for that. Where rows have times the folds are the latest periods,
-// and other members vote, which learn from all rows. There are no parts if a class has too few groups to hold one out.
+// and other members vote, which learn from all rows. A fold never takes the last rows of a class away. There are no
+// parts if fewer than two classes can then be held out.
 std::vector<Part> hold_out(const Examples& examples, Draws& draws);
 
 }  // namespace skewbench::trees::gradient

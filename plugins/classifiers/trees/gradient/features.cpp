@@ -14,9 +14,10 @@ constexpr double below_all = -std::numeric_limits<double>::infinity();
 
 std::vector<double> sample_of(const Rows& rows, std::size_t column) {
   std::vector<double> sample;
-  for (const auto& [first, count] : {std::pair{std::size_t{0}, rows.negatives}, {rows.negatives, rows.positives()}}) {
-    const std::size_t taken = std::min(count, most_sampled);
-    for (std::size_t i = 0; i < taken; ++i) sample.push_back(rows.values[first + i * count / taken][column]);
+  for (std::size_t label = 0; label < rows.classes(); ++label) {
+    const RowList of_class = rows.of_class(rows.values, label);
+    const std::size_t taken = std::min(of_class.size(), most_sampled);
+    for (std::size_t i = 0; i < taken; ++i) sample.push_back(of_class[i * of_class.size() / taken][column]);
   }
   return sample;
 }

@@ -1,7 +1,7 @@
 // A feature turns a row into one byte, its bin, and trees read nothing else.
 //
 // A number's thresholds lie midway between neighbouring values of a sample of the rows, at up to 255 of its quantiles.
-// The sample has at most 16,384 rows of each class, so on a large table the bins are fine where the positives are.
+// The sample has at most 16,384 rows of each class, so on a large table the bins are fine where the rare rows are.
 // A category, or a cross of several, looks its bin up in a table.
 #pragma once
 
@@ -10,7 +10,6 @@
 #include <span>
 #include <vector>
 
-#include "../tree.hpp"
 #include "examples.hpp"
 
 namespace skewbench::trees::gradient {

@@ -44,6 +44,11 @@ BinTree Grower::grow(Sheet& sheet, const Derivatives& derivatives, const Growth&
   return tree_;
 }
 
+float Grower::share(Sums sums) const {
+  const Sums whole = derivatives_->total & UINT32_MAX;
+  return whole == 0 ? 1 : static_cast<float>(sums & UINT32_MAX) / static_cast<float>(whole);
+}
+
 double Grower::free_step(Sums sums) const {
   return -derivatives_->first(sums) / std::max(derivatives_->second(sums) + growth_->lambda, derivatives_->second_unit);
 }
@@ -112,7 +117,7 @@ std::optional<std::size_t> Grower::best_cut(std::span<const Branch> branches) {
 
 std::array<Grower::Branch, 2> Grower::fork(const Branch& branch, std::size_t cut) {
   const auto child = static_cast<std::uint32_t>(tree_.size());
-  tree_[branch.node] = {sheet_->cuts()[cut], child};
+  tree_[branch.node] = {sheet_->cuts()[cut], child, share(branch.sums)};
   tree_.resize(child + 2);
   std::array children{Branch{child, branch.sums - branch.histogram[cut], branch.lowest, branch.highest},
                       Branch{child + 1, branch.histogram[cut], branch.lowest, branch.highest}};
@@ -140,7 +145,8 @@ void Grower::share_rows(Branch& parent, std::size_t cut, std::array<Branch, 2>& 
 }
 
 void Grower::make_leaf(Branch& branch) {
-  tree_[branch.node] = {{}, branch.node, std::clamp(eta_ * step(branch.sums, branch), -largest_step, largest_step)};
+  const double answer = std::clamp(eta_ * step(branch.sums, branch), -largest_step, largest_step);
+  tree_[branch.node] = {{}, branch.node, share(branch.sums), answer};
   if (!branch.histogram.empty()) idle_.push_back(std::move(branch.histogram));
 }
 

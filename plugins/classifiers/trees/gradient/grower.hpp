@@ -44,6 +44,7 @@ class Grower {
     Histogram histogram{};
   };
 
+  float share(Sums sums) const;
   double free_step(Sums sums) const;
   double step(Sums sums, const Branch& within) const;
   double worth(Sums sums, const Branch& within) const;

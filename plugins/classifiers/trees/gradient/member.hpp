@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "grower.hpp"
+#include "odds.hpp"
 
 namespace skewbench::trees::gradient {
 
@@ -17,14 +18,16 @@ struct Sampling {
 
 class Member {
  public:
-  Member(const Examples& examples, const Part& part, Binned binned, const Sampling& sampling, std::uint64_t seed);
+  Member(const Examples& examples, const Part& part, std::vector<Binned> binned, const Sampling& sampling,
+         std::uint64_t seed);
 
-  void add_tree(const Growth& growth, double eta);
+  // A tree for each scored class.
+  void add_round(const Growth& growth, double eta);
 
   // The weighted log loss of the rows that judge it.
   double loss() const;
 
-  // The first is one leaf with the base rate.
+  // Round after round. In the first, each is one leaf with the base rate.
   std::vector<BinTree> trees;
 
  private:
@@ -33,19 +36,24 @@ class Member {
     float weight;
   };
 
-  Binned binned_;
-  std::vector<const std::uint8_t*> bins_of_feature_;
+  void set_sign(std::size_t label, float sign);
+  void derive(float* odds, std::size_t label);
+  void add_tree(float* odds, const Binned& binned, const Growth& growth, double eta);
+
+  const Rows& rows_;
+  std::vector<Binned> binned_;
   Sampling sampling_;
   Draws draws_;
-  std::size_t rows_;
   std::size_t learners_ = 0;
-  std::vector<float> weights_;  // below 0 for a negative, as a judge's is; 0 for a row that does not learn
-  std::vector<float> odds_;
+  std::vector<float> weights_;  // above 0 only in the class whose tree is growing; 0 for a row that does not learn
+  Odds odds_;
+  std::vector<double> sums_of_firsts_;  // of each class, without signs, as the last round found them
   std::vector<Judge> judges_;
 
   Drawn drawn_;
   Derivatives derivatives_;
   Sheet sheet_;
+  const Binned* on_sheet_ = nullptr;
   Grower grower_;
 };
 

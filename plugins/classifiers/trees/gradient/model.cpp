@@ -20,12 +20,14 @@ void Ensemble::score(RowList rows, std::span<double> scores) const {
       of_feature.push_back(&bins[of_feature.size() * count]);
       feature.find_bins(rows.subspan(first, count), &bins[(of_feature.size() - 1) * count]);
     }
-    const std::span sums = scores.subspan(first, count);
+    const std::span sums = scores.subspan(first * width, count * width);
     std::ranges::fill(sums, 0);
     Leaves leaves;
-    for (const BinTree& tree : trees) {
+    for (std::size_t t = 0; t < trees.size(); ++t) {
+      const BinTree& tree = trees[t];
       find_leaves(tree, of_feature, 0, count, leaves);
-      for (std::size_t i = 0; i < count; ++i) sums[i] += tree[leaves[i]].answer;
+      double* own = &sums[t % width];
+      for (std::size_t i = 0; i < count; ++i) own[i * width] += tree[leaves[i]].answer;
     }
   });
 }
@@ -33,18 +35,18 @@ void Ensemble::score(RowList rows, std::span<double> scores) const {
 bool Ensemble::is_sound(std::size_t columns) const {
   for (const BinTree& tree : trees) {
     for (std::size_t i = 0; i < tree.size(); ++i) {
-      const auto& [cut, left, answer] = tree[i];
+      const auto& [cut, left, share, answer] = tree[i];
       const bool leads_on = left > i && left < tree.size() - 1 && cut.feature < features.size();
       if ((left != i && !leads_on) || cut.also_right >> named_bins != 0) return false;
-      if (std::isnan(answer) || std::abs(answer) > largest_step) return false;
+      if (std::isnan(answer) || std::abs(answer) > largest_step || !(share >= 0 && share <= 1)) return false;
     }
     if (tree.empty()) return false;
   }
-  return !trees.empty() &&
+  return !trees.empty() && width > 0 && width <= most_classes && trees.size() % width == 0 &&
          std::ranges::all_of(features, [&](const Feature& feature) { return feature.is_sound(columns); });
 }
 
-Ensemble ensemble_of(std::vector<BinTree> trees, std::span<const Feature> features) {
+Ensemble ensemble_of(std::vector<BinTree> trees, std::span<const Feature> features, std::size_t width) {
   constexpr std::uint32_t unused = UINT32_MAX;
   std::vector<std::uint32_t> places(features.size(), unused);
   std::vector<Feature> used;
@@ -59,13 +61,13 @@ Ensemble ensemble_of(std::vector<BinTree> trees, std::span<const Feature> featur
       feature = places[feature];
     }
   }
-  return {std::move(used), std::move(trees)};
+  return {std::move(used), std::move(trees), width};
 }
 
 Ensemble from_thresholds(std::span<const Tree> trees) {
   std::map<std::uint32_t, std::set<double>> thresholds;
   for (const Tree& tree : trees)
-    for (const Node& node : tree)
+    for (const Node& node : tree.nodes)
       if (!node.is_leaf()) thresholds[node.column].insert(node.threshold);
 
   Ensemble model;
@@ -81,7 +83,8 @@ Ensemble from_thresholds(std::span<const Tree> trees) {
   };
   for (const Tree& tree : trees) {
     BinTree& forks = model.trees.emplace_back();
-    for (const Node& node : tree) forks.push_back({node.is_leaf() ? Cut() : cut_of(node), node.left, node.answer});
+    for (const Node& node : tree.nodes)
+      forks.push_back({node.is_leaf() ? Cut() : cut_of(node), node.left, 0, tree.answers[node.answer]});
   }
   return model;
 }

@@ -1,10 +1,12 @@
-// A boosted model: a row's log-odds is the sum of the leaves that its features' bins lead to.
+// A boosted model: a row's score for a class is the sum of the leaves that its features' bins lead to in that class's
+// trees.
 #pragma once
 
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "../tree.hpp"
 #include "features.hpp"
 
 namespace skewbench::trees::gradient {
@@ -24,10 +26,12 @@ struct Cut {
 
 // A leaf leads to itself, by a cut that sends nothing right.
 struct Fork {
-  Cut cut;
+  Cut cut{};
   std::uint32_t left = 0;  // the right child follows the left one
+  float share = 0;         // of the root's sum of second derivatives; 0 throughout if that is not known
   double answer = 0;       // of a leaf; at most largest_step in size
 
+  // A model saves the shares after its trees.
   template <class Archive>
   void serialize(Archive& archive) {
     archive(cut.feature, cut.also_right, cut.last_left, left, answer);
@@ -40,6 +44,7 @@ using BinTree = std::vector<Fork>;
 struct Ensemble {
   std::vector<Feature> features;
   std::vector<BinTree> trees;
+  std::uint64_t width = 1;  // the scores of a row; tree t adds to score t % width
 
   void score(RowList rows, std::span<double> scores) const;
 
@@ -48,7 +53,7 @@ struct Ensemble {
 };
 
 // It keeps only the features that the trees use.
-Ensemble ensemble_of(std::vector<BinTree> trees, std::span<const Feature> features);
+Ensemble ensemble_of(std::vector<BinTree> trees, std::span<const Feature> features, std::size_t width);
 
 // The same model as these trees on a row's own values, of which no column has more than 255 thresholds.
 Ensemble from_thresholds(std::span<const Tree> trees);

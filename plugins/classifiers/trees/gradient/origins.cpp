@@ -5,8 +5,7 @@
 #include <skewbench/numerics/neighbours.hpp>
 #include <string_view>
 #include <unordered_map>
-
-#include "../tree.hpp"
+#include <utility>
 
 namespace skewbench::trees::gradient {
 namespace {
@@ -25,32 +24,35 @@ void group_copies(Examples& examples) {
   if (4 * first_with.size() < examples.size()) std::iota(examples.groups.begin(), examples.groups.end(), 0);
 }
 
-std::vector<double> side_by_side(RowList rows, std::size_t columns) {
-  std::vector<double> values;
-  values.reserve(rows.size() * columns);
-  for (const double* row : rows) values.insert(values.end(), row, row + columns);
-  return values;
-}
-
-// An over-sampler appends its rows, so the table ends in a long run of the class that was the rarer until then. Each of
-// them joins the nearest earlier row of that class.
-void group_appended(Examples& examples) {
-  const RowList all(examples.rows.values);
-  RowList last_class = all.subspan(examples.rows.negatives);
-  RowList other_class = all.first(examples.rows.negatives);
-  if (last_class.back() < other_class.back()) std::swap(last_class, other_class);
-  const std::size_t parents = std::ranges::lower_bound(last_class, other_class.back()) - last_class.begin();
-  const std::size_t appended = last_class.size() - parents;
-  if (appended < fewest_appended || parents < fewest_parents || parents >= other_class.size()) return;
-
-  const std::size_t columns = examples.rows.columns;
-  const std::vector<double> values = side_by_side(last_class, columns);
-  const std::vector<std::ptrdiff_t> nearest =
-      numerics::nearest({&values[parents * columns], appended, columns}, {values.data(), parents, columns}, 1);
-  const std::size_t first = last_class.data() - all.data();
+// Each row of a class's last `appended` joins the nearest of the `parents` before them.
+void join_parents(Examples& examples, std::size_t label, std::size_t parents, std::size_t appended) {
+  const Rows& rows = examples.rows;
+  const std::vector<double> values = side_by_side(rows.of_class(rows.values, label), rows.columns);
+  const std::vector<std::ptrdiff_t> nearest = numerics::nearest(
+      {&values[parents * rows.columns], appended, rows.columns}, {values.data(), parents, rows.columns}, 1);
+  const std::size_t first = rows.edges[label];
   for (std::size_t i = 0; i < appended; ++i) {
     examples.groups[first + parents + i] = examples.groups[first + nearest[i]];
     examples.added[first + parents + i] = 1;
+  }
+}
+
+// An over-sampler appends its rows, so the table ends in long runs of classes that were not the commonest until then.
+void group_appended(Examples& examples) {
+  const Rows& rows = examples.rows;
+  std::vector<RowList> earlier(rows.classes());  // each class's rows before the runs that have been looked at
+  for (std::size_t label = 0; label < earlier.size(); ++label) earlier[label] = rows.of_class(rows.values, label);
+  const auto last_row = [](RowList list) { return list.empty() ? nullptr : list.back(); };
+  const auto latest = [&] { return std::ranges::max_element(earlier, {}, last_row); };
+  for (std::size_t run = 0; run + 1 < rows.classes(); ++run) {
+    const std::size_t label = latest() - earlier.begin();
+    const RowList own = std::exchange(earlier[label], {});
+    const std::size_t parents = std::ranges::lower_bound(own, last_row(*latest())) - own.begin();
+    const std::size_t appended = own.size() - parents;
+    const bool was_rare = parents < std::ranges::max(earlier, {}, &RowList::size).size();
+    if (appended >= fewest_appended && parents >= fewest_parents && was_rare)
+      join_parents(examples, label, parents, appended);
+    earlier[label] = own.first(parents);
   }
 }
 

@@ -30,7 +30,7 @@ struct Derivatives {
 };
 
 // A row keeps its odds and not their logarithm, so only a leaf needs an exponential. Both passes that read them first
-// bring them within this factor of 1. In both, a negative's weight is below 0.
+// bring them within this factor of 1. In both, the weight of a row outside the class is below 0.
 inline constexpr float surest_odds = 1e12F;
 
 void differentiate(std::span<const float> weights, float* odds, Derivatives& derivatives);

@@ -50,7 +50,8 @@ struct SingleTree : Deep {
           "Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984), Classification and Regression Trees",
       .takes_weights = true,
       .log_odds = true,
-      .uses_threads = true};
+      .uses_threads = true,
+      .multiclass = true};
 
   Model<true> fit(const DataView& train, Random& random) const {
     Shape in_order = shape();
@@ -60,12 +61,14 @@ struct SingleTree : Deep {
 };
 
 struct Forest : ForestParameters {
-  static constexpr About about{.name = "forest",
-                               .summary = "A random forest",
-                               .citation = "Breiman, L. (2001), Random forests, Machine Learning 45(1)",
-                               .takes_weights = true,
-                               .log_odds = true,
-                               .uses_threads = true};
+  static constexpr About about{
+      .name = "forest",
+      .summary = "A random forest",
+      .citation = "Breiman, L. (2001), Random forests, Machine Learning 45(1), 5-32, doi:10.1023/A:1010933404324",
+      .takes_weights = true,
+      .log_odds = true,
+      .uses_threads = true,
+      .multiclass = true};
 
   Model<true> fit(const DataView& train, Random& random) const {
     return averaged(train, forest(training(train, shape(train), random), trees));
@@ -74,14 +77,15 @@ struct Forest : ForestParameters {
 
 struct BalancedForest : ForestParameters {
   static constexpr About about{.name = "balanced-forest",
-                               .summary = "A random forest whose trees each see as many negatives as positives",
+                               .summary = "A random forest whose trees each see as many rows of every class",
                                .citation =
                                    "Chen, C., Liaw, A. and Breiman, L. (2004), Using random forest to learn imbalanced "
                                    "data, Report 666, UC Berkeley",
                                .takes_weights = true,
                                .log_odds = true,
                                .resamples = true,
-                               .uses_threads = true};
+                               .uses_threads = true,
+                               .multiclass = true};
 
   Model<true> fit(const DataView& train, Random& random) const {
     return averaged(train, balanced_forest(training(train, shape(train), random), trees));
@@ -93,7 +97,8 @@ struct SelfPaced {
                                .summary = "Trees on balanced samples that move from easy negatives to hard ones",
                                .citation =
                                    "Liu, Z., Cao, W., Gao, Z., Bian, J., Chen, H., Chang, Y. and Liu, T.-Y. (2020), "
-                                   "Self-paced ensemble for highly imbalanced massive data classification, in ICDE",
+                                   "Self-paced ensemble for highly imbalanced massive data classification, in ICDE, "
+                                   "841-852, doi:10.1109/ICDE48307.2020.00078",
                                .takes_weights = true,
                                .log_odds = true,
                                .resamples = true,

@@ -22,9 +22,9 @@ inline gradient::Examples examples_of(const DataView& train, Training weighed) {
     if (!train.times().empty()) examples.times.push_back(train.times()[row]);
   }
   // Where a sampler has replaced a whole class, its rows are all that there is to judge by.
-  const std::span added(examples.added);
-  for (const std::span of_class : {added.first(examples.rows.negatives), added.subspan(examples.rows.negatives)})
-    if (std::ranges::count(of_class, 0) == 0) std::ranges::fill(of_class, 0);
+  for (std::size_t label = 0; label < examples.rows.classes(); ++label)
+    if (const std::span added = examples.rows.of_class(examples.added, label); std::ranges::count(added, 0) == 0)
+      std::ranges::fill(added, 0);
   return examples;
 }
 
@@ -34,10 +34,11 @@ struct BoostedTrees {
       .summary = "Gradient-boosted trees that stop by themselves, and take gaps and categories",
       .citation =
           "Friedman, J. H. (2001), Greedy function approximation: a gradient boosting "
-          "machine, Annals of Statistics 29(5)",
+          "machine, Annals of Statistics 29(5), 1189-1232, doi:10.1214/aos/1013203451",
       .takes_weights = true,
       .log_odds = true,
-      .uses_threads = true};
+      .uses_threads = true,
+      .multiclass = true};
 
   gradient::Settings given;
   std::optional<std::string> monotone;
@@ -65,6 +66,8 @@ struct BoostedTrees {
     if (!train.is_raw() && !given.rounds) gradient::guess_origins(examples);
     gradient::Settings settings = given;
     if (monotone) {
+      if (train.classes() > 2)
+        throw std::runtime_error("monotone needs two classes. Leave it out, or give --positive.");
       std::vector<std::string> names(train.features());
       for (Index column = 0; column < train.features(); ++column) names[column] = train.name(column);
       settings.directions = gradient::read_directions(*monotone, names, examples.levels);

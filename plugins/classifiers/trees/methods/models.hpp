@@ -5,14 +5,18 @@
 #include <skewbench/sdk.hpp>
 
 #include "../gradient/model.hpp"
+#include "../released.hpp"
 #include "../tree.hpp"
 
 namespace skewbench::trees {
 
-// The logit of a mean probability, moved a millionth towards 1/2 so that it is finite and keeps its order.
-inline double log_odds(double sum, double count) {
-  const double margin = 1e-6 * count;
-  return std::log((sum + margin) / (count - sum + margin));
+// A mean probability is moved this far from 0 and 1, so that its logarithm is finite and keeps its order.
+inline constexpr double probability_margin = 1e-6;
+
+// From the sum of `count` probabilities: the logit of two classes' mean, or the logarithm of one of more.
+inline double log_score(double sum, double count, std::size_t width) {
+  const double margin = probability_margin * count;
+  return std::log((sum + margin) / (width == 1 ? count - sum + margin : count + static_cast<double>(width) * margin));
 }
 
 inline std::vector<const double*> rows_of(const MatrixView& x, std::uint64_t columns) {
@@ -27,57 +31,70 @@ inline std::vector<const double*> rows_of(const MatrixView& x, std::uint64_t col
 template <bool Probabilities>
 struct Model {
   std::uint64_t columns = 0;
+  std::uint64_t width = 1;  // the scores of a row
   std::vector<Tree> trees;
 
-  Vector score(const MatrixView& x) const {
-    const std::vector<const double*> rows = rows_of(x, columns);
-    Vector scores(x.rows());
-    sum_leaves(trees, rows, {scores.data(), rows.size()}, threads());
+  Matrix score(const MatrixView& x) const {
+    Matrix scores(x.rows(), width);
+    const std::span<double> all(scores.data(), scores.size());
+    sum_leaves(trees, rows_of(x, columns), all, threads());
     if constexpr (Probabilities)
-      for (double& score : scores) score = log_odds(score, static_cast<double>(trees.size()));
+      for (double& score : all) score = log_score(score, static_cast<double>(trees.size()), width);
     return scores;
   }
 
+  // The first format opens with the columns, and this one with 0.
   void serialize(Archive& archive) {
-    archive(columns, trees);
-    const auto sound = [&](const Tree& tree) { return is_sound(tree, columns, Probabilities ? 0 : -1, 1); };
-    if (!std::ranges::all_of(trees, sound) || (Probabilities && trees.empty()))
+    std::uint64_t first = 0;
+    archive(first);
+    if (first == 0)
+      archive(columns, width, trees);
+    else
+      *this = {first, 1, released_trees(archive)};
+    const auto sound = [&](const Tree& tree) { return is_sound(tree, columns, width, Probabilities ? 0 : -1, 1); };
+    if (width == 0 || width > most_classes || !std::ranges::all_of(trees, sound) || (Probabilities && trees.empty()))
       throw std::runtime_error("the saved model is damaged");
   }
 };
 
+inline std::uint64_t width_of(const DataView& train) { return train.classes() == 2 ? 1 : train.classes(); }
+
 inline Model<true> averaged(const DataView& train, std::vector<Tree> trees) {
-  return {static_cast<std::uint64_t>(train.features()), std::move(trees)};
+  return {static_cast<std::uint64_t>(train.features()), width_of(train), std::move(trees)};
 }
 
 inline Model<false> voting(const DataView& train, std::vector<Tree> trees) {
   if (trees.empty()) train.notice("no tree did better than chance, so every score is 0. Try a greater max_depth.");
   train.fact("trees", static_cast<double>(trees.size()));
-  return {static_cast<std::uint64_t>(train.features()), std::move(trees)};
+  return {static_cast<std::uint64_t>(train.features()), width_of(train), std::move(trees)};
 }
 
 struct BoostedModel {
   std::uint64_t columns = 0;
   gradient::Ensemble ensemble;
 
-  Vector score(const MatrixView& x) const {
-    const std::vector<const double*> rows = rows_of(x, columns);
-    Vector scores(x.rows());
-    ensemble.score(rows, {scores.data(), rows.size()});
+  Matrix score(const MatrixView& x) const {
+    Matrix scores(x.rows(), ensemble.width);
+    ensemble.score(rows_of(x, columns), std::span<double>(scores.data(), scores.size()));
     return scores;
   }
 
   // The first format ends with trees on the rows' own values. This one has none of those, and goes on.
   void serialize(Archive& archive) {
-    std::vector<Tree> first_format;
-    archive(columns, first_format);
+    archive(columns);
+    const std::vector<Tree> first_format = released_trees(archive);
     const auto sound = [&](const Tree& tree) {
-      return is_sound(tree, columns, -gradient::largest_step, gradient::largest_step);
+      return is_sound(tree, columns, 1, -gradient::largest_step, gradient::largest_step);
     };
     if (first_format.empty())
       archive(ensemble.features, ensemble.trees);
     else if (std::ranges::all_of(first_format, sound))
       ensemble = gradient::from_thresholds(first_format);
+    if (archive.more()) {
+      archive(ensemble.width);
+      for (gradient::BinTree& tree : ensemble.trees)
+        for (gradient::Fork& fork : tree) archive(fork.share);
+    }
     if (!ensemble.is_sound(columns)) throw std::runtime_error("the saved model is damaged");
   }
 };

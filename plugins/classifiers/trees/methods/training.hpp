@@ -11,23 +11,24 @@ namespace skewbench::trees {
 // A row without weight is left out. The table then holds other rows than in the session's other fits, and is not
 // shared.
 inline Training training(const DataView& train, const Shape& shape, Random& random) {
-  Training result{{{}, 0, static_cast<std::size_t>(train.features())}, {}, shape, random.bits(), {}};
+  Training result{{static_cast<std::size_t>(train.features())}, {}, shape, random.bits(), {}};
   Rows& rows = result.rows;
   const Vector weights = train.weights();
   // A power of two keeps their ratios exact, and every sum in range.
   result.weight_scale = std::ldexp(1, -std::ilogb(std::max(weights.maxCoeff(), 1e-300)));
   rows.values.reserve(train.rows());
   result.weights.reserve(train.rows());
-  for (const bool positive : {false, true}) {
-    rows.negatives = rows.size();
-    for (Index row = 0; row < train.rows(); ++row) {
-      if (train.is_positive(row) != positive || weights[row] <= 0) continue;
-      rows.values.push_back(train.x().data() + row * train.features());
+  std::vector<Indices> of_class(train.classes());
+  for (Index row = 0; row < train.rows(); ++row)
+    if (weights[row] > 0) of_class[train.label(row)].push_back(row);
+  for (std::size_t label = 0; label < of_class.size(); ++label) {
+    if (of_class[label].empty() || rows.columns == 0)
+      throw std::runtime_error("trees need a column, and rows of every class with weights above 0");
+    for (const Index row : of_class[label]) {
+      rows.add(train.x().data() + row * train.features(), label);
       result.weights.push_back(std::max(weights[row] * result.weight_scale, 1e-100));
     }
   }
-  if (result.minority() == 0 || rows.columns == 0)
-    throw std::runtime_error("trees need a column, and rows of both classes with weights above 0");
 
   const bool complete = std::ssize(rows.values) == train.rows();
   result.find_table = [&train, complete, own = std::shared_ptr<Table>()](const Training& self) mutable -> const Table& {

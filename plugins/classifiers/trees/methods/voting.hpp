@@ -25,13 +25,14 @@ struct Boosted {
 };
 
 struct AdaBoost : Boosted {
-  static constexpr About about{.name = "adaboost",
-                               .summary = "Discrete AdaBoost on small trees",
-                               .citation =
-                                   "Freund, Y. and Schapire, R. E. (1997), A decision-theoretic generalization of "
-                                   "on-line learning and an application to boosting, JCSS 55(1)",
-                               .takes_weights = true,
-                               .uses_threads = true};
+  static constexpr About about{
+      .name = "adaboost",
+      .summary = "Discrete AdaBoost on small trees",
+      .citation =
+          "Freund, Y. and Schapire, R. E. (1997), A decision-theoretic generalization of "
+          "on-line learning and an application to boosting, JCSS 55(1), 119-139, doi:10.1006/jcss.1997.1504",
+      .takes_weights = true,
+      .uses_threads = true};
 
   Model<false> fit(const DataView& train, Random& random) const {
     return voting(train, adaboost(training(train, shape(), random), boosting()));
@@ -41,28 +42,70 @@ struct AdaBoost : Boosted {
 struct RusBoost : Boosted {
   static constexpr About about{
       .name = "rusboost",
-      .summary = "AdaBoost that under-samples the negatives afresh in each round",
+      .summary = "AdaBoost.M2 that under-samples afresh in each round",
       .citation =
           "Seiffert, C., Khoshgoftaar, T. M., Van Hulse, J. and Napolitano, A. (2010), RUSBoost: a hybrid approach to "
-          "alleviating class imbalance, IEEE Trans. SMC A 40(1)",
+          "alleviating class imbalance, IEEE Trans. SMC A 40(1), 185-197, doi:10.1109/TSMCA.2009.2029559",
       .takes_weights = true,
       .resamples = true,
-      .uses_threads = true};
+      .uses_threads = true,
+      .multiclass = true};
 
   Model<false> fit(const DataView& train, Random& random) const {
     return voting(train, rusboost(training(train, shape(), random), boosting()));
   }
 };
 
+struct SmoteBoost {
+  static constexpr About about{
+      .name = "smoteboost",
+      .summary = "AdaBoost.M2 with fresh SMOTE rows in each round",
+      .citation =
+          "Chawla, N. V., Lazarevic, A., Hall, L. O. and Bowyer, K. W. (2003), SMOTEBoost: improving prediction of "
+          "the minority class in boosting, in PKDD, 107-119, doi:10.1007/978-3-540-39804-2_12",
+      .takes_weights = true,
+      .resamples = true,
+      .uses_threads = true,
+      .multiclass = true};
+
+  Boosted each;
+  Rate rate;
+  int k = 5;
+
+  void declare(Parameters& p) {
+    each.declare(p);
+    p.add("rate", rate, "How many rows to add in each round, to every class but the largest");
+    p.add("k", k, "Nearest rows of its class to choose a row's partner from").at_least(1);
+  }
+
+  Synthesis synthesis(const Rows& rows) const {
+    std::vector<double> sizes(rows.classes());
+    for (std::size_t label = 0; label < sizes.size(); ++label) sizes[label] = static_cast<double>(rows.size_of(label));
+    const double largest = std::ranges::max(sizes);
+    Synthesis result{{}, static_cast<std::size_t>(k)};
+    for (const double size : sizes) {
+      const double wanted = rate.is_ratio ? rate.value * largest - size : rate.value * size;
+      result.counts.push_back(size < largest && wanted > 0 ? std::llround(wanted) : 0);
+    }
+    return result;
+  }
+
+  Model<false> fit(const DataView& train, Random& random) const {
+    const Training rows = training(train, each.shape(), random);
+    return voting(train, smoteboost(rows, each.boosting(), synthesis(rows.rows)));
+  }
+};
+
 struct EasyEnsemble {
-  static constexpr About about{.name = "easy-ensemble",
-                               .summary = "The mean of several AdaBoosts, each on its own balanced sample",
-                               .citation =
-                                   "Liu, X.-Y., Wu, J. and Zhou, Z.-H. (2009), Exploratory undersampling for "
-                                   "class-imbalance learning, IEEE Trans. SMC B 39(2)",
-                               .takes_weights = true,
-                               .resamples = true,
-                               .uses_threads = true};
+  static constexpr About about{
+      .name = "easy-ensemble",
+      .summary = "The mean of several AdaBoosts, each on its own balanced sample",
+      .citation =
+          "Liu, X.-Y., Wu, J. and Zhou, Z.-H. (2009), Exploratory undersampling for "
+          "class-imbalance learning, IEEE Trans. SMC B 39(2), 539-550, doi:10.1109/TSMCB.2008.2007853",
+      .takes_weights = true,
+      .resamples = true,
+      .uses_threads = true};
 
   int members = 10;
   Boosted each;

@@ -24,9 +24,11 @@ class Grower {
   Grower(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace)
       : table_(table), sample_(sample), shape_(shape), draws_(draws), space_(workspace) {
     // A power of two keeps equal cuts equal, and the limit keeps a product of three weights within single precision.
-    const double scale = std::ldexp(1, -std::ilogb(std::max(sample.worth[0], sample.worth[1])));
-    for (std::size_t label = 0; label < 2; ++label)
+    const double scale = std::ldexp(1, -std::ilogb(std::ranges::max(sample.worth)));
+    for (std::size_t label = 0; label < sample.worth.size(); ++label) {
       worth_[label] = static_cast<float>(std::max(sample.worth[label] * scale, 0x1p-40));
+      pure_answers_[label] = none;
+    }
   }
 
   Tree run() {
@@ -34,25 +36,33 @@ class Grower {
       list->resize(std::max(list->size(), sample_.rows.size() + block));
     space_.columns.resize(table_.rows().columns);
     std::iota(space_.columns.begin(), space_.columns.end(), 0);
-    space_.nodes.assign(1, {});
+    space_.histograms.resize(1 + sample_.worth.size());
+    space_.strands.resize(std::max(space_.strands.size(), sample_.worth.size()));
+    space_.tree.nodes.assign(1, {});
+    space_.tree.answers.clear();
 
     Branch root;
-    root.units[0] = enlist(0, sample_.negatives, root.count);
-    root.negatives = root.count;
-    root.units[1] = enlist(sample_.negatives, sample_.rows.size(), root.count);
+    for (std::size_t label = 0; label < sample_.worth.size(); ++label) {
+      std::size_t end = root.count;
+      const std::int32_t units = enlist(sample_.edges[label], sample_.edges[label + 1], end);
+      add_strand(root, label, end - root.count, units);
+    }
+    per_weight_ = 1 / weight_of(root);
     place(root);
     while (!space_.waiting.empty()) {
       const Branch branch = space_.waiting.back();
       space_.waiting.pop_back();
-      if (const std::optional<Cut> cut = best_cut(branch))
-        split(branch, *cut);
+      if (branch.classes == 2)
+        settle<2>(branch);
       else
-        make_leaf(branch);
+        settle<std::dynamic_extent>(branch);
     }
-    return space_.nodes;
+    return space_.tree;
   }
 
  private:
+  static constexpr std::uint32_t none = UINT32_MAX;
+
   // Appends those of these rows that have units to the first `count` of the workspace, and returns their units.
   std::int32_t enlist(std::size_t first, std::size_t end, std::size_t& count) {
     std::int32_t* rows = space_.rows.data() + count;
@@ -77,16 +87,49 @@ class Grower {
     return sum;
   }
 
+  // A class without rows is left out.
+  HWY_INLINE void add_strand(Branch& branch, std::uint32_t label, std::uint32_t rows, std::int32_t units) {
+    const auto begin = static_cast<std::uint32_t>(branch.count);
+    space_.strands[branch.first_strand + branch.classes] = {label, begin, begin + rows, units};
+    branch.classes += rows > 0;
+    branch.count += rows;
+  }
+
+  HWY_INLINE std::span<const Strand> strands_of(const Branch& branch) const {
+    return {&space_.strands[branch.first_strand], branch.classes};
+  }
+
+  HWY_INLINE double weight_of(Strand strand) const { return strand.units * sample_.worth[strand.label]; }
+
+  HWY_INLINE double weight_of(const Branch& branch) const {
+    double sum = 0;
+    for (const Strand strand : strands_of(branch)) sum += weight_of(strand);
+    return sum;
+  }
+
+  std::uint32_t add_answer(const Branch& branch) {
+    std::vector<double>& answers = space_.tree.answers;
+    const std::size_t start = answers.size();
+    const std::size_t first_scored = table_.rows().first_scored();
+    const double total = weight_of(branch);
+    for (std::size_t k = 0; k < table_.rows().width(); ++k) answers.push_back(0);
+    for (const Strand strand : strands_of(branch))
+      if (strand.label >= first_scored) answers[start + strand.label - first_scored] = weight_of(strand) / total;
+    return static_cast<std::uint32_t>(start);
+  }
+
   HWY_INLINE void make_leaf(const Branch& branch) {
-    const double positives = branch.units[1] * sample_.worth[1];
-    space_.nodes[branch.node] = {.left = branch.node,
-                                 .answer = positives / (positives + branch.units[0] * sample_.worth[0])};
+    std::uint32_t own = none;
+    std::uint32_t& answer = branch.classes == 1 ? pure_answers_[strands_of(branch)[0].label] : own;
+    if (answer == none) answer = add_answer(branch);
+    space_.tree.nodes[branch.node].left = branch.node;
+    space_.tree.nodes[branch.node].answer = answer;
   }
 
   // Returns whether the branch may be split.
   HWY_INLINE bool place(const Branch& branch) {
-    const bool open = branch.negatives != 0 && branch.negatives != branch.count && branch.depth < shape_.max_depth &&
-                      branch.count >= 2 * shape_.min_leaf;
+    space_.tree.nodes[branch.node].share = static_cast<float>(weight_of(branch) * per_weight_);
+    const bool open = branch.classes > 1 && branch.depth < shape_.max_depth && branch.count >= 2 * shape_.min_leaf;
     if (open)
       space_.waiting.push_back(branch);
     else
@@ -94,10 +137,25 @@ class Grower {
     return open;
   }
 
-  std::optional<Cut> best_cut(const Branch& branch) {
+  template <std::size_t Extent>
+  void settle(const Branch& branch) {
+    ByStrand<Strand, Extent> copy;  // the children's take their place
+    const std::span<Strand, Extent> strands(copy.data(), branch.classes);
+    std::copy_n(&space_.strands[branch.first_strand], strands.size(), copy.begin());
+    if (const std::optional<Cut> cut = best_cut<Extent>(branch, strands))
+      split<Extent>(branch, strands, *cut);
+    else
+      make_leaf(branch);
+  }
+
+  template <std::size_t Extent>
+  HWY_INLINE std::optional<Cut> best_cut(const Branch& branch, Strands<Extent> strands) {
+    std::size_t commonest = 0;
+    for (std::size_t k = 1; k < strands.size(); ++k)
+      if (strands[k].size() >= strands[commonest].size()) commonest = k;
     std::vector<std::uint32_t>& columns = space_.columns;
     const std::size_t wanted = std::min(shape_.features, columns.size());
-    Contest contest(branch, worth_);
+    Contest<Extent> contest(strands, worth_.data());
     for (std::size_t slot = 0; slot < wanted || !contest.has_winner();) {
       if (slot == columns.size()) return std::nullopt;
       const std::size_t width = slot < wanted ? std::min(wanted - slot, Workspace::group) : 1;
@@ -105,18 +163,19 @@ class Grower {
         for (std::size_t i = slot; i < slot + width; ++i)
           std::swap(columns[i], columns[i + draws_.below(columns.size() - i)]);
       if (width == 3)
-        Search<3>(table_, space_, branch, slot).run(contest, shape_.min_leaf);
+        Search<3, Extent>(table_, space_, branch, strands, slot).run(contest, strands[commonest], shape_.min_leaf);
       else if (width == 2)
-        Search<2>(table_, space_, branch, slot).run(contest, shape_.min_leaf);
+        Search<2, Extent>(table_, space_, branch, strands, slot).run(contest, strands[commonest], shape_.min_leaf);
       else
-        Search<1>(table_, space_, branch, slot).run(contest, shape_.min_leaf);
+        Search<1, Extent>(table_, space_, branch, strands, slot).run(contest, strands[commonest], shape_.min_leaf);
       slot += width;
     }
     return contest.winner();
   }
 
   // Whole vectors are stored past the branch's end. That is free, since the right child is always finished first.
-  void split(const Branch& branch, const Cut& cut) {
+  template <std::size_t Extent>
+  HWY_INLINE void split(const Branch& branch, Strands<Extent> strands, const Cut& cut) {
     const IntTag tag;
     const std::uint32_t column = space_.columns[cut.slot];
     const Key* keys = table_.keys(column);
@@ -125,7 +184,6 @@ class Grower {
     std::int32_t* right_rows = space_.right_rows.data();
     std::int32_t* right_units = space_.right_units.data();
     const Ints bound = ints((cut.bin + 1) << rank_bits);
-    const Ints first_positive = ints(table_.rows().negatives);
 
     // The greatest key on the left and the least on the right, each with a row that has it.
     Ints below = ints(-1);
@@ -133,10 +191,17 @@ class Grower {
     Ints below_row = ints(0);
     Ints above_row = ints(-1);
     std::size_t lefts = 0;
-    std::size_t left_negatives = 0;
+    ByStrand<std::uint32_t, Extent> left_rows;
+    ByStrand<Ints, Extent> left_units;
+#pragma GCC unroll 2
+    for (std::size_t k = 0, classes = strands.size(); k < classes; ++k) {
+      left_rows[k] = 0;
+      left_units[k] = ints(0);
+    }
     const std::size_t count = branch.count;
     for (std::size_t i = 0; i < count; i += lanes) {
-      const auto present = hn::Iota(tag, 0) < ints(count - i);
+      const Ints at = hn::Iota(tag, 0) + ints(i);
+      const auto present = at < ints(count);
       const Ints row = hn::IfThenElseZero(present, load(rows + i));
       const Ints unit = load(units + i);
       const Ints key = hn::GatherIndex(tag, keys, row);
@@ -155,26 +220,39 @@ class Grower {
       store(packed(row, right), right_rows + i - lefts);
       store(packed(unit, right), right_units + i - lefts);
       lefts += hn::CountTrue(tag, left);
-      left_negatives += hn::CountTrue(tag, hn::And(left, row < first_positive));
+
+      auto later = left;
+#pragma GCC unroll 2
+      for (std::size_t k = 0, classes = strands.size(); k < classes; ++k) {
+        const auto own = hn::And(later, at < ints(strands[k].end));
+        left_rows[k] += hn::CountTrue(tag, own);
+        left_units[k] += hn::IfThenElseZero(own, unit);
+        later = hn::AndNot(own, later);
+      }
     }
 
     const auto has_right = above_row > ints(-1);
     const double low = table_.rows().values[first_where(below == hn::MaxOfLanes(tag, below), below_row)][column];
     const double high =
         table_.rows().values[first_where(hn::And(has_right, above == hn::MinOfLanes(tag, above)), above_row)][column];
-    const double middle = low / 2 + high / 2;
-    const auto child = static_cast<std::uint32_t>(space_.nodes.size());
-    space_.nodes[branch.node] = {low <= middle && middle < high ? middle : low, column, child};
-    space_.nodes.emplace_back();
-    space_.nodes.emplace_back();
+    const std::uint32_t child = fork(branch.node, column, low, high);
 
-    place({child, branch.depth + 1, branch.first, lefts, left_negatives, cut.left_units});
-    if (place({child + 1,
-               branch.depth + 1,
-               branch.first + lefts,
-               count - lefts,
-               branch.negatives - left_negatives,
-               {branch.units[0] - cut.left_units[0], branch.units[1] - cut.left_units[1]}})) {
+    if (const std::size_t needed = branch.first_strand + 2 * strands.size(); space_.strands.size() < needed)
+      space_.strands.resize(2 * needed);
+    ByStrand<std::int32_t, Extent> left_sums;
+    Branch left{child, branch.depth + 1, branch.first, 0, branch.first_strand, 0};
+#pragma GCC unroll 2
+    for (std::size_t k = 0, classes = strands.size(); k < classes; ++k) {
+      left_sums[k] = hn::GetLane(hn::SumOfLanes(tag, left_units[k]));
+      add_strand(left, strands[k].label, left_rows[k], left_sums[k]);
+    }
+    Branch right{child + 1, branch.depth + 1, branch.first + lefts, 0, left.first_strand + left.classes, 0};
+#pragma GCC unroll 2
+    for (std::size_t k = 0, classes = strands.size(); k < classes; ++k)
+      add_strand(right, strands[k].label, strands[k].size() - left_rows[k], strands[k].units - left_sums[k]);
+
+    place(left);
+    if (place(right)) {
       for (std::size_t i = 0; i < count - lefts; i += lanes) {
         store(load(right_rows + i), rows + lefts + i);
         store(load(right_units + i), units + lefts + i);
@@ -182,12 +260,25 @@ class Grower {
     }
   }
 
+  // Puts a threshold between these values, and returns the left child.
+  HWY_INLINE std::uint32_t fork(std::uint32_t node, std::uint32_t column, double low, double high) {
+    std::vector<Node>& nodes = space_.tree.nodes;
+    const double middle = low / 2 + high / 2;
+    const auto child = static_cast<std::uint32_t>(nodes.size());
+    nodes[node] = {low <= middle && middle < high ? middle : low, column, child, 0, nodes[node].share};
+    nodes.emplace_back();
+    nodes.emplace_back();
+    return child;
+  }
+
   const Table& table_;
   const TreeRows& sample_;
   const Shape& shape_;
   Draws& draws_;
   Workspace& space_;
-  std::array<float, 2> worth_{};
+  double per_weight_ = 0;
+  std::array<float, most_classes> worth_;
+  std::array<std::uint32_t, most_classes> pure_answers_;  // the leaves of one class share their answer
 };
 
 Tree grow_tree(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace) {

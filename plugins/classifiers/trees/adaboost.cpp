@@ -1,11 +1,10 @@
-// Discrete AdaBoost (Freund and Schapire 1997), and the two ways to under-sample for it. A round grows a tree on the
-// weighted rows. If the tree is wrong on a share e of the weight, its say is
+// Discrete AdaBoost (Freund and Schapire 1997) for two classes. A round grows a tree on the weighted rows. If the tree
+// is wrong on a share e of the weight, its say is
 //
 //   α = η log((1 − e) / e),
 //
-// and the rows that it got wrong gain weight by the factor exp(α). RUSBoost (Seiffert et al. 2010) grows each tree on a
-// fresh balanced sample, but judges it on all rows. EasyEnsemble (Liu, Wu and Zhou 2009) boosts within each of several
-// balanced samples.
+// and the rows that it got wrong gain weight by the factor exp(α). EasyEnsemble (Liu, Wu and Zhou 2009) boosts
+// within each of several balanced samples.
 #include <algorithm>
 #include <cmath>
 #include <iterator>
@@ -20,8 +19,7 @@ namespace {
 
 // Turns each leaf's probability into a vote of this size.
 void set_votes(Tree& tree, double undecided, double size) {
-  for (Node& node : tree)
-    if (node.is_leaf()) node.answer = node.answer > undecided ? size : -size;
+  for (double& answer : tree.answers) answer = answer > undecided ? size : -size;
 }
 
 // The weights of the rows that judge each tree.
@@ -32,7 +30,7 @@ class Judges {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       values_[i] = training.rows.values[rows[i]];
       weights_[i] = training.weights[rows[i]];
-      negatives_ += static_cast<std::size_t>(rows[i]) < training.rows.negatives;
+      negatives_ += training.rows.labels[rows[i]] == 0;
     }
     total_ = std::reduce(weights_.begin(), weights_.end());
   }
@@ -66,17 +64,16 @@ class Judges {
   double total_ = 0;
 };
 
-// grow(weights) gives a round's tree. The sizes of the votes sum to `share`.
-template <class Grow>
-std::vector<Tree> boost(Judges judges, Boosting boosting, double share, Grow grow) {
+// On the rows that the learner has chosen. The sizes of the votes sum to `share`.
+std::vector<Tree> boost(Learner& learner, Judges judges, Boosting boosting, double share, Draws& draws) {
   std::vector<Tree> trees;
   std::vector<double> says;
   for (std::size_t round = 0; round < boosting.rounds; ++round) {
-    Tree tree = grow(judges.weights());
+    Tree tree = learner.grow(judges.weights(), draws);
     set_votes(tree, 0.5, 1);
     const double error = judges.error(tree);
     if (error >= 0.5 - 1e-12) {     // chance, but for rounding
-      if (trees.empty()) continue;  // another sample may do better
+      if (trees.empty()) continue;  // another choice among equal cuts may do better
       break;
     }
     trees.push_back(std::move(tree));
@@ -96,21 +93,7 @@ std::vector<Tree> adaboost(const Training& training, Boosting boosting) {
   Draws draws(training.seed);
   const Chosen rows = all_rows(training);
   learner.choose(rows);
-  return boost(Judges(training, rows, threads()), boosting, 1,
-               [&](std::span<const double> weights) { return learner.grow(weights, draws); });
-}
-
-std::vector<Tree> rusboost(const Training& training, Boosting boosting) {
-  Learner learner(training, training.table_for_balanced(boosting.rounds));
-  Draws draws(training.seed);
-  UnderSampler sampler(training);
-  std::vector<double> own(2 * training.minority());
-  return boost(Judges(training, all_rows(training), threads()), boosting, 1, [&](std::span<const double> weights) {
-    const Chosen rows = sampler.draw(draws);
-    std::ranges::transform(rows, own.begin(), [&](std::size_t row) { return weights[row]; });
-    learner.choose(rows);
-    return learner.grow(own, draws);
-  });
+  return boost(learner, Judges(training, rows, threads()), boosting, 1, draws);
 }
 
 std::vector<Tree> easy_ensemble(const Training& training, std::size_t members, Boosting boosting) {
@@ -122,8 +105,7 @@ std::vector<Tree> easy_ensemble(const Training& training, std::size_t members, B
   const auto make = [&](Learner& learner, std::size_t member, Draws& draws) {
     std::ranges::sort(samples[member]);  // every round then reads the table in order
     learner.choose(samples[member]);
-    boosted[member] = boost(Judges(training, samples[member], 1), boosting, 1.0 / members,
-                            [&](std::span<const double> weights) { return learner.grow(weights, draws); });
+    boosted[member] = boost(learner, Judges(training, samples[member], 1), boosting, 1.0 / members, draws);
   };
   for_each_member(training, training.table_for_balanced(members), members, make);
 
