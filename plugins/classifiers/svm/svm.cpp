@@ -78,12 +78,13 @@ struct Model {
 };
 
 struct Svm {
-  static constexpr About about{
-      .name = "svm",
-      .summary = "Support vector machine with a Gaussian kernel",
-      .citation = "Cortes, C. and Vapnik, V. (1995), Support-vector networks, Machine Learning 20",
-      .takes_weights = true,
-      .uses_threads = true};
+  static constexpr About about{.name = "svm",
+                               .summary = "Support vector machine with a Gaussian kernel",
+                               .citation =
+                                   "Cortes, C. and Vapnik, V. (1995), Support-vector networks, Machine Learning 20(3), "
+                                   "273-297, doi:10.1007/BF00994018",
+                               .takes_weights = true,
+                               .uses_threads = true};
 
   toolkit::Width width;
   double cost = 1;

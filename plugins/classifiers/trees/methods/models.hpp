@@ -1,4 +1,4 @@
-// What the tree methods fit: how each model scores, and how it is saved.
+// What the tree methods fit: how each model scores, describes itself and is saved.
 #pragma once
 
 #include <cmath>
@@ -7,6 +7,7 @@
 #include "../gradient/model.hpp"
 #include "../released.hpp"
 #include "../tree.hpp"
+#include "parts.hpp"
 
 namespace skewbench::trees {
 
@@ -41,6 +42,12 @@ struct Model {
     if constexpr (Probabilities)
       for (double& score : all) score = log_score(score, static_cast<double>(trees.size()), width);
     return scores;
+  }
+
+  void describe(const Parts& parts) const {
+    for (const Tree& tree : trees) describe_tree(parts, tree, static_cast<Index>(width));
+    const auto count = static_cast<double>(trees.size());
+    if constexpr (Probabilities) parts.shares(count, probability_margin * count);
   }
 
   // The first format opens with the columns, and this one with 0.
@@ -78,6 +85,8 @@ struct BoostedModel {
     ensemble.score(rows_of(x, columns), std::span<double>(scores.data(), scores.size()));
     return scores;
   }
+
+  void describe(const Parts& parts) const { describe_ensemble(parts, ensemble); }
 
   // The first format ends with trees on the rows' own values. This one has none of those, and goes on.
   void serialize(Archive& archive) {
