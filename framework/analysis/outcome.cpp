@@ -38,7 +38,8 @@ MeasuredTrial measure_trial(const Measurements& study, std::size_t method, const
                             const core::Labels& labels) {
   const std::vector<double> chances = needed_probabilities(study, method, trial);
   const std::vector<stats::Cut> cuts = stats::cuts(trial.scores, labels);
-  const stats::MetricInputs evidence{stats::confusion(trial.scores, labels, trial.threshold), cuts, chances, labels};
+  const stats::MetricInputs evidence{
+      stats::confusion(trial.scores, labels, trial.threshold), cuts, {}, {.labels = labels, .probabilities = chances}};
   const auto value = [&](Metric metric) {
     return stats::input(metric) == stats::Input::sweep ? std::nullopt : std::optional(stats::measure(metric, evidence));
   };

@@ -69,7 +69,7 @@ Reliability reliability(stats::Scores probabilities, stats::Labels labels) {
 }
 
 double net_benefit(const stats::Confusion& counts, double cost_ratio) {
-  return (counts.tp - counts.fp / cost_ratio) / std::max<std::size_t>(1, counts.tp + counts.fn);
+  return counts.positives() > 0 ? (counts.tp - counts.fp / cost_ratio) / counts.positives() : -counts.fp / cost_ratio;
 }
 
 }  // namespace skewbench::analysis

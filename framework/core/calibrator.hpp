@@ -1,4 +1,4 @@
-// A map from a score to the probability of the positive class. The default one reads the score as log-odds.
+// A map from scores to probabilities. The default one reads the scores as log-odds.
 #pragma once
 
 #include <span>
@@ -7,7 +7,7 @@
 namespace skewbench::core {
 
 struct Calibrator {
-  // Without knots it is the sigmoid of intercept + slope * score.
+  // For two classes. Without knots it is the sigmoid of intercept + slope * score.
   double intercept = 0;
   double slope = 1;
 
@@ -15,10 +15,19 @@ struct Calibrator {
   std::vector<double> knot_scores{};
   std::vector<double> knot_probabilities{};
 
-  double probability(double score) const;
-  std::vector<double> probabilities(std::span<const double> scores) const;
+  // For more classes it is the softmax of a row's scores. If there are maps here, each then takes its class's
+  // log_odds_against_rest(), and the results are divided by their sum.
+  std::vector<Calibrator> by_class{};
 
-  void fields(auto& visit) { visit(intercept, slope, knot_scores, knot_probabilities); }
+  double probability(double score) const;
+
+  // One for each score: of the positive class, or with more than two of each class.
+  std::vector<double> probabilities(std::span<const double> scores, std::size_t classes = 2) const;
+
+  void fields(auto& visit) { visit(intercept, slope, knot_scores, knot_probabilities, by_class); }
 };
+
+// The logit of a probability that is kept 1e-12 from 0 and 1.
+double log_odds_against_rest(double probability);
 
 }  // namespace skewbench::core

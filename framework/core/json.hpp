@@ -19,6 +19,6 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace skewbench::core {
 
-SKEWBENCH_RECORD(Calibrator, intercept, slope, knot_scores, knot_probabilities)
+SKEWBENCH_RECORD(Calibrator, intercept, slope, knot_scores, knot_probabilities, by_class)
 
 }  // namespace skewbench::core

@@ -52,7 +52,8 @@ void pick_from_results(study::Study& study, const store::Results& results, const
 
   // A tuning metric at the threshold has settled it. Otherwise the first budget does, whatever threshold was written.
   study.metrics.insert(study.metrics.begin(), study.tuning.metric);
-  const auto budget = std::ranges::find_if(study.metrics, [](stats::Metric metric) { return metric.argument > 0; });
+  const auto budget = std::ranges::find_if(
+      study.metrics, [](stats::Metric metric) { return stats::budget(metric) != stats::Budget::none; });
   if (budget != study.metrics.end() && input(study.tuning.metric) != stats::Input::counts) {
     study.tuning.budget = as_measured(*budget);
     study::Entry& classifier = study.data.front().grid.classifiers[study.methods.front().classifier];

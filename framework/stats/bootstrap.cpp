@@ -1,7 +1,7 @@
 #include "stats/bootstrap.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cfloat>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -14,91 +14,171 @@
 namespace skewbench::stats {
 namespace {
 
-// The rows of one class.
+// The rows that one class has, or with groups the rows of the groups that count for it.
 struct Stratum {
-  std::vector<std::uint32_t> steps;         // each row's place in the ranking
-  std::vector<std::vector<double>> losses;  // for each metric of probabilities, each row's own value
-};
+  core::Rows rows;
+  std::vector<std::size_t> group_starts{0};  // in `rows`, and then its end
 
-// Sorts once for all resamples. Tied rows share a step, and so does a run of negatives on one side of the threshold,
-// whose order no metric depends on. A rare class thus makes for few steps.
-struct Steps {
-  std::vector<std::uint32_t> of_row;
-  std::size_t count = 0;
-  std::size_t called = 0;  // how many are above the threshold
-
-  explicit Steps(const ScoredRows& rows) : of_row(rows.scores.size()) {
-    std::vector<double> floors;  // the lowest score of each step
-    std::size_t positives = 0;
-    bool open = false;  // the last step holds only negatives
-    for (const Cut& cut : cuts(rows.scores, rows.labels)) {
-      const bool negatives_alone = std::exchange(positives, cut.tp) == cut.tp;
-      if (open && negatives_alone && (floors.back() > rows.threshold) == (cut.score > rows.threshold))
-        floors.pop_back();
-      floors.push_back(cut.score);
-      open = negatives_alone;
+  void draw(core::Random& random, core::Rows& drawn) const {
+    const std::size_t count = group_starts.size() - 1;
+    const auto any = [&] { return static_cast<std::uint32_t>(random.uniform() * count); };
+    if (count == rows.size()) {
+      drawn.resize(count);
+      for (std::uint32_t& row : drawn) row = rows[any()];
+      return;
     }
-    count = floors.size();
-    called = std::ranges::lower_bound(floors, rows.threshold, std::greater()) - floors.begin();
-    for (std::size_t row = 0; row < of_row.size(); ++row)
-      of_row[row] =
-          std::lower_bound(floors.begin(), floors.end() - 1, rows.scores[row], std::greater()) - floors.begin();
+    drawn.clear();
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t group = any();
+      drawn.insert(drawn.end(), rows.begin() + group_starts[group], rows.begin() + group_starts[group + 1]);
+    }
   }
 };
 
-std::array<Stratum, 2> stratify(std::span<const Metric> metrics, const ScoredRows& rows, const Steps& steps) {
-  std::array<Stratum, 2> strata;
-  for (Stratum& stratum : strata) stratum.losses.resize(metrics.size());
-  for (std::size_t row = 0; row < rows.labels.size(); ++row) {
-    Stratum& stratum = strata[rows.labels[row]];
-    stratum.steps.push_back(steps.of_row[row]);
-    for (std::size_t m = 0; m < metrics.size(); ++m)
-      if (input(metrics[m]) == Input::probabilities)
-        stratum.losses[m].push_back(measure(
-            metrics[m], {.probabilities = rows.probabilities.subspan(row, 1), .labels = rows.labels.subspan(row, 1)}));
+std::vector<Stratum> stratify(const ScoredRows& scored, std::span<const std::uint32_t> groups) {
+  core::Rows order(scored.labels.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto group_of = [&](std::uint32_t row) { return groups.empty() ? row : groups[row]; };
+  if (!groups.empty()) std::ranges::stable_sort(order, {}, group_of);
+  const std::vector<std::size_t> sizes = core::class_sizes(scored.labels, scored.classes());
+  std::vector<Stratum> strata(sizes.size());
+  for (auto first = order.begin(); first != order.end();) {
+    const auto end = std::find_if(first, order.end(), [&](auto row) { return group_of(row) != group_of(*first); });
+    const auto rarest = std::ranges::min_element(first, end, {}, [&](auto row) { return sizes[scored.labels[row]]; });
+    Stratum& stratum = strata[scored.labels[*rarest]];
+    stratum.rows.insert(stratum.rows.end(), first, end);
+    stratum.group_starts.push_back(stratum.rows.size());
+    first = end;
   }
   return strata;
 }
 
+// A ranking that is sorted once for all resamples. Tied rows share a step, and so does a run of negatives on one side
+// of the threshold, whose order no metric depends on. A rare class thus makes for few steps.
+class Steps {
+ public:
+  Steps(Scores scores, Labels labels, double threshold) : places_(scores.size()) {
+    std::vector<double> floors;  // the lowest score of each step
+    double positives = 0;
+    bool open = false;  // the last step holds only negatives
+    for (const Cut& cut : cuts(scores, labels)) {
+      const bool negatives_alone = std::exchange(positives, cut.tp) == cut.tp;
+      if (open && negatives_alone && (floors.back() > threshold) == (cut.score > threshold)) floors.pop_back();
+      floors.push_back(cut.score);
+      open = negatives_alone;
+    }
+    count_ = floors.size();
+    called_ = std::ranges::lower_bound(floors, threshold, std::greater()) - floors.begin();
+    for (std::size_t row = 0; row < scores.size(); ++row) {
+      const auto step = std::lower_bound(floors.begin(), floors.end() - 1, scores[row], std::greater());
+      places_[row] = 2 * (step - floors.begin()) + labels[row];
+    }
+  }
+
+  // A cut's score is the negative of its step.
+  std::vector<Cut> cuts_of(std::span<const core::Rows> drawn, Weights weights) const {
+    std::vector<double> sums(2 * count_);
+    for (const core::Rows& rows : drawn)
+      for (const std::uint32_t row : rows) sums[places_[row]] += weight_of(weights, row);
+    std::vector<Cut> all;
+    all.reserve(count_);
+    Cut cut;
+    for (std::size_t step = 0; step < count_; ++step) {
+      cut = {-static_cast<double>(step), cut.tp + sums[2 * step + 1], cut.fp + sums[2 * step]};
+      if (sums[2 * step] + sums[2 * step + 1] > 0) all.push_back(cut);
+    }
+    return all;
+  }
+
+  Confusion counts(std::span<const Cut> ranking) const {
+    const auto end = std::ranges::lower_bound(ranking, -static_cast<double>(called_), std::greater(), &Cut::score);
+    return confusion(ranking, end - ranking.begin());
+  }
+
+ private:
+  std::vector<std::uint32_t> places_;  // for each row, twice its step plus its label
+  std::size_t count_ = 0;
+  std::size_t called_ = 0;  // how many steps are above the threshold
+};
+
+// All that can be worked out for each row before any is drawn.
+class Resamples {
+ public:
+  Resamples(std::span<const Metric> metrics, const ScoredRows& rows)
+      : metrics_(metrics), rows_(rows), losses_(metrics.size()) {
+    const std::size_t width = core::score_width(rows.classes());
+    for (std::size_t m = 0; m < metrics.size(); ++m)
+      for (std::size_t row = 0; input(metrics[m]) == Input::probabilities && row < rows.labels.size(); ++row) {
+        const ScoredRows one{.labels = rows.labels.subspan(row, 1),
+                             .probabilities = rows.probabilities.subspan(row * width, width)};
+        losses_[m].push_back(weight_of(rows.weights, row) * measure(metrics[m], {.rows = one}));
+      }
+    if (width == 1) {
+      steps_.emplace_back(rows.scores, rows.labels, rows.threshold);
+      return;
+    }
+    called_ = predictions(rows.scores, width, rows.threshold, rows.offsets);
+    if (std::ranges::count(metrics, Input::ranking, input) == 0) return;
+    for (std::size_t k = 0; k < width; ++k)
+      steps_.emplace_back(class_column(k, rows.ranked(), rows.labels.size()), against_rest(k, rows.labels), 0);
+  }
+
+  void add_values(std::span<const core::Rows> drawn, std::vector<std::vector<double>>& values) const {
+    const bool two = called_.empty();
+    const std::vector<Cut> ranking = two ? steps_[0].cuts_of(drawn, rows_.weights) : std::vector<Cut>();
+    const std::vector<ClassFigures> classes = two ? std::vector<ClassFigures>() : class_figures(drawn);
+    const MetricInputs evidence{two ? steps_[0].counts(ranking) : classes[0].counts, ranking, classes};
+    for (std::size_t m = 0; m < metrics_.size(); ++m)
+      if (input(metrics_[m]) == Input::probabilities)
+        values[m].push_back(sum_over(drawn, losses_[m]) / std::max(evidence.counts.rows(), DBL_MIN));
+      else if (input(metrics_[m]) != Input::sweep)
+        values[m].push_back(measure(metrics_[m], evidence));
+  }
+
+ private:
+  static double sum_over(std::span<const core::Rows> drawn, const std::vector<double>& each) {
+    double sum = 0;
+    for (const core::Rows& rows : drawn)
+      sum += std::transform_reduce(rows.begin(), rows.end(), 0.0, std::plus(), [&](auto row) { return each[row]; });
+    return sum;
+  }
+
+  std::vector<ClassFigures> class_figures(std::span<const core::Rows> drawn) const {
+    ConfusionMatrix matrix(rows_.classes());
+    for (const core::Rows& rows : drawn)
+      for (const std::uint32_t row : rows) matrix.at(rows_.labels[row], called_[row]) += weight_of(rows_.weights, row);
+    const std::vector<Confusion> counts = matrix.by_class();
+    const std::vector<double> even = steps_.empty() ? std::vector<double>() : even_weights(rows_, counts);
+    std::vector<ClassFigures> all(counts.size());
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      all[k].counts = counts[k];
+      if (steps_.empty()) continue;
+      all[k].auc = auc(steps_[k].cuts_of(drawn, even));
+      all[k].average_precision = average_precision(steps_[k].cuts_of(drawn, rows_.weights));
+    }
+    return all;
+  }
+
+  std::span<const Metric> metrics_;
+  ScoredRows rows_;
+  std::vector<std::vector<double>> losses_;  // for each metric of probabilities, each row's own, times its weight
+  std::vector<Steps> steps_;                 // of the positives, or of each class where a metric ranks
+  core::Labels called_;                      // with more than two classes
+};
+
 }  // namespace
 
-std::vector<std::vector<double>> bootstrap(std::span<const Metric> metrics, const ScoredRows& rows,
-                                           std::uint64_t seed) {
-  const Steps steps(rows);
-  const std::array<Stratum, 2> strata = stratify(metrics, rows, steps);
-  const std::size_t resamples = std::clamp<std::size_t>(10'000'000 / rows.labels.size(), 200, 1000);
+std::vector<std::vector<double>> bootstrap(std::span<const Metric> metrics, const ScoredRows& rows, std::uint64_t seed,
+                                           std::span<const std::uint32_t> groups) {
+  const std::vector<Stratum> strata = stratify(rows, groups);
+  const Resamples resamples(metrics, rows);
+  const std::size_t count = std::clamp<std::size_t>(10'000'000 / rows.scores.size(), 200, 1000);
   std::vector<std::vector<double>> values(metrics.size());
-  std::vector<std::uint32_t> drawn;
-  std::vector<Cut> ranking;
+  std::vector<core::Rows> drawn(strata.size());
   core::Random random(seed);
-  for (std::size_t resample = 0; resample < resamples; ++resample) {
-    std::vector<double> losses(metrics.size());
-    std::vector<std::array<std::uint32_t, 2>> counts(steps.count);
-    for (std::size_t label = 0; label < 2; ++label) {
-      const Stratum& stratum = strata[label];
-      drawn.resize(stratum.steps.size());
-      for (std::uint32_t& row : drawn) row = static_cast<std::uint32_t>(random.uniform() * drawn.size());
-      for (const std::uint32_t row : drawn) ++counts[stratum.steps[row]][label];
-      for (std::size_t m = 0; m < metrics.size(); ++m)
-        if (const std::vector<double>& loss = stratum.losses[m]; !loss.empty())
-          losses[m] += std::transform_reduce(drawn.begin(), drawn.end(), 0.0, std::plus(),
-                                             [&](std::uint32_t row) { return loss[row]; });
-    }
-    ranking.clear();
-    Cut cut;
-    Cut called;
-    for (std::size_t step = 0; step < steps.count; ++step) {
-      cut = {-static_cast<double>(step), cut.tp + counts[step][1], cut.fp + counts[step][0]};
-      if (counts[step][0] + counts[step][1] > 0) ranking.push_back(cut);
-      if (step < steps.called) called = cut;
-    }
-    const MetricInputs evidence{{called.tp, called.fp, cut.fp - called.fp, cut.tp - called.tp}, ranking};
-    for (std::size_t m = 0; m < metrics.size(); ++m) {
-      const Input needs = input(metrics[m]);
-      if (needs == Input::sweep) continue;
-      values[m].push_back(needs == Input::probabilities ? losses[m] / rows.labels.size()
-                                                        : measure(metrics[m], evidence));
-    }
+  for (std::size_t resample = 0; resample < count; ++resample) {
+    for (std::size_t k = 0; k < strata.size(); ++k) strata[k].draw(random, drawn[k]);
+    resamples.add_values(drawn, values);
   }
   return values;
 }

@@ -6,17 +6,12 @@
 
 namespace skewbench::stats {
 
-struct ScoredRows {
-  Scores scores;
-  Labels labels;
-  double threshold = 0;
-  Scores probabilities{};  // needed only by the metrics of those
-};
-
-// For each metric, its value on each resample; none for a sweep's. Each class is drawn with replacement at its own
-// size. Which rows are drawn depends on the labels and the seed alone, so the values of two methods are paired. There
-// are 1,000 resamples, and beyond 10,000 rows fewer, down to 200.
-std::vector<std::vector<double>> bootstrap(std::span<const Metric> metrics, const ScoredRows& rows, std::uint64_t seed);
+// For each metric, its value on each resample; none for a sweep's. Rows are drawn with replacement and keep their
+// weights. Where `groups` gives each row's, whole groups are drawn. Each class is drawn at its own size, and a group
+// counts for the rarest class in it. What is drawn depends on the labels, groups and seed alone, so the values of two
+// methods are paired. There are 1,000 resamples, and beyond 10,000 scores fewer, down to 200.
+std::vector<std::vector<double>> bootstrap(std::span<const Metric> metrics, const ScoredRows& rows, std::uint64_t seed,
+                                           std::span<const std::uint32_t> groups = {});
 
 // The middle 95% of the values.
 Range percentile_interval(std::vector<double> values);

@@ -6,8 +6,6 @@
 #include <limits>
 #include <utility>
 
-#include "stats/averages.hpp"
-
 namespace skewbench::stats {
 namespace {
 
@@ -21,7 +19,8 @@ double logit(double probability) { return std::log(clipped(probability) / (1 - c
 // The logistic regression of each label's target on one number, by Newton's method with halved steps.
 class LogisticFit {
  public:
-  LogisticFit(Scores x, Labels labels, std::array<double, 2> targets) : x_(x), labels_(labels), targets_(targets) {}
+  LogisticFit(Scores x, Labels labels, Weights weights, std::array<double, 2> targets)
+      : x_(x), labels_(labels), weights_(weights), targets_(targets) {}
 
   CalibrationLine from(CalibrationLine line, bool free_slope) const {
     Sums here = sums(line);
@@ -62,11 +61,15 @@ class LogisticFit {
       const double z = line.intercept + line.slope * x_[i];
       const double tail = std::exp(-std::abs(z));
       const double share = 1 / (1 + tail);
-      const double error = (z > 0 ? share : tail * share) - targets_[labels_[i]];
-      const double variance = tail * share * share;
-      product *= 1 + tail;
+      const double weight = weight_of(weights_, i);
+      const double error = weight * ((z > 0 ? share : tail * share) - targets_[labels_[i]]);
+      const double variance = weight * tail * share * share;
+      if (weight == 1)
+        product *= 1 + tail;
+      else
+        all.loss += weight * std::log1p(tail);
       if (i % 512 == 0 || i + 1 == x_.size()) all.loss += std::log(std::exchange(product, 1));
-      all.loss += std::max(z, 0.0) - targets_[labels_[i]] * z;
+      all.loss += weight * (std::max(z, 0.0) - targets_[labels_[i]] * z);
       all.g0 += error;
       all.g1 += error * x_[i];
       all.h00 += variance;
@@ -78,6 +81,7 @@ class LogisticFit {
 
   Scores x_;
   Labels labels_;
+  Weights weights_;
   std::array<double, 2> targets_;
 };
 
@@ -91,11 +95,11 @@ struct Pool {
 
 // Only the first can be 0, and only the last 1. No number of rows shows that, so such a pool gets half a row of each
 // class more (Jeffreys' prior), as far as its neighbour allows.
-std::vector<double> risks_of(const std::vector<Pool>& pools) {
+std::vector<double> risks_of(const std::vector<Pool>& pools, double row) {
   std::vector<double> risks(pools.size());
-  std::ranges::transform(pools, risks.begin(), [](const Pool& pool) {
+  std::ranges::transform(pools, risks.begin(), [&](const Pool& pool) {
     const bool pure = pool.positives == 0 || pool.positives == pool.rows;
-    return pure ? (pool.positives + 0.5) / (pool.rows + 1) : pool.positives / pool.rows;
+    return pure ? (pool.positives + row / 2) / (pool.rows + row) : pool.positives / pool.rows;
   });
   if (risks.size() < 2) return risks;
   risks.front() = std::min(risks.front(), risks[1]);
@@ -103,11 +107,34 @@ std::vector<double> risks_of(const std::vector<Pool>& pools) {
   return risks;
 }
 
+core::Calibrator fit_map(Calibration kind, Scores scores, Labels labels, Weights weights) {
+  const auto fit = kind == Calibration::isotonic ? fit_isotonic : fit_sigmoid;
+  const std::size_t classes = class_count(scores, labels);
+  if (classes == 2) return fit(scores, labels, weights);
+  std::vector<double> log_odds = core::Calibrator().probabilities(scores, classes);
+  for (double& value : log_odds) value = core::log_odds_against_rest(value);
+  core::Calibrator map;
+  for (std::size_t k = 0; k < classes; ++k)
+    map.by_class.push_back(fit(class_column(k, log_odds, labels.size()), against_rest(k, labels), weights));
+  return map;
+}
+
+// Of `loss`, which is given a row's probabilities and its label.
+double mean_loss(Scores probabilities, Labels labels, Weights weights, const auto& loss) {
+  const std::size_t width = core::score_width(class_count(probabilities, labels));
+  double sum = 0;
+  for (std::size_t i = 0; i < labels.size(); ++i)
+    sum += weight_of(weights, i) * loss(probabilities.subspan(i * width, width), labels[i]);
+  const double all = total_weight(weights, labels.size());
+  return all > 0 ? sum / all : 0;
+}
+
 }  // namespace
 
-core::Calibrator fit_sigmoid(Scores scores, Labels labels) {
-  const auto positives = static_cast<double>(std::ranges::count(labels, 1));
-  const double negatives = static_cast<double>(labels.size()) - positives;
+core::Calibrator fit_sigmoid(Scores scores, Labels labels, Weights weights) {
+  const std::vector<double> sizes = class_weights(labels, weights, 2);
+  const double positives = sizes[1] / one_row(weights);
+  const double negatives = sizes[0] / one_row(weights);
   const double prior = std::log((positives + 1) / (negatives + 1));
   const auto [lowest, highest] = std::ranges::minmax(scores);
   if (lowest == highest) return {prior, 0};
@@ -118,26 +145,26 @@ core::Calibrator fit_sigmoid(Scores scores, Labels labels) {
   std::vector<double> x(scores.size());
   std::ranges::transform(scores, x.begin(), [&](double score) { return (score - middle) / reach; });
   const CalibrationLine line =
-      LogisticFit(x, labels, {1 / (negatives + 2), (positives + 1) / (positives + 2)}).from({prior, 0}, true);
+      LogisticFit(x, labels, weights, {1 / (negatives + 2), (positives + 1) / (positives + 2)}).from({prior, 0}, true);
   // By chance, a score that says nothing can seem to point the wrong way.
   if (line.slope < 0) return {prior, 0};
   return {line.intercept - line.slope * (middle / reach), line.slope / reach};
 }
 
-core::Calibrator fit_isotonic(Scores scores, Labels labels) {
-  const std::vector<Cut> falling = cuts(scores, labels);
+core::Calibrator fit_isotonic(Scores scores, Labels labels, Weights weights) {
+  const std::vector<Cut> falling = cuts(scores, labels, weights);
   std::vector<Pool> pools;
   for (std::size_t i = falling.size(); i-- > 0;) {
     const Cut above = i > 0 ? falling[i - 1] : Cut();
-    const auto positives = static_cast<double>(falling[i].tp - above.tp);
-    Pool pool{falling[i].score, falling[i].score, positives, positives + static_cast<double>(falling[i].fp - above.fp)};
+    const double positives = falling[i].tp - above.tp;
+    Pool pool{falling[i].score, falling[i].score, positives, positives + (falling[i].fp - above.fp)};
     for (; !pools.empty() && pools.back().positives * pool.rows >= pool.positives * pools.back().rows; pools.pop_back())
       pool = {pools.back().lowest, pool.highest, pools.back().positives + pool.positives,
               pools.back().rows + pool.rows};
     pools.push_back(pool);
   }
   core::Calibrator map;
-  const std::vector<double> risks = risks_of(pools);
+  const std::vector<double> risks = risks_of(pools, one_row(weights));
   for (std::size_t i = 0; i < pools.size(); ++i) {
     const Pool& pool = pools[i];
     map.knot_scores.push_back(pool.lowest);
@@ -147,45 +174,53 @@ core::Calibrator fit_isotonic(Scores scores, Labels labels) {
   return map;
 }
 
-std::optional<core::Calibrator> calibrate(Calibration kind, Scores scores, Labels labels) {
+std::optional<core::Calibrator> calibrate(Calibration kind, Scores scores, Labels labels, Weights weights) {
   if (kind == Calibration::none) return std::nullopt;
-  if (kind == Calibration::isotonic) return fit_isotonic(scores, labels);
-  const core::Calibrator sigmoid = fit_sigmoid(scores, labels);
-  if (kind == Calibration::sigmoid) return sigmoid;
+  const core::Calibrator map = fit_map(kind, scores, labels, weights);
+  if (kind != Calibration::if_needed) return map;
 
-  // A likelihood-ratio test. On true log-odds, two free parameters gain this much with a probability of exp(-5), 0.7%.
-  constexpr double clear_gain = 5;
+  // A likelihood-ratio test. On true log-odds, two free parameters gain 5 with a probability of exp(-5), 0.7%. Each
+  // further map has two more, and the bar that keeps such a probability rises by less than 2 for each.
+  const std::size_t classes = class_count(scores, labels);
+  const double clear_gain = 3 + 2.0 * core::score_width(classes);
   const core::Calibrator log_odds;
-  const double gain =
-      log_loss(log_odds.probabilities(scores), labels) - log_loss(sigmoid.probabilities(scores), labels);
-  return gain * static_cast<double>(labels.size()) > clear_gain ? sigmoid : log_odds;
+  const double gain = log_loss(log_odds.probabilities(scores, classes), labels, weights) -
+                      log_loss(map.probabilities(scores, classes), labels, weights);
+  return gain * total_weight(weights, labels.size()) / one_row(weights) > clear_gain ? map : log_odds;
 }
 
-double brier(Scores probabilities, Labels labels) {
-  double sum = 0;
-  for (std::size_t i = 0; i < labels.size(); ++i)
-    sum += (probabilities[i] - labels[i]) * (probabilities[i] - labels[i]);
-  return sum / std::max<double>(labels.size(), 1);
+double brier(Scores probabilities, Labels labels, Weights weights) {
+  return mean_loss(probabilities, labels, weights, [](Scores row, std::size_t label) {
+    if (row.size() == 1) return (row[0] - label) * (row[0] - label);
+    double sum = 0;
+    for (std::size_t k = 0; k < row.size(); ++k) {
+      const double error = k == label ? 1 - row[k] : row[k];
+      sum += error * error;
+    }
+    return sum;
+  });
 }
 
-double log_loss(Scores probabilities, Labels labels) {
-  double sum = 0;
-  for (std::size_t i = 0; i < labels.size(); ++i)
-    sum -= std::log(clipped(labels[i] != 0 ? probabilities[i] : 1 - probabilities[i]));
-  return sum / std::max<double>(labels.size(), 1);
+double log_loss(Scores probabilities, Labels labels, Weights weights) {
+  return mean_loss(probabilities, labels, weights, [](Scores row, std::size_t label) {
+    if (row.size() > 1) return -std::log(clipped(row[label]));
+    return -std::log(clipped(label != 0 ? row[0] : 1 - row[0]));
+  });
 }
 
-CalibrationLine calibration_line(Scores probabilities, Labels labels) {
+CalibrationLine calibration_line(Scores probabilities, Labels labels, Weights weights) {
   // A probability may be 0 or 1 itself, whose logits would decide the slope. They stand for under one in all
   // rows.
-  const auto rows = static_cast<double>(labels.size());
+  const double all = total_weight(weights, labels.size());
+  const double half_a_row = one_row(weights) / 2 / all;
   std::vector<double> log_odds(probabilities.size());
   std::ranges::transform(probabilities, log_odds.begin(),
-                         [&](double p) { return logit(p == 0 || p == 1 ? std::abs(p - 0.5 / rows) : p); });
-  const LogisticFit fit(log_odds, labels, {0, 1});
+                         [&](double p) { return logit(p == 0 || p == 1 ? std::abs(p - half_a_row) : p); });
+  const LogisticFit fit(log_odds, labels, weights, {0, 1});
   // Each starts from the rates that the rows have, which for a rare class saves most of the steps.
-  const double observed = logit(static_cast<double>(std::ranges::count(labels, 1)) / rows);
-  return {fit.from({observed - logit(mean(probabilities)), 1}, false).intercept, fit.from({observed, 0}, true).slope};
+  const double observed = logit(class_weights(labels, weights, 2)[1] / all);
+  const double predicted = logit(weighted_mean(probabilities, weights));
+  return {fit.from({observed - predicted, 1}, false).intercept, fit.from({observed, 0}, true).slope};
 }
 
 }  // namespace skewbench::stats

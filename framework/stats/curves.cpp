@@ -9,41 +9,69 @@
 
 namespace skewbench::stats {
 
-std::vector<Cut> cuts(Scores scores, Labels labels) {
-  std::array<std::vector<double>, 2> classes;
+namespace {
+
+// NaN is above no threshold, and would break the sort.
+double sortable(double score) { return std::isnan(score) ? -std::numeric_limits<double>::infinity() : score; }
+
+std::vector<Cut> weighted_cuts(Scores scores, Labels labels, Weights weights) {
+  std::vector<Cut> rows;
+  rows.reserve(scores.size());
+  for (std::size_t i = 0; i < scores.size(); ++i)
+    if (weights[i] > 0) rows.push_back({sortable(scores[i]), weights[i] * labels[i], weights[i] * (1 - labels[i])});
+  boost::sort::pdqsort_branchless(rows.begin(), rows.end(),
+                                  [](const Cut& one, const Cut& other) { return one.score > other.score; });
+  std::size_t count = 0;
+  Cut above;
+  for (const Cut row : rows) {
+    if (count == 0 || row.score != above.score) ++count;
+    rows[count - 1] = above = {row.score, above.tp + row.tp, above.fp + row.fp};
+  }
+  rows.resize(count);
+  return rows;
+}
+
+}  // namespace
+
+std::vector<Cut> cuts(Scores scores, Labels labels, Weights weights) {
+  if (!weights.empty()) return weighted_cuts(scores, labels, weights);
+  std::array<std::vector<double>, 2> classes;  // bare numbers sort faster
   classes[0].reserve(scores.size());
-  for (std::size_t i = 0; i < scores.size(); ++i)  // NaN is above no threshold, and would break the sort
-    classes[labels[i] != 0].push_back(std::isnan(scores[i]) ? -std::numeric_limits<double>::infinity() : scores[i]);
+  for (std::size_t i = 0; i < scores.size(); ++i) classes[labels[i] != 0].push_back(sortable(scores[i]));
   for (auto& members : classes) boost::sort::pdqsort_branchless(members.begin(), members.end(), std::greater());
   const auto& [negatives, positives] = classes;
 
   std::vector<Cut> all;
   all.reserve(scores.size());
-  for (Cut cut; cut.tp + cut.fp < scores.size(); all.push_back(cut)) {
-    const bool positive_next =
-        cut.fp == negatives.size() || (cut.tp < positives.size() && positives[cut.tp] > negatives[cut.fp]);
-    cut.score = positive_next ? positives[cut.tp] : negatives[cut.fp];
-    while (cut.tp < positives.size() && positives[cut.tp] == cut.score) ++cut.tp;
-    while (cut.fp < negatives.size() && negatives[cut.fp] == cut.score) ++cut.fp;
+  for (std::size_t tp = 0, fp = 0; tp + fp < scores.size();) {
+    const bool positive_next = fp == negatives.size() || (tp < positives.size() && positives[tp] > negatives[fp]);
+    const double score = positive_next ? positives[tp] : negatives[fp];
+    while (tp < positives.size() && positives[tp] == score) ++tp;
+    while (fp < negatives.size() && negatives[fp] == score) ++fp;
+    all.push_back({score, static_cast<double>(tp), static_cast<double>(fp)});
   }
   return all;
 }
 
+std::vector<Cut> cuts_of_class(std::size_t which, Scores values, Labels labels, Weights weights) {
+  return cuts(class_column(which, values, labels.size()), against_rest(which, labels), weights);
+}
+
 double auc(std::span<const Cut> cuts) {
-  std::size_t twice_the_area = 0;
+  double twice_the_area = 0;
   Cut last;
   for (const Cut& cut : cuts) {
     twice_the_area += (cut.fp - last.fp) * (cut.tp + last.tp);
     last = cut;
   }
-  return last.tp * last.fp > 0 ? twice_the_area / (2.0 * last.tp * last.fp) : 0.5;
+  return last.tp * last.fp > 0 ? twice_the_area / (2 * last.tp * last.fp) : 0.5;
 }
 
 double average_precision(std::span<const Cut> cuts) {
   double sum = 0;
-  std::size_t found = 0;
+  double found = 0;
   for (const Cut& cut : cuts) {
-    if (cut.tp > found) sum += (cut.tp - found) * (1.0 * cut.tp / (cut.tp + cut.fp));
+    if (cut.tp > found) sum += (cut.tp - found) * (cut.tp / (cut.tp + cut.fp));
     found = cut.tp;
   }
   return found > 0 ? sum / found : 0;
@@ -51,18 +79,15 @@ double average_precision(std::span<const Cut> cuts) {
 
 double tpr_within(std::span<const Cut> cuts, double fp_rate) {
   if (cuts.empty() || cuts.back().tp == 0) return 0;
-  const auto beyond =
-      std::ranges::upper_bound(cuts, fp_rate * cuts.back().fp + 1e-9, {}, [](const Cut& cut) { return 1.0 * cut.fp; });
-  return beyond == cuts.begin() ? 0 : static_cast<double>(beyond[-1].tp) / cuts.back().tp;
+  const auto beyond = std::ranges::upper_bound(cuts, fp_rate * cuts.back().fp + 1e-9, {}, &Cut::fp);
+  return beyond == cuts.begin() ? 0 : beyond[-1].tp / cuts.back().tp;
 }
 
-double precision_of_top(std::span<const Cut> cuts, double rows) {
-  if (cuts.empty()) return 0;
-  const auto called = [](const Cut& cut) { return static_cast<double>(cut.tp + cut.fp); };
-  rows = std::min(rows, called(cuts.back()));
+double positives_in_top(std::span<const Cut> cuts, double rows) {
+  const auto called = [](const Cut& cut) { return cut.tp + cut.fp; };
   const auto edge = std::ranges::lower_bound(cuts, rows, {}, called);
   const Cut above = edge == cuts.begin() ? Cut() : edge[-1];
-  return (above.tp + (edge->tp - above.tp) * (rows - called(above)) / (called(*edge) - called(above))) / rows;
+  return above.tp + (edge->tp - above.tp) * (rows - called(above)) / (called(*edge) - called(above));
 }
 
 Lift overall_lift(std::span<const Cut> cuts) {
@@ -81,9 +106,9 @@ Lift top_lift(std::span<const Cut> cuts) {
   double sum = 0;
   for (std::size_t i = cuts.size(); i-- > 0;) {
     const Cut above = i > 0 ? cuts[i - 1] : Cut();
-    const std::size_t tied = cuts[i].tp + cuts[i].fp - above.tp - above.fp;
+    const double tied = cuts[i].tp + cuts[i].fp - above.tp - above.fp;
     double shared = 0;
-    for (std::size_t place = cuts[i].tp + cuts[i].fp; place > above.tp + above.fp; --place) {
+    for (auto place = static_cast<std::size_t>(cuts[i].tp + cuts[i].fp); place > above.tp + above.fp; --place) {
       score += 1.0 / place;
       shared += score;
     }
@@ -134,7 +159,7 @@ std::vector<double> precision_at(std::span<const Cut> cuts, std::span<const doub
   auto cut = cuts.begin();
   for (std::size_t i = 0; i < curve.size(); ++i) {
     while (cut->tp == 0 || cut->tp < recalls[i] * cuts.back().tp - 1e-9) ++cut;
-    curve[i] = static_cast<double>(cut->tp) / (cut->tp + cut->fp);
+    curve[i] = cut->tp / (cut->tp + cut->fp);
   }
   return curve;
 }

@@ -1,25 +1,24 @@
 // The ROC and precision curves of scored rows, and the areas under them. A label is 1 or 0.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
 #include <vector>
+
+#include "stats/rows.hpp"
 
 namespace skewbench::stats {
 
-using Scores = std::span<const double>;
-using Labels = std::span<const std::uint8_t>;
-
-// The rows at or above one score.
+// The weight of the rows at or above one score.
 struct Cut {
   double score = 0;
-  std::size_t tp = 0;
-  std::size_t fp = 0;
+  double tp = 0;
+  double fp = 0;
 };
 
-// One cut for each distinct score, from the highest down.
-std::vector<Cut> cuts(Scores scores, Labels labels);
+// One cut for each distinct score, from the highest down. A row of weight 0 makes none.
+std::vector<Cut> cuts(Scores scores, Labels labels, Weights weights = {});
+
+// Of one class against the rest, among any number. `values` are the scores or the probabilities of all classes.
+std::vector<Cut> cuts_of_class(std::size_t which, Scores values, Labels labels, Weights weights);
 
 // Ties count a half, and rows of one class alone give 0.5.
 double auc(std::span<const Cut> cuts);
@@ -28,10 +27,11 @@ double average_precision(std::span<const Cut> cuts);
 // The highest TP rate among the cuts whose FP rate is at most this.
 double tpr_within(std::span<const Cut> cuts, double fp_rate);
 
-// Among this many top-scored rows, or all if there are fewer. Rows that tie at the edge share its places.
-double precision_of_top(std::span<const Cut> cuts, double rows);
+// Among this many top-scored rows, at most all. Rows that tie at the edge share its places.
+double positives_in_top(std::span<const Cut> cuts, double rows);
 
 // How much higher the positives rank than in a random order, and the variance of that under a random order.
+// The cuts must be those of rows without weights.
 struct Lift {
   double value = 0;
   double variance = 0;

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
-#include <numeric>
+#include <functional>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -45,20 +44,22 @@ double of_sweep(const MetricInputs& given, Metric) { return sweep_auc({given.swe
 
 template <auto loss>
 double of_probabilities(const MetricInputs& given, Metric) {
-  return loss(given.probabilities, given.labels);
+  return loss(given.rows.probabilities, given.rows.labels, given.rows.weights);
 }
 
 double share(Metric metric) { return metric.percent ? metric.argument / 100 : metric.argument; }
 
-double top_rows(Metric metric, const Cut& all) {
-  return metric.percent ? std::max(std::ceil(share(metric) * static_cast<double>(all.tp + all.fp) - 1e-9), 1.0)
-                        : metric.argument;
-}
-
 double tpr_at(const MetricInputs& given, Metric metric) { return tpr_within(given.cuts, share(metric)); }
 
 double precision_at_top(const MetricInputs& given, Metric metric) {
-  return given.cuts.empty() ? 0 : precision_of_top(given.cuts, top_rows(metric, given.cuts.back()));
+  if (given.cuts.empty()) return 0;
+  const double rows = allowance(metric, given.cuts);
+  return positives_in_top(given.cuts, rows) / rows;
+}
+
+double recall_at_top(const MetricInputs& given, Metric metric) {
+  if (given.cuts.empty()) return 0;
+  return ratio(positives_in_top(given.cuts, allowance(metric, given.cuts)), given.cuts.back().tp);
 }
 
 double cost(const MetricInputs& given, Metric metric) {
@@ -66,35 +67,129 @@ double cost(const MetricInputs& given, Metric metric) {
   return ratio(metric.argument * fn + fp, tp + fp + tn + fn);
 }
 
+double class_balance(double tp, double fp, double, double fn) { return ratio(tp, tp + std::max(fp, fn)); }
+
+double mean_over(std::span<const ClassFigures> classes, const auto& figure) {
+  double sum = 0;
+  double judged = 0;
+  for (const ClassFigures& one : classes) {
+    if (one.counts.positives() <= 0) continue;
+    sum += std::invoke(figure, one);
+    ++judged;
+  }
+  return ratio(sum, judged);
+}
+
+template <auto formula>
+double macro(const MetricInputs& given, Metric) {
+  return mean_over(given.classes, [](const ClassFigures& one) {
+    return formula(one.counts.tp, one.counts.fp, one.counts.tn, one.counts.fn);
+  });
+}
+
+template <auto member>
+double macro_area(const MetricInputs& given, Metric) {
+  return mean_over(given.classes, member);
+}
+
+// The argument, if there is one, stands in for a recall of 0.
+double gmean_of_recalls(const MetricInputs& given, Metric metric) {
+  return std::exp(mean_over(given.classes, [&](const ClassFigures& one) {
+    return std::log(one.counts.tp > 0 ? one.counts.tp / one.counts.positives() : metric.argument);
+  }));
+}
+
+// Gorodkin, Computational Biology and Chemistry 28, 2004. Each sum is a class's two-class term, so nothing large
+// cancels.
+double mcc_of_classes(const MetricInputs& given, Metric) {
+  double covariance = 0;
+  double spread_of_labels = 0;
+  double spread_of_calls = 0;
+  for (const ClassFigures& one : given.classes) {
+    const auto [tp, fp, tn, fn] = one.counts;
+    covariance += tp * tn - fp * fn;
+    spread_of_labels += (tp + fn) * (tn + fp);
+    spread_of_calls += (tp + fp) * (tn + fn);
+  }
+  return ratio(covariance, std::sqrt(spread_of_labels * spread_of_calls));
+}
+
+// A function of classes, on the negatives and the positives.
+template <auto of_classes>
+double of_both(const MetricInputs& given, Metric metric) {
+  const auto [tp, fp, tn, fn] = given.counts;
+  const std::array both{ClassFigures{{tn, fn, tp, fp}}, ClassFigures{given.counts}};
+  return of_classes({.classes = both}, metric);
+}
+
 struct Definition {
+  using Function = double (*)(const MetricInputs&, Metric);
+
   std::string_view name;
   std::string_view title;  // the argument follows
   Input input;
   double direction;
-  double (*function)(const MetricInputs&, Metric);
+  Function of_two;
+  Function of_more = nullptr;
   bool one_sided = false;
   bool bounded = true;
   Budget budget = Budget::none;
-  std::string_view example{};
+  std::string_view example{};  // of its argument, if it takes one
 };
 
 constexpr auto table = std::to_array<Definition>({
-    {"tpr", "TP rate", Input::counts, 1, of_counts<tpr>, true},
-    {"tnr", "TN rate", Input::counts, 1, of_counts<tnr>, true},
-    {"fpr", "FP rate", Input::counts, -1, of_counts<fpr>, true},
-    {"precision", "Precision", Input::counts, 1, of_counts<precision>, true},
-    {"gmean", "G-mean", Input::counts, 1, of_counts<gmean>},
-    {"f1", "F-measure", Input::counts, 1, of_counts<f1>},
-    {"balanced_accuracy", "Balanced accuracy", Input::counts, 1, of_counts<balanced>},
-    {"mcc", "MCC", Input::counts, 1, of_counts<mcc>},
-    {"auc", "AUC", Input::ranking, 1, of_cuts<auc>},
-    {"ap", "Average precision", Input::ranking, 1, of_cuts<average_precision>},
+    {"tpr", "TP rate", Input::counts, 1, of_counts<tpr>, nullptr, true},
+    {"tnr", "TN rate", Input::counts, 1, of_counts<tnr>, nullptr, true},
+    {"fpr", "FP rate", Input::counts, -1, of_counts<fpr>, nullptr, true},
+    {"precision", "Precision", Input::counts, 1, of_counts<precision>, nullptr, true},
+    {"gmean", "G-mean", Input::counts, 1, of_counts<gmean>, gmean_of_recalls},
+    {"f1", "F-measure", Input::counts, 1, of_counts<f1>, macro<f1>},
+    {"balanced_accuracy", "Balanced accuracy", Input::counts, 1, of_counts<balanced>, macro<tpr>},
+    {"mcc", "MCC", Input::counts, 1, of_counts<mcc>, mcc_of_classes},
+    {"cba", "Class-balance accuracy", Input::counts, 1, of_both<macro<class_balance>>, macro<class_balance>},
+    {"auc", "AUC", Input::ranking, 1, of_cuts<auc>, macro_area<&ClassFigures::auc>},
+    {"ap", "Average precision", Input::ranking, 1, of_cuts<average_precision>,
+     macro_area<&ClassFigures::average_precision>},
     {"sweep_auc", "Sweep AUC", Input::sweep, 1, of_sweep},
-    {"brier", "Brier score", Input::probabilities, -1, of_probabilities<brier>},
-    {"log_loss", "Log loss", Input::probabilities, -1, of_probabilities<log_loss>, false, false},
-    {"tpr@", "TP rate at FP rate ", Input::ranking, 1, tpr_at, false, true, Budget::fp_rate, "1%"},
-    {"precision@", "Precision in the top ", Input::ranking, 1, precision_at_top, false, true, Budget::top_rows, "100"},
-    {"cost@", "Cost at ratio ", Input::counts, -1, cost, false, false, Budget::cost_ratio, "50"},
+    {"brier", "Brier score", Input::probabilities, -1, of_probabilities<brier>, of_probabilities<brier>, false, false},
+    {"log_loss", "Log loss", Input::probabilities, -1, of_probabilities<log_loss>, of_probabilities<log_loss>, false,
+     false},
+    {.name = "gmean@",
+     .title = "G-mean with 0 as ",
+     .input = Input::counts,
+     .direction = 1,
+     .of_two = of_both<gmean_of_recalls>,
+     .of_more = gmean_of_recalls,
+     .example = "0.001"},
+    {.name = "tpr@",
+     .title = "TP rate at FP rate ",
+     .input = Input::ranking,
+     .direction = 1,
+     .of_two = tpr_at,
+     .budget = Budget::fp_rate,
+     .example = "1%"},
+    {.name = "precision@",
+     .title = "Precision in the top ",
+     .input = Input::ranking,
+     .direction = 1,
+     .of_two = precision_at_top,
+     .budget = Budget::top_rows,
+     .example = "100"},
+    {.name = "recall@",
+     .title = "Recall in the top ",
+     .input = Input::ranking,
+     .direction = 1,
+     .of_two = recall_at_top,
+     .budget = Budget::top_rows,
+     .example = "5%"},
+    {.name = "cost@",
+     .title = "Cost at ratio ",
+     .input = Input::counts,
+     .direction = -1,
+     .of_two = cost,
+     .bounded = false,
+     .budget = Budget::cost_ratio,
+     .example = "50"},
 });
 
 constexpr Metric row_of(std::string_view name) {
@@ -118,29 +213,19 @@ constexpr auto other_names = std::to_array<std::pair<std::string_view, std::stri
 // Up to and including any @.
 std::string_view stem(std::string_view name) { return name.substr(0, std::min(name.find('@'), name.size()) + 1); }
 
+bool takes_argument(Metric metric) { return !table[metric.row].example.empty(); }
+
 bool is_valid(Metric metric) {
+  const double value = metric.argument;
   const Budget kind = budget(metric);
-  if (metric.percent) return kind != Budget::cost_ratio && metric.argument > 0 && metric.argument <= 100;
-  if (kind == Budget::fp_rate) return metric.argument > 0 && metric.argument < 1;
-  return metric.argument > 0 && metric.argument < 1e15 &&
-         (kind != Budget::top_rows || metric.argument == std::floor(metric.argument));
+  if (value <= 0) return false;
+  if (metric.percent) return (kind == Budget::fp_rate || kind == Budget::top_rows) && value <= 100;
+  if (kind == Budget::fp_rate || kind == Budget::none) return value < 1;
+  return value < 1e15 && (kind != Budget::top_rows || value == std::floor(value));
 }
 
 std::string argument_text(Metric metric) {
-  return budget(metric) == Budget::none ? "" : core::format_number(metric.argument) + (metric.percent ? "%" : "");
-}
-
-// Midway, but never the upper score itself, which must stay above the threshold.
-double between(double lower, double upper) {
-  const double middle = std::midpoint(lower, upper);
-  return middle < upper ? middle : lower;
-}
-
-// The threshold that calls the rows of the first `count` cuts positive.
-double below_cuts(std::span<const Cut> all, std::size_t count) {
-  if (count == 0) return all.front().score;
-  if (count == all.size()) return std::nextafter(all.back().score, -std::numeric_limits<double>::infinity());
-  return between(all[count].score, all[count - 1].score);
+  return takes_argument(metric) ? core::format_number(metric.argument) + (metric.percent ? "%" : "") : "";
 }
 
 }  // namespace
@@ -153,7 +238,7 @@ constinit const Metric Metric::tpr = row_of("tpr"), Metric::fpr = row_of("fpr"),
 std::optional<Metric> find_metric(std::string_view name) {
   Metric metric = row_of(stem(name));
   if (metric.row == table.size()) return std::nullopt;
-  if (budget(metric) == Budget::none) return metric;
+  if (!takes_argument(metric)) return metric;
   name.remove_prefix(stem(name).size());
   metric.percent = name.ends_with('%');
   metric.argument = core::parse_number(name.substr(0, name.size() - (metric.percent ? 1 : 0))).value_or(0);
@@ -164,8 +249,9 @@ Metric parse_metric(std::string_view name) {
   if (const auto metric = find_metric(name)) return *metric;
   if (row_of(stem(name)).row < table.size())
     throw core::Refusal(
-        "\"{}\" has no valid budget. Give a false-alarm rate as in tpr@1%, a number or share of rows as in "
-        "precision@100 or precision@1%, or what a miss costs in false alarms as in cost@50.",
+        "\"{}\" has no valid number after its @. Give a false-alarm rate as in tpr@1%, a number or share of rows as in "
+        "precision@100 or recall@5%, what a miss costs in false alarms as in cost@50, or what stands in for a recall "
+        "of 0 as in gmean@0.001.",
         name);
   const std::string word = core::lower(name.substr(0, name.find('@')));
   for (const auto& [other, ours] : other_names)
@@ -190,77 +276,55 @@ double direction(Metric metric) { return table[metric.row].direction; }
 bool one_sided(Metric metric) { return table[metric.row].one_sided; }
 bool bounded(Metric metric) { return table[metric.row].bounded; }
 
-Metric as_share_of(Metric metric, std::size_t rows) {
+bool needs_two_classes(Metric metric) { return table[metric.row].of_more == nullptr; }
+
+void require_classes(Metric metric, std::size_t classes, std::string_view dataset) {
+  if (classes <= 2 || !needs_two_classes(metric)) return;
+  std::vector<std::string> others;
+  for (const Definition& row : table)
+    if (row.of_more != nullptr) others.push_back(fmt::format("{}{}", row.name, row.example));
+  throw core::Refusal("{} needs two classes, and {} has {}. These metrics take any number: {}.", name(metric), dataset,
+                      classes, core::join(others, ", "));
+}
+
+Metric as_share_of(Metric metric, double rows) {
   if (budget(metric) != Budget::top_rows || metric.percent) return metric;
-  return {metric.row, true, std::min(100 * metric.argument / static_cast<double>(rows), 100.0)};
+  return {metric.row, true, std::min(100 * metric.argument / rows, 100.0)};
+}
+
+double allowance(Metric metric, std::span<const Cut> cuts) {
+  if (budget(metric) == Budget::fp_rate) return share(metric) * cuts.back().fp;
+  const double all = cuts.back().tp + cuts.back().fp;
+  if (!metric.percent) return std::min(metric.argument, all);
+  // A share is rounded up to whole rows, unless weights have made fractions of them.
+  const auto whole = [](const Cut& cut) { return cut.tp + cut.fp == std::floor(cut.tp + cut.fp); };
+  const double rows = share(metric) * all;
+  return std::ranges::all_of(cuts, whole) ? std::max(std::ceil(rows - 1e-9), 1.0) : rows;
 }
 
 std::string describe(const Confusion& counts) {
   const auto percent = [&](Metric metric) { return 100 * measure(metric, {.counts = counts}); };
-  return fmt::format("a recall of {:.3g}% ({} of {}), a precision of {:.3g}% and a false-alarm rate of {:.3g}%.",
-                     percent(Metric::tpr), counts.tp, counts.tp + counts.fn, percent(Metric::precision),
-                     percent(Metric::fpr));
+  return fmt::format(
+      "a recall of {:.3g}% ({:.9g} of {:.9g}), a precision of {:.3g}% and a false-alarm rate of {:.3g}%.",
+      percent(Metric::tpr), counts.tp, counts.positives(), percent(Metric::precision), percent(Metric::fpr));
 }
 
-Confusion confusion(Scores scores, Labels labels, double threshold) {
-  std::size_t positives = 0;
-  std::size_t called = 0;
-  std::size_t tp = 0;
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    const std::size_t above = scores[i] > threshold ? 1 : 0;
-    positives += labels[i];
-    called += above;
-    tp += above & labels[i];
-  }
-  return {.tp = tp, .fp = called - tp, .tn = scores.size() - positives - (called - tp), .fn = positives - tp};
+std::string describe(const ConfusionMatrix& counts, std::span<const std::string> classes) {
+  std::vector<ClassFigures> all;
+  for (const Confusion& one : counts.by_class()) all.push_back({one});
+  const auto recall = [](const ClassFigures& one) {
+    return one.counts.positives() > 0 ? one.counts.tp / one.counts.positives() : HUGE_VAL;
+  };
+  const auto worst = std::ranges::min_element(all, {}, recall);
+  return fmt::format("a G-mean of {:.3g}, and its lowest recall for \"{}\": {:.3g}% ({:.9g} of {:.9g}).",
+                     measure(Metric::gmean, {.classes = all}), classes[worst - all.begin()], 100 * recall(*worst),
+                     worst->counts.tp, worst->counts.positives());
 }
 
-double measure(Metric metric, const MetricInputs& evidence) { return table[metric.row].function(evidence, metric); }
-
-double measure(Metric metric, Scores scores, Labels labels, double threshold) {
-  if (input(metric) == Input::ranking) return measure(metric, {.cuts = cuts(scores, labels)});
-  return measure(metric, {.counts = confusion(scores, labels, threshold), .probabilities = scores, .labels = labels});
-}
-
-Metric threshold_metric(Metric metric) {
-  return input(metric) == Input::counts || budget(metric) != Budget::none ? metric : Metric::gmean;
-}
-
-double best_threshold(Metric metric, Scores scores, Labels labels) {
-  const std::vector<Cut> all = cuts(scores, labels);
-  const Budget kind = budget(metric);
-  if (kind == Budget::fp_rate || kind == Budget::top_rows)
-    return below_cuts(all, std::ranges::count_if(all, [&](const Cut& cut) {
-                        return kind == Budget::fp_rate ? cut.fp <= share(metric) * all.back().fp + 1e-9
-                                                       : cut.tp + cut.fp <= top_rows(metric, all.back());
-                      }));
-
-  metric = threshold_metric(metric);
-  const double sign = direction(metric);
-  constexpr double rounding = 1e-12;
-  double best = -std::numeric_limits<double>::infinity();
-  double chosen = 0;
-  // Only a cost is allowed to find that no alarm, or an alarm for every row, is best.
-  const std::size_t fewest = kind == Budget::cost_ratio ? 0 : 1;
-  for (std::size_t count = fewest; count + fewest <= all.size(); ++count) {
-    const Cut cut = count > 0 ? all[count - 1] : Cut();
-    const double quality =
-        sign * measure(metric, {.counts = {cut.tp, cut.fp, all.back().fp - cut.fp, all.back().tp - cut.tp}});
-    const double threshold = below_cuts(all, count);
-    if (quality > best + rounding || (quality >= best - rounding && std::abs(threshold) < std::abs(chosen))) {
-      best = std::max(best, quality);
-      chosen = threshold;
-    }
-  }
-  return chosen;
-}
-
-double threshold_for_recall(double recall, Scores scores, Labels labels) {
-  const std::vector<Cut> all = cuts(scores, labels);
-  for (const Cut& cut : all)
-    if (cut.tp >= recall * all.back().tp - 1e-9)
-      return std::nextafter(cut.score, -std::numeric_limits<double>::infinity());
-  return 0;
+double measure(Metric metric, const MetricInputs& evidence) {
+  if (evidence.classes.empty()) return table[metric.row].of_two(evidence, metric);
+  require_classes(metric, evidence.classes.size(), "the table");
+  return table[metric.row].of_more(evidence, metric);
 }
 
 }  // namespace skewbench::stats

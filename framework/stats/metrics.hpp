@@ -1,10 +1,11 @@
-// The table of metrics. A row is called positive above the threshold.
+// The table of metrics, for two classes and for more.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "stats/confusion.hpp"
 #include "stats/curves.hpp"
 
 namespace skewbench::stats {
@@ -23,7 +24,7 @@ struct Metric {
 // What a metric is computed from. Only `counts` depend on the threshold; a `sweep` is the rates of all settings.
 enum class Input { counts, ranking, probabilities, sweep };
 
-// What the number after an @ is.
+// What the number after an @ limits.
 enum class Budget { none, fp_rate, top_rows, cost_ratio };
 
 std::optional<Metric> find_metric(std::string_view name);
@@ -46,47 +47,48 @@ bool one_sided(Metric metric);
 // Whether its values lie between 0 and 1.
 bool bounded(Metric metric);
 
+// Whether it speaks of positives and negatives.
+bool needs_two_classes(Metric metric);
+
+// Refuses such a metric, by its name, for a data set that has more classes.
+void require_classes(Metric metric, std::size_t classes, std::string_view dataset);
+
 // With a budget of so many of these rows turned into a share, which then holds for any number of rows.
-Metric as_share_of(Metric metric, std::size_t rows);
+Metric as_share_of(Metric metric, double rows);
 
-struct Confusion {
-  std::size_t tp = 0;
-  std::size_t fp = 0;
-  std::size_t tn = 0;
-  std::size_t fn = 0;
-
-  void fields(auto& visit) { visit(tp, fp, tn, fn); }
-};
+// How many of these rows a budget of top rows allows, or how many false alarms a budget of those.
+double allowance(Metric metric, std::span<const Cut> cuts);
 
 // "a recall of 65% (13 of 20), a precision of 50% and a false-alarm rate of 1.3%."
 std::string describe(const Confusion& counts);
 
-Confusion confusion(Scores scores, Labels labels, double threshold);
+// "a G-mean of 0.71, and its lowest recall for \"b\": 40% (2 of 5)."
+std::string describe(const ConfusionMatrix& counts, std::span<const std::string> classes);
+
+// One of more than two classes, against the rest.
+struct ClassFigures {
+  Confusion counts{};
+  double auc = 0;  // the mean of those against each other class
+  double average_precision = 0;
+};
 
 // A metric reads only the members that its input names.
 struct MetricInputs {
   Confusion counts{};
   std::span<const Cut> cuts{};
-  Scores probabilities{};
-  Labels labels{};  // of the probabilities
+  std::span<const ClassFigures> classes{};  // for more than two, in place of the counts and cuts
+  ScoredRows rows{};                        // for their probabilities
   std::span<const Rates> sweep{};
 };
 
-// A ratio with nothing to divide by is 0.
+// A ratio with nothing to divide by is 0. A mean over classes takes those that have rows.
 double measure(Metric metric, const MetricInputs& evidence);
 
-// Any metric but a sweep's. Where its input is probabilities, give those as the scores.
+// Any metrics but a sweep's, for any number of classes.
+std::vector<double> measure_rows(std::span<const Metric> metrics, const ScoredRows& rows);
+double measure_rows(Metric metric, const ScoredRows& rows);
+
+// Of two classes. Where its input is probabilities, give those as the scores.
 double measure(Metric metric, Scores scores, Labels labels, double threshold);
-
-// What a threshold is tuned for in its place: G-mean, if it neither depends on the threshold nor has a budget.
-Metric threshold_metric(Metric metric);
-
-// The lowest threshold that keeps to the metric's budget, if it has one. Otherwise that at which the metric is best
-// (G-mean, if it ignores the threshold), and among equally good ones the nearest to 0. It lies midway between two
-// scores.
-double best_threshold(Metric metric, Scores scores, Labels labels);
-
-// The highest threshold that still calls this share of the positives positive.
-double threshold_for_recall(double recall, Scores scores, Labels labels);
 
 }  // namespace skewbench::stats

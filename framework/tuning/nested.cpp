@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "stats/thresholds.hpp"
 #include "tuning/winner.hpp"
 
 namespace skewbench::tuning {

@@ -118,7 +118,7 @@ def test_calibration_undoes_what_smote_does_to_probabilities():
 
 @pytest.mark.parametrize("flags, advice", [
     (["--metrics", "brier"], "calibrate=sigmoid"), (["--tune-metric", "log_loss"], "--calibrate sigmoid"),
-    (["--tune-metric", "recall"], "called tpr"), (["--metrics", "recall@1%"], "tpr@1%"),
+    (["--tune-metric", "recall"], "called tpr"), (["--metrics", "recall@0.05"], "recall@5%"),
     (["--metrics", "tpr@5"], "as in tpr@1%"), (["--metrics", "cost@-1"], "cost@50"),
     (["--calibrate", "platt"], "sigmoid, isotonic")])
 def test_a_refusal_comes_before_any_work_and_names_the_way_out(flags, advice):

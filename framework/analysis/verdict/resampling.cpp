@@ -1,5 +1,6 @@
 // Whether resampling adds anything to what class weights or a threshold give, and what it does to probabilities.
 #include "analysis/verdict/parts.hpp"
+#include "stats/thresholds.hpp"
 
 namespace skewbench::analysis {
 namespace {

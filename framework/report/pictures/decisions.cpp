@@ -78,7 +78,8 @@ Figure cost_figure(const Analysis& study, const Indices& probable) {
 }  // namespace
 
 Document decision_figures(const Analysis& study) {
-  const bool budgets = std::ranges::any_of(study.metrics, [](stats::Metric metric) { return metric.argument > 0; });
+  const bool budgets = std::ranges::any_of(
+      study.metrics, [](stats::Metric metric) { return stats::budget(metric) != stats::Budget::none; });
   if (study.pool().datasets.empty() || !(study.looks_at_probabilities || budgets)) return {};
   const Indices methods = study.methods_with_probabilities();
   if (methods.empty()) return {cost_figure(study, methods)};

@@ -1,5 +1,6 @@
 // How the study was run: a paragraph for a paper's methods section, and the record of where the results came from.
 #include "report/sections/sections.hpp"
+#include "stats/thresholds.hpp"
 
 namespace skewbench::report {
 namespace {

@@ -13,6 +13,9 @@ std::string plain_quality(const Analysis& study, std::size_t dataset, std::size_
   const auto [tp, fp, tn, fn] = outcome.counts;
   const std::string base_rate = percent(static_cast<double>(tp + fn) / (tp + fp + tn + fn));
   const std::string budget = core::format_number(metric.argument) + only_if(metric.percent, "%");
+  if (stats::name(metric).starts_with("recall@"))
+    return fmt::format("the {} rows that it scores highest hold {} of the positives",
+                       budget + only_if(metric.percent, " of"), value);
   if (stats::budget(metric) == stats::Budget::top_rows)
     return fmt::format("of the {} rows that it scores highest, {} are positive, against {} of all rows",
                        budget + only_if(metric.percent, " of"), value, base_rate);

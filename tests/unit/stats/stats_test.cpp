@@ -11,6 +11,7 @@
 #include "stats/averages.hpp"
 #include "stats/metrics.hpp"
 #include "stats/significance.hpp"
+#include "stats/thresholds.hpp"
 #include "support.hpp"
 
 namespace {

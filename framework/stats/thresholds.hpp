@@ -1,0 +1,21 @@
+// The rule that turns scores into calls: a threshold for two classes, and an offset for each of more.
+#pragma once
+
+#include "stats/metrics.hpp"
+
+namespace skewbench::stats {
+
+// What a rule is tuned for in its place: G-mean, if it neither depends on the rule nor has a budget.
+Metric threshold_metric(Metric metric);
+
+// The lowest threshold that keeps to the metric's budget, if it has one. Otherwise that at which threshold_metric() is
+// best, and among equally good ones the nearest to 0. It lies midway between two scores.
+double best_threshold(Metric metric, Scores scores, Labels labels, Weights weights = {});
+
+// The highest threshold that still calls this share of the positives positive.
+double threshold_for_recall(double recall, Scores scores, Labels labels, Weights weights = {});
+
+// What to add to each class's score for a good threshold_metric(). On these rows it is no worse than adding nothing.
+std::vector<double> best_offsets(Metric metric, Scores scores, Labels labels, Weights weights = {});
+
+}  // namespace skewbench::stats
