@@ -271,9 +271,9 @@ std::string make_bundle(const store::Store& store, const Reported& reported, con
       {"run.sh", fmt::format("#!/bin/sh\ncd \"$(dirname \"$0\")\" || exit\n{} \"$@\"\n{}", command, then), true});
   entries.push_back(
       {"README.txt", instructions(outline, command + (then.empty() ? "" : "\n    " + then), contents.left_out)});
-  const analysis::Analysis found(reported.results);
+  const analysis::Measurements found = analysis::measure(reported.results, {});
   entries.push_back({"expected/summary.csv", report::summary_csv(found)});
-  entries.push_back({"expected/tests.csv", report::tests_csv(found)});
+  entries.push_back({"expected/tests.csv", report::tests_csv(analysis::find_levels(found))});
   return formats::make_zip(entries);
 }
 
