@@ -33,14 +33,16 @@ int list(const Arguments& arguments) {
   for (const data::CatalogueEntry* entry : entries) width = std::max(width, entry->name.size());
   std::string text;
   const auto line = [&](const std::string& name, const auto&... cells) {
-    text += fmt::format("{1:<{0}}  {2:>6}  {3:>8}  {4:>9}  {5:<10}  {6}\n", width, name, cells...);
+    text += fmt::format("{1:<{0}}  {2:>6}  {3:>8}  {4:>10}  {5:<10}  {6}\n", width, name, cells...);
   };
   line("name", "rows", "features", "positives", "status", "credit and licence");
   for (const data::CatalogueEntry* entry : entries) {
     std::string about = entry->credit;
     if (!entry->licence.empty()) about += ". Licence: " + entry->licence;
     if (!entry->note.empty()) about += ". " + entry->note;
-    line(entry->name, entry->rows, entry->features, entry->positives, status_of(*entry), about);
+    const bool keeps_all = entry->options.positive.empty() && !entry->classes.empty();
+    line(entry->name, entry->rows, entry->features, keeps_all ? entry->classes + " classes" : entry->positives,
+         status_of(*entry), about);
   }
   print(text);
   return done;

@@ -32,6 +32,7 @@ std::size_t count_numbered(const std::vector<std::uint32_t>& numbers) {
 
 // For the default folds. A run judges by its own.
 void note_few_positives(core::Dataset& dataset) {
+  if (dataset.class_count() > 2) return;
   if (!dataset.times.empty() || !dataset.held_out.empty() || !dataset.folds.empty()) return;
   const std::size_t positives = dataset.positives();
   const std::size_t trained = positives - (positives + default_folds - 1) / default_folds;
@@ -43,6 +44,24 @@ void note_few_positives(core::Dataset& dataset) {
     data::note(dataset.findings, "folds", {},
                "Too few positives for k={} neighbours: a training fold has {}. Samplers such as smote will lower k.",
                default_neighbours, trained);
+}
+
+// The sum of the weights in each class.
+std::vector<double> class_weights(const core::Dataset& dataset) {
+  std::vector<double> sums(dataset.class_count());
+  for (std::size_t row = 0; row < dataset.weights.size(); ++row) sums[dataset.labels[row]] += dataset.weights[row];
+  return sums;
+}
+
+nlohmann::ordered_json classes_as_json(const core::Dataset& dataset) {
+  const std::vector<std::size_t> sizes = core::class_sizes(dataset.labels, dataset.class_count());
+  const std::vector<double> weights = class_weights(dataset);
+  auto classes = nlohmann::ordered_json::array();
+  for (std::size_t label = 0; label < sizes.size(); ++label) {
+    classes.push_back({{"name", dataset.classes[label]}, {"rows", sizes[label]}});
+    if (!dataset.weights.empty()) classes.back()["weight"] = weights[label];
+  }
+  return classes;
 }
 
 std::string as_json(const data::Loaded& loaded) {
@@ -67,10 +86,12 @@ std::string as_json(const data::Loaded& loaded) {
   json["format"] = loaded.origin.header.format;
   json["rows"] = dataset.rows();
   json["features"] = dataset.columns.size();
-  json["positives"] = dataset.positives();
+  if (dataset.class_count() == 2) json["positives"] = dataset.positives();
   json["target"] = dataset.target;
-  json["positive"] = dataset.positive;
-  json["negative"] = dataset.negative;
+  if (dataset.class_count() == 2) {
+    json["positive"] = dataset.classes[1];
+    json["negative"] = dataset.classes[0];
+  }
   json["groups"] = count_numbered(dataset.groups);
   json["folds"] = count_numbered(dataset.folds);
   json["credit"] = loaded.credit;
@@ -83,6 +104,8 @@ std::string as_json(const data::Loaded& loaded) {
   for (const core::Finding& one : dataset.findings)
     json["findings"].push_back(
         {{"code", one.code}, {"level", name(one.level)}, {"columns", one.columns}, {"text", one.text}});
+  json["classes"] = classes_as_json(dataset);
+  if (!loaded.origin.spec.weights.name.empty()) json["weights"] = loaded.origin.spec.weights.name;
   return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 
@@ -120,8 +143,24 @@ std::string as_text(const data::Loaded& loaded) {
   if (!loaded.credit.empty()) line("Credit", loaded.credit);
   line("Rows", std::to_string(dataset.rows()));
   line("Label", dataset.target);
-  line("Positive", share(dataset.positive, dataset.positives()));
-  line("Negative", share(dataset.negative, dataset.rows() - dataset.positives()));
+  const std::vector<std::size_t> sizes = core::class_sizes(dataset.labels, dataset.class_count());
+  const std::vector<double> weights = class_weights(dataset);
+  const double whole_weight = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const auto of_class = [&](std::size_t label) {
+    const std::string rows = share(dataset.classes[label], sizes[label]);
+    return whole_weight == 0 ? rows
+                             : fmt::format("{}, {:.3g}% of the weight", rows, 100 * weights[label] / whole_weight);
+  };
+  if (dataset.class_count() == 2) {
+    line("Positive", of_class(1));
+    line("Negative", of_class(0));
+  } else {
+    line("Classes", std::to_string(dataset.class_count()));
+    for (const std::uint8_t label : core::largest_first(sizes)) text += "  " + of_class(label) + '\n';
+  }
+  if (!dataset.weights.empty())
+    line("Weights", fmt::format("{}: {:g} to {:g}, {:g} in all", loaded.origin.spec.weights.name,
+                                std::ranges::min(dataset.weights), std::ranges::max(dataset.weights), whole_weight));
   if (!dataset.groups.empty()) line("Groups", std::to_string(count_numbered(dataset.groups)));
   if (!dataset.folds.empty()) line("Folds", fmt::format("{}, given", count_numbered(dataset.folds)));
   if (!loaded.time.empty())

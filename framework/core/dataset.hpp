@@ -29,6 +29,14 @@ inline std::vector<std::size_t> class_sizes(std::span<const std::uint8_t> labels
   return sizes;
 }
 
+// The classes by falling size, and in their own order where sizes are equal.
+inline Labels largest_first(std::span<const std::size_t> sizes) {
+  Labels classes(sizes.size());
+  std::iota(classes.begin(), classes.end(), 0);
+  std::ranges::stable_sort(classes, std::greater(), [&](std::uint8_t label) { return sizes[label]; });
+  return classes;
+}
+
 inline std::size_t count_positives(std::span<const std::uint8_t> labels) {
   return static_cast<std::size_t>(std::count(labels.begin(), labels.end(), 1));
 }
@@ -53,7 +61,7 @@ struct Dataset {
   std::vector<Column> columns;  // the features
   std::vector<double> values;   // row-major; NaN where missing; a category is its index in `levels`
   Labels labels;
-  std::vector<std::string> classes{"0", "1"};  // the name of each label
+  std::vector<std::string> classes{"0", "1"};  // each label's name; "not X" stands for several
   std::vector<double> weights;                 // each row's; empty where all are 1
 
   std::vector<std::uint32_t> row_numbers;  // each row's number among the file's data rows, from 1
@@ -64,9 +72,7 @@ struct Dataset {
   bool fill_gaps = false;                  // a method is not told which numbers were missing
   bool groups_found = false;  // the audit made the groups, so the splits must make do with however few there are
 
-  std::string target;    // the label's column
-  std::string positive;  // the classes, as the file spells them
-  std::string negative;  // "not X" where it stands for several
+  std::string target;  // the label's column
   Findings findings;
 
   std::size_t rows() const { return labels.size(); }

@@ -54,6 +54,7 @@ std::string content_hash(const Dataset& dataset) {
   Packer layout;
   for (const Column& column : dataset.columns) layout(column.levels.size(), column.target_encoded());
   layout(dataset.labels, dataset.groups, dataset.folds, dataset.times, dataset.held_out);
+  if (!dataset.weights.empty()) layout(dataset.weights);  // released stores know a table by its hash without them
   const std::string_view values(reinterpret_cast<const char*>(dataset.values.data()),
                                 dataset.values.size() * sizeof(double));
   return sha256({layout.bytes, values});

@@ -18,6 +18,7 @@ Grid::Grid(const TableSource& table, const Options& options)
       missing(options.missing, table),
       parsers(roles.size()) {
   target = assign(options.target, Role::target, "target");
+  weights = assign(options.weights, Role::weights, "weights");
   group = assign(options.group, Role::splits, "group");
   fold = assign(options.fold, Role::splits, "fold");
   if (options.time != row_order || header.find(row_order)) time = assign(options.time, Role::splits, "time");
@@ -33,7 +34,7 @@ Grid::Grid(const TableSource& table, const Options& options)
     const bool declared = type == ColumnType::category || type == ColumnType::text;
     parsers[j].unlimited = j == group || j == holdout;
     parsers[j].verbatim = parsers[j].unlimited || roles[j] == Role::categorical || roles[j] == Role::one_hot ||
-                          (declared && roles[j] != Role::numeric);
+                          (declared && roles[j] != Role::numeric && j != weights);
     parsers[j].add_missing(missing.everywhere, header.notation);
     parsers[j].add_missing(missing.own(j), header.notation);
   }
@@ -43,7 +44,8 @@ std::optional<std::size_t> Grid::assign(std::string_view reference, Role role, s
   if (reference.empty()) return std::nullopt;
   const std::size_t column = header.column(reference, source, flag);
   Role& held = roles[column];
-  if ((role == Role::dropped && held == Role::splits) || (role == Role::categorical && held == Role::one_hot))
+  const bool is_no_feature = held == Role::splits || held == Role::weights;
+  if ((role == Role::dropped && is_no_feature) || (role == Role::categorical && held == Role::one_hot))
     return column;  // which it is already
   if (held != Role::free && held != role)
     throw core::Refusal("{}: --{}: column {} is already named by another option. Give it one use.", source, flag,
@@ -109,6 +111,16 @@ void Grid::filter(const std::vector<bool>& keep) {
   }
   origins.resize(kept);
   cells.resize(kept * width());
+}
+
+void keep_rows(Grid& grid, Loaded& loaded, const std::vector<bool>& keep) {
+  core::Rows& numbers = loaded.dataset.row_numbers;
+  std::size_t kept = 0;
+  for (std::size_t row = 0; row < keep.size(); ++row)
+    if (keep[row]) numbers[kept++] = numbers[row];
+  numbers.resize(kept);
+  grid.filter(keep);
+  loaded.origin.rows = kept;
 }
 
 std::vector<Value> Grid::values(std::size_t column, std::size_t most, core::Rows* indices) const {

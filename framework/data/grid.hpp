@@ -9,7 +9,7 @@
 namespace skewbench::data {
 
 // What the options ask of a column. One that they leave free may prove to be the label, or be left out.
-enum class Role { free, target, splits, dropped, categorical, one_hot, numeric, left_out };
+enum class Role { free, target, splits, weights, dropped, categorical, one_hot, numeric, left_out };
 
 // One of a column's different values.
 struct Value {
@@ -82,7 +82,7 @@ class Grid {
   std::vector<Role> roles;
   MissingValues missing;
   // As the options name them; the last four may coincide.
-  std::optional<std::size_t> target, group, fold, time, holdout;
+  std::optional<std::size_t> target, weights, group, fold, time, holdout;
   std::vector<formats::CellParser> parsers;
   std::vector<double> cells;  // row-major
   std::vector<RowOrigin> origins;
@@ -92,5 +92,8 @@ class Grid {
   std::optional<std::size_t> assign(std::string_view reference, Role role, std::string_view flag);
   [[noreturn]] void refuse_size() const;
 };
+
+// Filters the grid and the data set's row numbers together, so that `read_again` still finds each row.
+void keep_rows(Grid& grid, Loaded& loaded, const std::vector<bool>& keep);
 
 }  // namespace skewbench::data

@@ -19,6 +19,8 @@ constexpr std::array keys = std::to_array<OptionKey>({
      nullptr, &Options::positive},
     {"negative", "VALUE", "A negative class; repeatable. With --positive, rows of any other class are left out",
      nullptr, &Options::negative},
+    {"multiclass", "", "Keep every class of a label that has more than two", &Options::multiclass},
+    {"weights", "COLUMN", "How much each row counts, in fitting and in every metric", &Options::weights},
     {"group", "COLUMN", "Keep rows with the same value here, such as a patient, in one fold", &Options::group},
     {"fold", "COLUMN", "Take the folds from this column", &Options::fold},
     {"time", "COLUMN", "Order the rows by these dates or numbers, or by row-order, and always test on later ones",
@@ -50,6 +52,7 @@ constexpr std::string_view doubt_codes = "leak|dependent|resampled|label|shift|a
 
 // The value in its one spelling. A placeholder with a bar lists all that is allowed.
 std::string checked(const OptionKey& key, const std::string& value) {
+  if (key.value.empty()) return value.empty() ? "yes" : checked({key.name, "yes|no", {}}, value);
   if (value.empty()) throw core::Refusal("{} is empty. Give a value, or leave it out.", key.name);
   if (key.name == "separator" && !separator_named(value))
     throw core::Refusal("separator {}: give comma, semicolon, tab, space or one punctuation mark.", shown(value));

@@ -13,6 +13,8 @@ struct Options : formats::ReadOptions {
   std::string target;
   std::vector<std::string> positive;  // classes, or comparisons such as ">0"
   std::vector<std::string> negative;
+  std::string multiclass;  // "yes" keeps every class
+  std::string weights;
   std::string group;
   std::string fold;
   std::string time;     // a column, or `row_order`
@@ -29,6 +31,8 @@ struct Options : formats::ReadOptions {
   bool as_published = false;             // a catalogue set under its own options, whose numbers all stay as they are
   bool for_model = false;                // later tables will be held against this one
 
+  bool keeps_classes() const { return multiclass == "yes"; }
+  bool names_classes() const { return !positive.empty() || !negative.empty(); }
   bool allows(std::string_view code) const;
 };
 
@@ -51,7 +55,7 @@ bool is_holdout_file(const std::string& holdout, const std::filesystem::path& fo
 // Each option is both a flag (--target) and a key of a study's data entry.
 struct OptionKey {
   std::string_view name;
-  std::string_view value;  // its placeholder in help, such as COLUMN
+  std::string_view value;  // its placeholder in help, such as COLUMN; none for a switch
   std::string_view help;
   std::string Options::*one = nullptr;  // the member that holds it
   std::vector<std::string> Options::*many = nullptr;

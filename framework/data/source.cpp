@@ -52,15 +52,21 @@ std::vector<Source> file_sources(const std::vector<fs::path>& paths, const Optio
 
 // Whether the options leave the rows, the columns and the label as they are.
 bool reads_as_published(const Options& options) {
-  return std::ranges::all_of(given_options(options),
-                             [](const auto& given) { return given.first == "allow" || given.first == "gaps"; });
+  return std::ranges::all_of(given_options(options), [](const auto& given) {
+    return formats::among(given.first, {"allow", "gaps", "multiclass"});
+  });
 }
 
-// The catalogue's positive class belongs to its own target.
-Options over_catalogue(Options options, const Options& usual) {
+// The catalogue's classes belong to its own target.
+Options over_catalogue(Options options, const CatalogueEntry& entry) {
+  const Options& usual = entry.options;
+  if (options.sheet.empty()) options.sheet = usual.sheet;
   if (options.target.empty()) options.target = usual.target;
-  if (options.positive.empty() && options.negative.empty() && core::lower(options.target) == core::lower(usual.target))
-    options.positive = usual.positive;
+  if (!options.names_classes() && core::lower(options.target) == core::lower(usual.target)) {
+    const bool has_many = !entry.classes.empty();
+    if (has_many && usual.positive.empty() && options.multiclass.empty()) options.multiclass = "yes";
+    if (!has_many || !options.keeps_classes()) options.positive = usual.positive;
+  }
   for (const std::string& column : usual.drop)
     if (column != options.target &&
         std::ranges::count(options.categorical, column) + std::ranges::count(options.one_hot, column) == 0)
@@ -118,7 +124,7 @@ std::variant<Loaded, Absent> load(const Source& source, const std::function<void
   if (const auto* absent = std::get_if<Absent>(&copy)) return *absent;
 
   const fs::path& file = std::get<fs::path>(copy);
-  Options options = over_catalogue(source.options, entry->options);
+  Options options = over_catalogue(source.options, *entry);
   options.as_published = entry->is_public() && reads_as_published(source.options);
   Loaded loaded = read_table(file, options);
   loaded.dataset.name = source.name;

@@ -1,7 +1,6 @@
 // From what a user calls a data set (a path, a pattern or a catalogue name) to the table.
 #pragma once
 
-#include <array>
 #include <variant>
 
 #include "data/options.hpp"
@@ -25,7 +24,7 @@ std::filesystem::path locate(const std::string& name, const std::function<void(c
 struct Origin {
   formats::Header header;
   TableSpec spec;
-  std::array<std::string, 2> labels;         // what to write for a new negative and a new positive
+  std::vector<std::string> labels;           // what to write for a new row of each class
   Options options;                           // the user's, over the catalogue's
   std::size_t rows = 0;                      // of the data set, that `tables` hold
   std::vector<formats::TableOpener> tables;  // in order; a holdout's file is not among them

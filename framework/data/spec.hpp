@@ -36,6 +36,11 @@ enum class Rest { refused = 0, negative = 1, positive = 2, unlabelled = 3 };
 struct LabelSpec {
   std::string name;
   std::uint64_t position = 0;
+  std::vector<std::string> missing;
+
+  // Where there are more than two classes, their names in text order. The members below are for two.
+  std::vector<std::string> all_classes;
+
   std::string positive;
   std::string negative;
   Rest rest = Rest::refused;
@@ -45,7 +50,16 @@ struct LabelSpec {
   std::vector<std::string> comparisons;  // such as ">0"
 
   std::vector<std::string> negatives;  // the classes of --negative
-  std::vector<std::string> missing;
+
+  // The name of each label.
+  std::vector<std::string> names() const { return all_classes.empty() ? std::vector{negative, positive} : all_classes; }
+};
+
+// The column of --weights.
+struct WeightSpec {
+  std::string name;  // empty if there is none
+  std::uint64_t position = 0;
+  formats::NumberStyle style{};
 };
 
 // What a few later rows are too little to guess from.
@@ -62,6 +76,7 @@ struct Layout {
 struct TableSpec {
   std::vector<FeatureSpec> features;
   LabelSpec label;
+  WeightSpec weights;
   Layout layout;
   std::vector<std::string> missing;  // as given with --missing, for all columns
 };

@@ -1,4 +1,4 @@
-// From a file to a two-class table: the order of the steps.
+// From a file to a labelled table: the order of the steps.
 #include "core/error.hpp"
 #include "data/apply/shift.hpp"
 #include "data/audit/context.hpp"
@@ -7,6 +7,7 @@
 #include "data/marks.hpp"
 #include "data/splits/partitions.hpp"
 #include "data/splits/splits.hpp"
+#include "data/weights.hpp"
 
 namespace skewbench::data {
 namespace {
@@ -43,14 +44,14 @@ void infer_spec(Grid& grid, Loaded& loaded) {
                         .encoding = origin.options.encoding};
   if (grid.holdout) mark_holdout(grid, loaded);
   take_labels(grid, loaded);
-  origin.rows = grid.rows();
+  if (grid.weights) take_weights(grid, loaded);
   if (origin.options.holdout.empty()) advise_holdout(grid, loaded);
   infer_features(grid, loaded);
   if (grid.holdout) forget_held_out_levels(grid, loaded);
   const std::vector<Range> ranges = blank_codes(grid, loaded);
   summarize_features(grid, ranges, loaded);
   if (origin.options.for_model || !origin.options.holdout.empty())
-    measure_usual(grid, loaded.dataset.labels, ranges, origin.spec);
+    measure_usual(grid, loaded.dataset, ranges, origin.spec);
 }
 
 void split_rows(Grid& grid, Loaded& loaded) {
@@ -93,6 +94,9 @@ Loaded read_table(const std::filesystem::path& file, const Options& options) {
   Grid grid = partitions ? read_partitions(*partitions, loaded) : read_file(file, loaded);
   infer_spec(grid, loaded);
   split_rows(grid, loaded);
+  note_untrained_classes(loaded.dataset, grid.source);
+  if (std::ranges::all_of(loaded.dataset.weights, [](double weight) { return weight == 1; }))
+    loaded.dataset.weights = {};
   const audit::Context context = audit::context_of(grid, loaded);
   move_features(grid, loaded);
   audit::examine(loaded.dataset, context);

@@ -120,7 +120,7 @@ study::Plan plan_fit(study::Study study, const study::Tell& tell) {
   const std::size_t positives = dataset.positives();
   if (positives == 1 || positives + 1 == dataset.rows())
     throw core::Refusal("{}: the class \"{}\" has only one row, too few to learn from. Add rows, or check its label.",
-                        plan.study.data.front().place, positives == 1 ? dataset.positive : dataset.negative);
+                        plan.study.data.front().place, dataset.classes[positives == 1 ? 1 : 0]);
   refine_folds_for_budget(plan);
   return plan;
 }

@@ -38,8 +38,8 @@ std::vector<std::string> column_names(const formats::Header& header) {
 }
 
 // A blank class gets a name, since blanks read back as a class only while they are most of the rows.
-std::array<std::string, 2> class_names(const data::Origin& origin) {
-  std::array<std::string, 2> names = origin.labels;
+std::vector<std::string> class_names(const data::Origin& origin) {
+  std::vector<std::string> names = origin.labels;
   for (const std::size_t label : {0, 1})
     if (names[label].empty()) names[label] = names[1 - label] == "1" ? "0" : "not " + names[1 - label];
   return names;
@@ -50,7 +50,7 @@ std::array<std::string, 2> class_names(const data::Origin& origin) {
 // Returns what all these rows have in common, field by field, and "" where they differ.
 std::vector<std::string> write_kept(const core::Dataset& dataset, const data::Origin& origin, const core::Rows& kept,
                                     formats::CsvWriter& csv, const Write& write) {
-  const std::array<std::string, 2> classes = class_names(origin);
+  const std::vector<std::string> classes = class_names(origin);
   std::vector<std::string> common;
   std::vector<std::uint32_t> times(dataset.rows());
   for (const std::uint32_t index : kept) ++times[index];
@@ -133,7 +133,7 @@ std::vector<std::string> write_rows(const study::Plan& plan, const Resampled& re
   const std::vector<std::string> common = write_kept(dataset, origin, resampled.kept, csv, write);
 
   LineFields fields(origin.header.columns.size());
-  const std::array<std::string, 2> classes = class_names(origin);
+  const std::vector<std::string> classes = class_names(origin);
   std::ranges::copy(common, fields.texts.begin());
   for (std::size_t i = 0; i < resampled.added.y.size(); ++i) {
     for (std::size_t k = 0; k < dataset.columns.size(); ++k)

@@ -60,15 +60,19 @@ TrimmedTable trim_table(const data::Loaded& loaded) {
   add_role("time", "(time)", dataset.times);
   add_role("fold", "(fold)", dataset.folds);
   add_role("holdout", "(held out)", dataset.held_out);
-  add_role("target", dataset.target, dataset.labels);
-  table.options.push_back({"positive", "1"});
+  add_role("weights", "(weight)", dataset.weights);
+  header.push_back(core::csv_field(dataset.target));
+  table.options.push_back({"target", dataset.target});
+  const bool has_two = dataset.class_count() == 2;
+  table.options.push_back(has_two ? core::Named{"positive", "1"} : core::Named{"multiclass", "yes"});
+  const std::vector<std::string> classes = has_two ? std::vector<std::string>{"0", "1"} : dataset.classes;
 
   table.csv = core::join(header, ",") + '\n';
   for (std::size_t row = 0; row < dataset.rows(); ++row) {
     for (std::size_t j = 0; j < dataset.columns.size(); ++j)
       table.csv += trimmed_cell(dataset.columns[j], dataset.row(row)[j]) + ',';
     for (const std::vector<double>& role : roles) table.csv += core::format_number(role[row]) + ',';
-    table.csv.back() = '\n';
+    table.csv += core::csv_quoted(classes[dataset.labels[row]]) + '\n';
   }
   check_trimmed(table, dataset);
   return table;

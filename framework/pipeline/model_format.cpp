@@ -12,9 +12,11 @@ SKEWBENCH_RECORD(NumberStyle, notation, amounts, unit)
 namespace skewbench::data {
 SKEWBENCH_RECORD(Usual, matters, filled, has_zeros, lowest, highest, small, large, floor, ceiling, is_count, shares)
 SKEWBENCH_RECORD(FeatureSpec, name, levels, position, style, gap_level, missing, usual, salt)
-SKEWBENCH_RECORD(LabelSpec, name, position, positive, negative, rest, classes, comparisons, negatives, missing)
+SKEWBENCH_RECORD(LabelSpec, name, position, positive, negative, rest, classes, comparisons, negatives, missing,
+                 all_classes)
+SKEWBENCH_RECORD(WeightSpec, name, position, style)
 SKEWBENCH_RECORD(Layout, named, sparse, from_zero, width, separator, notation, encoding)
-SKEWBENCH_RECORD(TableSpec, features, label, layout, missing)
+SKEWBENCH_RECORD(TableSpec, features, label, layout, missing, weights)
 }  // namespace skewbench::data
 
 namespace skewbench::stats {

@@ -139,7 +139,7 @@ core::DatasetInfo outline_dataset(const DataEntry& entry, const std::variant<dat
   info.rows = loaded.dataset.rows();
   info.features = loaded.dataset.columns.size();
   info.positives = loaded.dataset.positives();
-  info.positive = loaded.dataset.positive;
+  info.positive = loaded.dataset.classes[1];
   info.credit = loaded.credit;
   info.target = loaded.dataset.target;
   info.time = loaded.time;

@@ -57,7 +57,12 @@ void add_splits(Plan& plan, std::uint32_t index) {
   for (std::uint32_t repeat = 0; repeat < protocol.repeats; ++repeat) {
     for (std::uint32_t fold = 0; fold < protocol.folds; ++fold) {
       const Partition outer = partition_for(plan.purpose, dataset, protocol, {plan.study.seed, repeat, fold});
-      core::Split split{repeat, fold, outer.train.size(), outer.test, labels_of(dataset, outer.test)};
+      core::Split split{repeat,
+                        fold,
+                        outer.train.size(),
+                        outer.test,
+                        labels_of(dataset, outer.test),
+                        weights_of(dataset, outer.test)};
       for (std::uint32_t& row : split.row_numbers) row = dataset.row_numbers[row];
       plan.layout.splits[index].push_back(std::move(split));
       plan.inner_splits[index].push_back(count_inner_splits(dataset, outer, plan.study.tuning.folds));

@@ -48,8 +48,7 @@ Partition outer_split(const core::Dataset& dataset, const Protocol& protocol, co
 std::uint32_t count_inner_splits(const core::Dataset& dataset, const Partition& outer, std::uint32_t wanted) {
   if (!outer.tune.empty()) return 1;
   if (!dataset.times.empty()) return Timeline(dataset, outer.train).most_splits(wanted);
-  const ByClass units = count_units(dataset, outer.train);
-  const auto count = std::min<std::size_t>({wanted, units[0], units[1]});
+  const auto count = std::min<std::size_t>(wanted, std::ranges::min(count_units(dataset, outer.train)));
   return count < 2 ? 0 : count;
 }
 
@@ -64,6 +63,13 @@ core::Labels labels_of(const core::Dataset& dataset, const core::Rows& rows) {
   core::Labels labels(rows.size());
   std::ranges::transform(rows, labels.begin(), [&](std::uint32_t row) { return dataset.labels[row]; });
   return labels;
+}
+
+std::vector<double> weights_of(const core::Dataset& dataset, const core::Rows& rows) {
+  if (dataset.weights.empty()) return {};
+  std::vector<double> weights(rows.size());
+  std::ranges::transform(rows, weights.begin(), [&](std::uint32_t row) { return dataset.weights[row]; });
+  return weights;
 }
 
 }  // namespace skewbench::study

@@ -30,7 +30,7 @@ struct Seeds {
 };
 
 // The protocol as it applies to this data set, whose holdout, times or given folds come before drawn folds.
-// Refuses one that cannot give every part both classes.
+// Refuses one that cannot give every part two classes.
 core::Protocol settle_protocol(const core::Dataset& dataset, core::Protocol protocol);
 
 // What a user would not expect of a settled protocol.
@@ -41,8 +41,8 @@ core::Rows training_rows(const core::Dataset& dataset);
 
 Partition outer_split(const core::Dataset& dataset, const core::Protocol& protocol, const Seeds& seeds);
 
-// How many inner splits tune on this partition: 1 where it has tuning rows, else `wanted` folds or as many as its rarer
-// class can fill. 0 if that is fewer than two; in time, where blocks are tested in turn, one will do.
+// How many inner splits tune on this partition: 1 where it has tuning rows, else `wanted` folds or as many as can have
+// two classes. 0 if that is fewer than two; in time, where blocks are tested in turn, one will do.
 std::uint32_t count_inner_splits(const core::Dataset& dataset, const Partition& outer, std::uint32_t wanted);
 
 // The notice for a study that must tune on `count` inner splits. Refuses 0.
@@ -53,5 +53,8 @@ Partition inner_split(const core::Dataset& dataset, const Partition& outer, std:
                       const Seeds& seeds);
 
 core::Labels labels_of(const core::Dataset& dataset, const core::Rows& rows);
+
+// Empty where all are 1.
+std::vector<double> weights_of(const core::Dataset& dataset, const core::Rows& rows);
 
 }  // namespace skewbench::study

@@ -63,6 +63,7 @@ Match match_by_position(TableSource& table, const TableSpec& spec) {
                         had_names ? "the file a header row" : "the same columns, with or without the label");
   Match match{{}, std::nullopt, true};
   if (whole) match.label = spec.label.position;
+  if (whole && !spec.weights.name.empty()) match.weights = spec.weights.position;
   for (const FeatureSpec& feature : spec.features) {
     const bool moves_up = without_label && feature.position > spec.label.position;
     const std::size_t position = moves_up ? feature.position - 1 : feature.position;
@@ -104,7 +105,9 @@ Match match_columns(TableSource& table, const TableSpec& spec) {
   Names lacking;
   for (std::size_t k = 0; k < places.size(); ++k)
     if (!places[k]) lacking.push_back(spec.features[k].name);
-  if (lacking.empty()) return {places, header.find(spec.label.name)};
+  if (lacking.empty())
+    return {places, header.find(spec.label.name), false,
+            spec.weights.name.empty() ? std::nullopt : header.find(spec.weights.name)};
   const bool names_count = spec.layout.sparse ? lacking.size() < places.size() : spec.layout.named;
   if (!names_count) return match_by_position(table, spec);
   throw core::Refusal("{}: the file lacks {}, which training had. It has {}. Add or rename {}.", table.name,

@@ -14,6 +14,7 @@ struct Match {
   formats::Places features;  // none where LIBSVM leaves a feature at 0
   std::optional<std::size_t> label;
   bool by_position = false;
+  std::optional<std::size_t> weights{};
 };
 
 // By name where the spec and the table both have names, and otherwise by position. Refuses a table that lacks a

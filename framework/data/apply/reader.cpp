@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "data/label/classes.hpp"
 #include "data/marks.hpp"
+#include "data/weights.hpp"
 
 namespace skewbench::data {
 namespace {
@@ -54,6 +55,7 @@ SpecReader::SpecReader(const TableOpener& open, const TableSpec& spec, const Opt
       shift_(spec),
       sums_(spec.features.size()) {
   if (!options.target.empty()) match_.label = table_->header.column(options.target, table_->name, "target");
+  if (!options.weights.empty()) match_.weights = table_->header.column(options.weights, table_->name, "weights");
   const MissingValues missing(options.missing, *table_);
   const auto parser_for = [&](const NumberStyle& style, const Names& own, std::optional<std::size_t> column) {
     CellParser parser;
@@ -80,6 +82,11 @@ SpecReader::SpecReader(const TableOpener& open, const TableSpec& spec, const Opt
   classes.push_back(label.positive);
   classes.insert(classes.end(), label.classes.begin(), label.classes.end());
   class_labels_.resize(classes.size(), 1);
+  if (!label.all_classes.empty()) {
+    classes = label.all_classes;
+    class_labels_.resize(classes.size());
+    std::iota(class_labels_.begin(), class_labels_.end(), 0);
+  }
   classes_ = Levels(classes, spec.layout.notation, parser_for({table_->header.notation}, label.missing, match_.label));
 }
 
@@ -213,31 +220,6 @@ bool SpecReader::read_row() {
   return true;
 }
 
-std::optional<std::uint8_t> SpecReader::next_label() {
-  const LabelSpec& label = spec_.label;
-  if (!match_.label)
-    throw core::Refusal("{}: the label's column {} is not there. Add it, or name another with --target.", table_->name,
-                        shown(label.name));
-  while (next()) {
-    const Field text = row_[*match_.label];
-    const double level = classes_.find(text);
-    if (level >= 0) return class_labels_[static_cast<std::size_t>(level)];
-    const std::optional<bool> compared =
-        is_positive(label, text.text, formats::read_number(text, table_->header.notation));
-    if (compared == true && !is_gap(level)) return 1;
-    if (is_gap(level) || label.rest == Rest::unlabelled) {
-      if (unlabelled_++ == 0) first_unlabelled_ = row_.line;
-      continue;
-    }
-    if (label.rest == Rest::positive) return 1;
-    if (compared && (label.rest == Rest::negative || !label.comparisons.empty())) return 0;
-    throw core::Refusal(
-        "{}:{}: the label {} is neither of the classes in training, {} and {}. Correct it, or remove the row.",
-        table_->name, row_.line, shown(text.text), shown(label.positive), shown(label.negative));
-  }
-  return std::nullopt;
-}
-
 core::Findings SpecReader::findings() const {
   core::Findings all = table_->findings;
   core::append(all, shift_.doubts());
@@ -248,6 +230,8 @@ core::Findings SpecReader::findings() const {
   new_levels_.report(spec_, "unknown", "a new category", "it counts as none of the known ones", all);
   gaps_.report(spec_, "blank", "a missing value", "it is treated as in training", all);
   if (unlabelled_ > 0) note_unlabelled(all, spec_.label, unlabelled_, first_unlabelled_);
+  if (weightless_ > 0)
+    note_weightless(all, table_->header.columns[match_.weights.value()].name, weightless_, first_weightless_);
   return all;
 }
 

@@ -45,8 +45,13 @@ class SpecReader {
   // For a caller that is about to write its first rows: if these raise a doubt, the whole table settles it now.
   void settle_doubts() const;
 
-  // As `next`, but passes over the rows without a label. Refuses a table without labels, and a label of neither class.
+  // As `next`, but passes over the rows without a label or of weight 0. Refuses a table without labels, and a label of
+  // no class.
   std::optional<std::uint8_t> next_label();
+
+  // The labelled row's, from the column that the options or else the spec name; 1 if the table has neither.
+  double weight() const { return weight_; }
+  bool is_weighted() const { return match_.weights.has_value(); }
 
   // The row's features as a Dataset holds them, or `new_level`.
   std::span<const double> values() const { return values_; }
@@ -65,7 +70,13 @@ class SpecReader {
 
   bool stops = true;  // false leaves the doubts to the caller
 
+  // If set, a class that training lacks gets the next label and is named here, where there are more than two.
+  std::optional<Names> new_classes;
+
  private:
+  std::optional<std::uint8_t> read_label();
+  std::uint8_t add_class(std::string_view text);
+  double read_weight() const;
   bool read_row();
   bool pull();
   bool holds_units();
@@ -95,6 +106,9 @@ class SpecReader {
   ShiftCheck shift_;
   std::size_t unlabelled_ = 0;
   std::size_t first_unlabelled_ = 0;  // its line
+  double weight_ = 1;
+  std::size_t weightless_ = 0;
+  std::size_t first_weightless_ = 0;
 
   // Only the last rows are totals, so one that looks like them makes the reader look ahead.
   formats::Record held_;  // the text of row_, where later rows have been read

@@ -14,15 +14,22 @@ constexpr std::size_t fewest_rows = 10;
 constexpr std::size_t most_sampled = 1000;  // rows of a class
 
 // One feature in the sampled rows of each class.
-using ByClass = std::array<std::vector<double>, 2>;
+using ByClass = std::vector<std::vector<double>>;
 
-// Evenly spaced training rows of each class.
-std::array<core::Rows, 2> sample_rows(const Grid& grid, const core::Labels& labels) {
+// Evenly spaced training rows of each class. Among many classes, those too small to measure count as one.
+std::vector<core::Rows> sample_rows(const Grid& grid, const core::Dataset& dataset) {
   constexpr std::size_t most_cells = 100'000;
-  const std::size_t most = std::clamp<std::size_t>(most_cells / grid.width(), 100, most_sampled);
-  std::array<core::Rows, 2> rows;
+  const std::size_t of_two = std::clamp<std::size_t>(most_cells / grid.width(), 100, most_sampled);
+  const std::size_t most = std::clamp<std::size_t>(4 * of_two / dataset.class_count(), 40, of_two);
+  std::vector<core::Rows> rows(dataset.class_count());
   for (std::uint32_t row = 0; row < grid.rows(); ++row)
-    if (!grid.origins[row].held_out) rows[labels[row]].push_back(row);
+    if (!grid.origins[row].held_out) rows[dataset.labels[row]].push_back(row);
+  if (rows.size() > 2) {
+    std::ranges::stable_sort(rows, std::greater(), &core::Rows::size);
+    for (; rows.size() > 2 && rows.back().size() < fewest_rows; rows.pop_back())
+      std::ranges::copy(rows.back(), std::back_inserter(rows[rows.size() - 2]));
+    std::erase(rows, core::Rows());
+  }
   for (core::Rows& of_class : rows) {
     if (of_class.size() <= most) continue;
     for (std::size_t i = 0; i < most; ++i) of_class[i] = of_class[i * of_class.size() / most];
@@ -31,18 +38,27 @@ std::array<core::Rows, 2> sample_rows(const Grid& grid, const core::Labels& labe
   return rows;
 }
 
+std::size_t count_values(const ByClass& values) {
+  std::size_t count = 0;
+  for (const std::vector<double>& of_class : values) count += of_class.size();
+  return count;
+}
+
 // Whether the classes fill the bins differently, by Pearson's chi-squared at about the 1% level.
 bool differs_by_class(const ByClass& values, const auto& bin_of) {
-  std::map<std::size_t, std::array<double, 2>> bins;
-  for (const std::size_t label : {0, 1})
-    for (const double value : values[label]) ++bins[bin_of(value)][label];
-  const double share = static_cast<double>(values[1].size()) / static_cast<double>(values[0].size() + values[1].size());
+  std::map<std::size_t, std::vector<double>> bins;
+  for (std::size_t label = 0; label < values.size(); ++label)
+    for (const double value : values[label]) ++bins.try_emplace(bin_of(value), values.size()).first->second[label];
+  const auto all = static_cast<double>(count_values(values));
   double statistic = 0;
   for (const auto& [bin, counts] : bins) {
-    const double rows = counts[0] + counts[1];
-    statistic += std::pow(counts[1] - rows * share, 2) / (rows * share * (1 - share));
+    const double rows = std::accumulate(counts.begin(), counts.end(), 0.0);
+    for (std::size_t label = 0; label < values.size(); ++label) {
+      const double expected = rows * static_cast<double>(values[label].size()) / all;
+      statistic += std::pow(counts[label] - expected, 2) / expected;
+    }
   }
-  const double freedom = static_cast<double>(bins.size()) - 1;
+  const auto freedom = static_cast<double>((bins.size() - 1) * (values.size() - 1));
   return freedom > 0 && statistic > freedom + 2.33 * std::sqrt(2 * freedom) + 2.5;
 }
 
@@ -60,7 +76,7 @@ void measure_levels(const FeatureSpec& feature, const ByClass& values, Usual& us
   usual.shares.resize(feature.levels.size());
   for (const auto& [level, count] : rows)
     usual.shares[static_cast<std::size_t>(level)] =
-        static_cast<double>(count) / static_cast<double>(values[0].size() + values[1].size());
+        static_cast<double>(count) / static_cast<double>(count_values(values));
 }
 
 // Where the values thin out towards an end of their range, little should lie beyond it. A counter or a year fills its
@@ -78,7 +94,7 @@ void measure_limits(std::span<const double> sorted, Usual& usual) {
   if (usual.is_count && usual.lowest == 0 && usual.highest == 1) usual.ceiling = 1;
 }
 
-// The bounds take in both classes, since a later table may hold mostly one.
+// The bounds take in every class, since a later table may hold mostly one.
 void measure_numbers(const ByClass& values, Usual& usual) {
   constexpr double factor = 4;  // drift seldom reaches it, and a change of unit is mostly 10 or more
   std::vector<double> sorted;
@@ -117,50 +133,49 @@ void measure_numbers(const ByClass& values, Usual& usual) {
 }
 
 // The sampled rows of each class that are in a feature's upper half.
-using Halves = std::array<std::bitset<most_sampled>, 2>;
+using Halves = std::vector<std::bitset<most_sampled>>;
 
 Halves halve(const ByClass& values) {
   std::vector<double> numbers;
   for (const std::vector<double>& of_class : values)
     std::ranges::copy_if(of_class, std::back_inserter(numbers), is_number);
-  Halves halves;
+  Halves halves(values.size());
   if (numbers.empty()) return halves;
   std::ranges::sort(numbers);
   const double median = numbers[numbers.size() / 2];
-  for (const std::size_t label : {0, 1})
+  for (std::size_t label = 0; label < values.size(); ++label)
     for (std::size_t i = 0; i < values[label].size(); ++i)
       halves[label][i] = median < numbers.back() ? values[label][i] > median : values[label][i] == median;
   return halves;
 }
 
-// Whether two features go together otherwise in one class than in the other, by four standard errors.
-bool interact(const Halves& a, const Halves& b, const std::array<core::Rows, 2>& rows) {
-  std::array<double, 2> correlations{};
-  double variance = 0;
-  for (const std::size_t label : {0, 1}) {
-    const auto size = static_cast<double>(rows[label].size());
-    const auto share = [&](const auto& bits) { return static_cast<double>(bits.count()) / size; };
+// Whether two features go together otherwise in some class than in the first, by four standard errors.
+bool interact(const Halves& a, const Halves& b, const std::vector<core::Rows>& rows) {
+  const auto size = [&](std::size_t label) { return static_cast<double>(rows[label].size()); };
+  const auto correlation = [&](std::size_t label) {
+    const auto share = [&](const auto& bits) { return static_cast<double>(bits.count()) / size(label); };
     const double p = share(a[label]);
     const double q = share(b[label]);
     const double spread = std::sqrt(p * (1 - p) * q * (1 - q));
-    if (spread == 0) return false;
-    correlations[label] = (share(a[label] & b[label]) - p * q) / spread;
-    variance += 1 / size;
-  }
-  return std::abs(correlations[1] - correlations[0]) > 4 * std::sqrt(variance);
+    return spread == 0 ? gap : (share(a[label] & b[label]) - p * q) / spread;
+  };
+  const double first = correlation(0);
+  for (std::size_t label = 1; label < rows.size(); ++label)
+    if (std::abs(correlation(label) - first) > 4 * std::sqrt(1 / size(0) + 1 / size(label))) return true;
+  return false;
 }
 
 }  // namespace
 
-void measure_usual(const Grid& grid, const core::Labels& labels, const std::vector<Range>& ranges, TableSpec& spec) {
-  const std::array<core::Rows, 2> rows = sample_rows(grid, labels);
+void measure_usual(const Grid& grid, const core::Dataset& dataset, const std::vector<Range>& ranges, TableSpec& spec) {
+  const std::vector<core::Rows> rows = sample_rows(grid, dataset);
   constexpr std::size_t most_paired = 200;
   std::vector<std::pair<Usual*, Halves>> paired;
   for (std::size_t k = 0; k < spec.features.size(); ++k) {
     FeatureSpec& feature = spec.features[k];
     if (ranges[k].lowest >= ranges[k].highest) continue;
-    ByClass values;
-    for (const std::size_t label : {0, 1})
+    ByClass values(rows.size());
+    for (std::size_t label = 0; label < rows.size(); ++label)
       for (const std::uint32_t row : rows[label]) values[label].push_back(grid.at(row, feature.position));
     Usual usual{.filled = 1, .lowest = ranges[k].lowest, .highest = ranges[k].highest};
     feature.categorical() ? measure_levels(feature, values, usual) : measure_numbers(values, usual);

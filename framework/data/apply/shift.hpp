@@ -7,7 +7,7 @@
 namespace skewbench::data {
 
 // Gives each feature that varies its `usual`, from a bounded sample of the training rows.
-void measure_usual(const Grid& grid, const core::Labels& labels, const std::vector<Range>& ranges, TableSpec& spec);
+void measure_usual(const Grid& grid, const core::Dataset& dataset, const std::vector<Range>& ranges, TableSpec& spec);
 
 class ShiftCheck {
  public:

@@ -62,7 +62,7 @@ bool holds_dates(const Aside& aside) {
 
 std::optional<Excerpt> head_of(const Excerpt& excerpt, const Context& context) {
   if (excerpt.source.back() < most_texts || std::ranges::none_of(context.asides, has_words)) return std::nullopt;
-  return Excerpt(*excerpt.dataset, {excerpt.source.begin(), std::ranges::lower_bound(excerpt.source, most_texts)});
+  return Excerpt(excerpt.contrast, {excerpt.source.begin(), std::ranges::lower_bound(excerpt.source, most_texts)});
 }
 
 std::string describe(const Fall& fall) {
@@ -85,7 +85,7 @@ Fall fall_by_key(const Excerpt& excerpt, const ValueOf& key, std::optional<std::
   };
   // An excerpt has too few rows of each small group, unless it is drawn by these groups.
   if (excerpt.is_partial() && 4 * excerpt.rank(key).values.size() > excerpt.size())
-    return measure(Excerpt(*excerpt.dataset, excerpt.source, key));
+    return measure(Excerpt(excerpt.contrast, excerpt.source, key));
   return measure(excerpt);
 }
 

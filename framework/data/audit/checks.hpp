@@ -24,7 +24,8 @@ struct Copies {
   ByClass by_chance{};
 };
 Copies count_copies(const Excerpt& excerpt);
-std::optional<Link> link_copies(const Excerpt& excerpt, const Copies& copies);
+bool are_beyond_chance(const Excerpt& excerpt, const Copies& copies);
+std::optional<Link> link_copies(const Excerpt& excerpt);  // of the whole data set
 
 // candidates.cpp. Rows with no key are in no group.
 Fall fall_by_key(const Excerpt& excerpt, const ValueOf& key, std::optional<std::size_t> left_out = {});
@@ -53,6 +54,9 @@ std::optional<core::Finding> find_oversampling(const Excerpt& excerpt, const Cop
 core::Findings find_leaks(const Excerpt& excerpt, const Excerpt& entities, const core::Rows& leaders,
                           bool has_unknown_entities);
 core::Finding leak(const std::vector<std::string>& columns, const std::string& evidence);
+
+// leaks/recoded.cpp, for more than two classes
+core::Findings find_recoded_labels(const Excerpt& excerpt);
 
 // leaks/formula.cpp
 std::optional<core::Finding> find_formula(const Excerpt& excerpt, const std::vector<double>& label_numbers);

@@ -58,43 +58,54 @@ Copies count_copies(const Excerpt& excerpt) {
   return copies;
 }
 
-std::optional<Link> link_copies(const Excerpt& excerpt, const Copies& copies) {
-  const auto has_copies = [&](int label) {
+bool are_beyond_chance(const Excerpt& excerpt, const Copies& copies) {
+  return std::ranges::any_of(std::array{0, 1}, [&](int label) {
     const double chance = copies.by_chance[label];
     return may_be_many(excerpt, copies, label) && copies.seen[label] > 3 * chance + 5 * std::sqrt(chance);
-  };
-  if (!has_copies(0) && !has_copies(1)) return std::nullopt;
+  });
+}
 
+std::optional<Link> link_copies(const Excerpt& excerpt) {
   const core::Dataset& dataset = *excerpt.dataset;
   const core::Rows firsts = first_alike(
       list_values(dataset.rows(), [&](std::uint32_t row) { return hash_value(core::hash_cells(dataset.row(row))); }));
-  std::vector<ByClass> counts(dataset.rows());
-  for (std::size_t row = 0; row < dataset.rows(); ++row) ++counts[firsts[row]][dataset.labels[row]];
+  const core::Rows firsts_in_class = first_of_class(dataset, firsts);
+  core::Rows alike(dataset.rows());
+  core::Rows alike_in_class(dataset.rows());
+  for (std::size_t row = 0; row < dataset.rows(); ++row) {
+    ++alike[firsts[row]];
+    ++alike_in_class[firsts_in_class[row]];
+  }
   // A row that fills so much of a table, such as one of zeros, is an ordinary value that new rows will have too.
   const double most_copies = std::max(10.0, static_cast<double>(dataset.rows()) / 20);
-  std::vector<double> keys(dataset.rows());
-  std::ranges::transform(firsts, keys.begin(), [&](std::uint32_t first) {
-    return counts[first][0] + counts[first][1] > most_copies ? std::nan("") : first;
-  });
-  ByClass repeats{};
-  double repeated = 0;
-  double disagreeing = 0;
-  for (const ByClass& count : counts) {
-    const double rows = count[0] + count[1];
-    if (rows < 2 || rows > most_copies) continue;
-    for (const int label : {0, 1}) repeats[label] += std::max(0.0, count[label] - 1);
-    ++repeated;
-    disagreeing += count[0] * count[1] / (rows * (rows - 1));
+  std::vector<double> keys(dataset.rows(), std::nan(""));
+  std::vector<double> repeats(dataset.class_count());
+  double repeated = 0;     // the sets of identical rows
+  double disagreeing = 0;  // over those, the chance that two of a set differ in label
+  for (std::size_t row = 0; row < dataset.rows(); ++row) {
+    const double rows = alike[firsts[row]];
+    if (rows > most_copies) continue;
+    keys[row] = firsts[row];
+    if (rows < 2) continue;
+    repeats[dataset.labels[row]] += firsts_in_class[row] != row ? 1 : 0;
+    repeated += firsts[row] == row ? 1 : 0;
+    disagreeing += (rows - alike_in_class[firsts_in_class[row]]) / (rows * (rows - 1));
   }
-  const ByClass sizes{excerpt.sizes[0] * excerpt.weights[0], excerpt.sizes[1] * excerpt.weights[1]};
-  if (std::max(repeats[0] / sizes[0], repeats[1] / sizes[1]) < least_copied_share) return std::nullopt;
-  const double count = repeats[0] + repeats[1];
+  const std::vector<std::size_t> sizes = core::class_sizes(dataset.labels, dataset.class_count());
+  double count = 0;
+  double by_chance = 1;  // that any two rows differ in label
+  bool are_many = false;
+  for (std::size_t label = 0; label < sizes.size(); ++label) {
+    count += repeats[label];
+    by_chance -= std::pow(static_cast<double>(sizes[label]) / static_cast<double>(dataset.rows()), 2);
+    are_many = are_many || repeats[label] >= least_copied_share * static_cast<double>(sizes[label]);
+  }
+  if (!are_many) return std::nullopt;
   Link link{
       [kept = std::move(keys)](std::uint32_t row) { return kept[row]; },
       fmt::format("{} of the {} rows {} of others", count, dataset.rows(), count == 1 ? "is a copy" : "are copies")};
 
   // Coarse columns that go together make identical rows too. Unlike copies, these often differ in label.
-  const double by_chance = sizes[0] * sizes[1] / std::pow(sizes[0] + sizes[1], 2);
   if (disagreeing < 0.25 * by_chance * repeated) return link;
   link.fall = fall_by_key(excerpt, link.key);
   return link.fall->matters() ? std::optional(std::move(link)) : std::nullopt;

@@ -14,7 +14,7 @@ constexpr std::size_t most_cells = 600'000;
 constexpr std::size_t fewest_rows = 600;  // which even a very wide table gets
 constexpr std::size_t neighbours_together = 16;
 
-ByClass count_classes(const core::Labels& labels, const core::Rows& rows) {
+ByClass count_classes(const Sides& labels, const core::Rows& rows) {
   ByClass sizes{};
   for (const std::uint32_t row : rows) ++sizes[labels[row]];
   return sizes;
@@ -80,8 +80,20 @@ core::Rows first_alike(const std::vector<double>& values) {
   return firsts;
 }
 
+core::Rows first_of_class(const core::Dataset& dataset, const core::Rows& leaders) {
+  core::Rows firsts(leaders.size());
+  core::Rows next(leaders.size());  // from the first of one class in a group to that of another; row 0 is never next
+  for (std::uint32_t row = 0; row < leaders.size(); ++row) {
+    std::uint32_t first = leaders[row];
+    for (; dataset.labels[first] != dataset.labels[row]; first = next[first])
+      if (next[first] == 0) next[first] = row;
+    firsts[row] = first;
+  }
+  return firsts;
+}
+
 // Most columns have few different values, and only these are sorted.
-Ranked rank(const core::Labels& labels, const core::Rows& rows, const ValueOf& cell) {
+Ranked rank(const Sides& labels, const core::Rows& rows, const ValueOf& cell) {
   std::vector<double> values(rows.size());
   std::ranges::transform(rows, values.begin(), std::cref(cell));
   const core::Rows firsts = first_alike(values);
@@ -102,7 +114,7 @@ Ranked rank(const core::Labels& labels, const core::Rows& rows, const ValueOf& c
   return ranked;
 }
 
-core::Rows draw(const core::Labels& labels, const core::Rows& rows, std::size_t most, const ValueOf& unit) {
+core::Rows draw(const Sides& labels, const core::Rows& rows, std::size_t most, const ValueOf& unit) {
   if (rows.size() <= most) return rows;
   const ByClass sizes = count_classes(labels, rows);
   const int rare = sizes[1] <= sizes[0] ? 1 : 0;
@@ -125,16 +137,17 @@ std::uint32_t probe(const core::Rows& rows, std::size_t i) {
                                        static_cast<double>(rows.size()))];
 }
 
-Excerpt::Excerpt(const core::Dataset& of, core::Rows from, const ValueOf& unit)
-    : dataset(&of), source(std::move(from)) {
-  const std::size_t width = of.columns.size();
-  rows = draw(of.labels, source, std::clamp(most_cells / width, fewest_rows, most_excerpt_rows), unit);
-  for (const std::uint32_t row : rows) labels.push_back(of.labels[row]);
-  sizes = count_classes(of.labels, rows);
-  const ByClass whole = count_classes(of.labels, source);
+Excerpt::Excerpt(Contrast of, core::Rows from, const ValueOf& unit)
+    : contrast(std::move(of)), dataset(contrast.dataset), source(contrast.among(std::move(from))) {
+  const std::size_t width = dataset->columns.size();
+  const auto most = static_cast<std::size_t>(contrast.effort * std::min(most_cells / width, most_excerpt_rows));
+  rows = draw(contrast, source, std::max(most, fewest_rows), unit);
+  for (const std::uint32_t row : rows) labels.push_back(contrast[row]);
+  sizes = count_classes(contrast, rows);
+  const ByClass whole = count_classes(contrast, source);
   weights = {whole[0] / sizes[0], whole[1] / sizes[1]};
   for (std::size_t j = 0; j < std::min(width, most_cells / fewest_rows); ++j)
-    columns.push_back(rank(feature_values(of, j)));
+    columns.push_back(rank(feature_values(*dataset, j)));
 }
 
 }  // namespace skewbench::data::audit

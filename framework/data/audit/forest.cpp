@@ -26,7 +26,7 @@ class Forest {
       grow(halves[0], halves[1], 0);
       grow(halves[1], halves[0], 0);
     }
-    return rank(excerpt_.labels, places_, [&](std::uint32_t place) { return scores_[place]; }).auc();
+    return rank({&excerpt_.labels}, places_, [&](std::uint32_t place) { return scores_[place]; }).auc();
   }
 
  private:
@@ -129,7 +129,7 @@ Fall measure_fall(const Excerpt& excerpt, const std::vector<std::size_t>& column
   core::Rows alone(excerpt.size());
   std::iota(alone.begin(), alone.end(), 0);
   const auto measure = [&](std::size_t most_rows, int halvings) -> Fall {
-    const core::Rows places = draw(excerpt.labels, order, most_rows);
+    const core::Rows places = draw({&excerpt.labels}, order, most_rows);
     const auto rare =
         std::ranges::count(places, excerpt.rare(), [&](std::uint32_t place) { return excerpt.labels[place]; });
     if (columns.empty() || rare == 0 || rare == std::ssize(places)) return {};

@@ -111,11 +111,11 @@ std::optional<core::Finding> find_near_copies(const Excerpt& excerpt) {
   constexpr double squared_step = 2.5;
   constexpr std::size_t most_probes = 100;
   constexpr std::size_t probes_to_give_up = 12;
-  const core::Dataset& dataset = *excerpt.dataset;
+  const Contrast& labels = excerpt.contrast;
   const int rare = excerpt.rare();
-  const core::Rows rows = draw(dataset.labels, excerpt.source, 60'000);
+  const core::Rows rows = draw(labels, excerpt.source, 60'000);
   core::Rows rare_rows = rows;
-  std::erase_if(rare_rows, [&](std::uint32_t row) { return dataset.labels[row] != rare; });
+  std::erase_if(rare_rows, [&](std::uint32_t row) { return labels[row] != rare; });
   // Coarse columns make steps of their own.
   const Space space(excerpt, rows, [](const Ranked& column) { return column.values.size() >= 20; });
   if (space.dimensions() < 3) return std::nullopt;
@@ -136,8 +136,8 @@ std::optional<core::Finding> find_near_copies(const Excerpt& excerpt) {
       if (step_after(one) > step_after(last)) last = one;
     if (step_after(last) < squared_step) continue;
     for (auto copy = near.begin(); copy <= last; ++copy) seen.insert(copy->second);
-    const bool copy_shares = dataset.labels[last->second] == rare;
-    if (copy_shares != (dataset.labels[last[1].second] == rare)) ++unlike[copy_shares ? 0 : 1];
+    const bool copy_shares = labels[last->second] == rare;
+    if (copy_shares != (labels[last[1].second] == rare)) ++unlike[copy_shares ? 0 : 1];
   }
   const double excess = unlike[0] - unlike[1];
   if (excess <= 2.9 * std::sqrt(unlike[0] + unlike[1]) || excess < 0.1 * probes) return std::nullopt;

@@ -23,11 +23,11 @@ bool have_more_digits(const core::Dataset& dataset, const core::Rows& rows, cons
 }
 
 // Samplers append their rows, until the classes are equal or the rare one is a multiple of what it was.
-bool end_the_file(const core::Dataset& dataset, const core::Rows& rows, const core::Rows& others) {
-  const std::size_t run = dataset.rows() - 1 - others.back();
+bool end_the_file(const Excerpt& excerpt, const core::Rows& rows, const core::Rows& others) {
+  const std::size_t run = rows.end() - std::ranges::upper_bound(rows, others.back());
   std::size_t changes = 0;
-  for (std::size_t row = 1; row < dataset.rows(); ++row)
-    changes += dataset.labels[row] != dataset.labels[row - 1] ? 1 : 0;
+  for (std::size_t i = 1; i < excerpt.source.size(); ++i)
+    changes += excerpt.contrast[excerpt.source[i]] != excerpt.contrast[excerpt.source[i - 1]] ? 1 : 0;
   if (run < 20 || 3 * run < rows.size() || changes < 12 || rows.size() - run > others.size()) return false;
   // In a file that is sorted by a strong feature, the class grows commoner towards the run.
   const auto early = static_cast<std::size_t>(std::ranges::lower_bound(rows, others.back() / 2) - rows.begin());
@@ -48,7 +48,7 @@ std::string find_trace(const Excerpt& excerpt, const Copies& copies, const std::
   const core::Rows& others = rows[1 - label];
   if (std::min(own.size(), others.size()) < 12) return "";
   if (have_more_digits(dataset, own, others)) return "have many more digits than the others";
-  if (end_the_file(dataset, own, others)) return "stand together at the end, and are just enough to make a round ratio";
+  if (end_the_file(excerpt, own, others)) return "stand together at the end, and are just enough to make a round ratio";
   const bool is_quick = own.size() <= std::max<std::size_t>(4 * others.size(), 500);
   return is_quick && lie_on_lines(excerpt, own, others) ? "lie on lines between others" : "";
 }
@@ -56,9 +56,8 @@ std::string find_trace(const Excerpt& excerpt, const Copies& copies, const std::
 }  // namespace
 
 std::optional<core::Finding> find_oversampling(const Excerpt& excerpt, const Copies& copies) {
-  const core::Dataset& dataset = *excerpt.dataset;
   std::array<core::Rows, 2> rows;
-  for (const std::uint32_t row : excerpt.source) rows[dataset.labels[row]].push_back(row);
+  for (const std::uint32_t row : excerpt.source) rows[excerpt.contrast[row]].push_back(row);
   // After over-sampling, the class that was rare may be the commoner one.
   for (const int label : {1, 0}) {
     const std::string mark = find_trace(excerpt, copies, rows, label);
@@ -68,7 +67,7 @@ std::optional<core::Finding> find_oversampling(const Excerpt& excerpt, const Cop
         fmt::format("The file seems to be over-sampled already: many rows of the class {} {}. Rows "
                     "made from test rows raise the scores. Give the original file, and over-sample its "
                     "training rows alone with --sampler.",
-                    formats::shown(label == 1 ? dataset.positive : dataset.negative), mark),
+                    excerpt.contrast.name(label), mark),
         {},
         core::Level::doubt,
         {{"class", label}}};

@@ -17,7 +17,7 @@ fs::path bundled_folder() { return core::share_folder() / "datasets"; }
 std::vector<CatalogueEntry> read_catalogue() {
   const fs::path file = bundled_folder() / "catalogue.tsv";
   std::vector<Record> records = read_records(file);
-  if (records[0].fields.size() != 15)
+  if (records[0].fields.size() != 17)
     throw core::Refusal("{}: the catalogue is damaged. Install Skewbench again.", file.string());
   std::vector<CatalogueEntry> entries;
   for (const Record& record : std::span(records).subspan(1)) {
@@ -26,8 +26,9 @@ std::vector<CatalogueEntry> read_catalogue() {
     options.target = field[5];
     if (!field[6].empty()) options.positive = {field[6]};
     if (!field[7].empty()) options.drop = {field[7]};
+    options.sheet = field[16];
     entries.push_back({field[0], field[1], field[2], field[3], field[4], options, field[8], field[9], field[10],
-                       field[11], field[12], field[13], field[14]});
+                       field[11], field[12], field[13], field[14], field[15]});
   }
   return entries;
 }
@@ -79,7 +80,7 @@ std::vector<const CatalogueEntry*> find_in_catalogue(const std::string& pattern)
 std::string suggest_catalogue_name(std::string_view given) {
   std::vector<std::string> names;
   for (const CatalogueEntry& entry : catalogue()) {
-    if (entry.name == fmt::format("keel/{}", given)) return fmt::format("Did you mean \"{}\"?", entry.name);
+    if (entry.name.ends_with(fmt::format("/{}", given))) return fmt::format("Did you mean \"{}\"?", entry.name);
     names.push_back(entry.name);
   }
   const std::string nearest = core::suggest(given, names);

@@ -18,8 +18,9 @@ struct CatalogueEntry {
   std::string credit;
   std::string licence;
   std::string note;
-  std::string fault;   // of the published file, to be said whenever it is loaded
-  std::string source;  // the table that it is cut from
+  std::string fault;    // of the published file, to be said whenever it is loaded
+  std::string source;   // the table that it is cut from
+  std::string classes;  // of the file's label, if over two; all are kept unless `options` name a positive one
 
   bool is_public() const { return !sha256.empty(); }
   bool is_bundled() const { return is_public() && url.empty(); }

@@ -20,8 +20,9 @@ bool holds_codes(const Grid& grid, std::size_t column, const Profile& profile);
 // Whether numbers of one width with leading zeros, such as 0742, are codes and no padded measurements.
 bool holds_padded_codes(const Grid& grid, std::size_t column, const Profile& profile);
 
-// Turns the words of columns such as 17.5% or $1,187.69 into numbers. False if there are none.
-bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, Loaded& loaded);
+// Turns the words of columns such as 17.5% or $1,187.69 into numbers, if they have one of these roles. False if
+// there are none.
+bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, std::initializer_list<Role> roles, Loaded& loaded);
 
 struct Range {
   std::size_t missing = 0;

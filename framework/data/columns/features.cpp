@@ -174,12 +174,12 @@ void check_encoded_size(const Grid& grid, const core::Dataset& dataset) {
 void infer_features(Grid& grid, Loaded& loaded) {
   core::Dataset& dataset = loaded.dataset;
   std::vector<Profile> profiles = grid.profile();
-  if (read_amounts(grid, profiles, loaded)) profiles = grid.profile();
+  if (read_amounts(grid, profiles, {Role::free, Role::numeric}, loaded)) profiles = grid.profile();
   const std::size_t told = dataset.findings.size();
   std::map<std::string, Names> left_out;  // by reason
   for (std::size_t j = 0; j < grid.width(); ++j) {
     const Role role = grid.roles[j];
-    if (role == Role::target || role == Role::splits || role == Role::dropped) continue;
+    if (role == Role::target || role == Role::splits || role == Role::weights || role == Role::dropped) continue;
     Typing typing(grid, j, profiles[j], loaded);
     Typing::Settled settled = typing.settle();
     if (auto* feature = std::get_if<FeatureSpec>(&settled)) {

@@ -142,13 +142,12 @@ bool holds_numbers(const Grid& grid, std::size_t column, const Profile& profile)
   return false;
 }
 
-bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, Loaded& loaded) {
+bool read_amounts(Grid& grid, const std::vector<Profile>& profiles, std::initializer_list<Role> roles, Loaded& loaded) {
   const bool mark_is_known = std::ranges::any_of(profiles, [](const Profile& one) { return one.fractions > 0; });
   std::vector<std::size_t> columns;
   for (std::size_t j = 0; j < grid.width(); ++j) {
     CellParser& parser = grid.parsers[j];
-    if ((grid.roles[j] != Role::free && grid.roles[j] != Role::numeric) || parser.verbatim || profiles[j].words == 0)
-      continue;
+    if (std::ranges::count(roles, grid.roles[j]) == 0 || parser.verbatim || profiles[j].words == 0) continue;
     const std::optional<NumberStyle> style = find_style(grid, j, profiles[j], mark_is_known);
     const std::string read_so = style ? example(parser.words, *style) : "";
     if (!style || read_so.empty()) continue;

@@ -9,6 +9,7 @@ namespace skewbench::data {
 
 struct Class : Value {
   std::string name;
+  std::uint8_t label = 0;  // once the classes are settled
 };
 using Classes = std::vector<Class>;
 
@@ -26,6 +27,10 @@ std::map<std::string, const Class*> by_meaning(const Classes& classes);
 
 // By its exact name, or else by another spelling. Null if there is none.
 const Class* find_class(const Classes& classes, const std::string& value);
+
+// Adds a doubt if a far commoner class's name is a slip of the finger from this one's.
+void doubt_slip(const Grid& grid, const Classes& classes, const Class& one, const std::string& column,
+                core::Findings& findings);
 
 std::optional<double> number_of(const Grid& grid, const Class& one);
 

@@ -1,4 +1,4 @@
-// Which column is the label, and which rows are positive.
+// Which column is the label, and each row's class.
 #pragma once
 
 #include "data/grid.hpp"
@@ -16,15 +16,19 @@ struct Target {
 // Whether a name is one of the things that people predict, such as churn.
 bool suggests_outcome(std::string_view name);
 
-// `classes` are those that the options name. Refuses a table in which no column stands out.
-Target find_target(const Grid& grid, const Names& classes);
+// Refuses a table in which no column stands out.
+Target find_target(const Grid& grid, const Options& options);
 
 // A sentence that names the rivals, after a blank. Empty if there are none.
 std::string offer_rivals(const Grid& grid, const std::vector<std::size_t>& rivals);
 
 // Fills in the spec's label and the data set's labels, row numbers and class names. Takes rows of totals, and those
-// without a label, out of the grid.
+// without a label or of weight 0, out of the grid.
 void take_labels(Grid& grid, Loaded& loaded);
+
+// Warns of each of many classes that a holdout leaves untrained, or that has a single row. Refuses a holdout that
+// leaves only one.
+void note_untrained_classes(core::Dataset& dataset, std::string_view source);
 
 // A class that was over-sampled was the rare one. A doubt, if that is now the negative class and no option says so.
 void doubt_resampled_class(Loaded& loaded);

@@ -21,7 +21,10 @@ Columns where(Columns columns, const auto& test) {
 
 class Choice {
  public:
-  Choice(const Grid& grid, const Names& positive) : grid_(grid), positive_(positive) {
+  Choice(const Grid& grid, const Options& options)
+      : grid_(grid),
+        positive_(options.positive.empty() ? options.negative : options.positive),
+        keeps_classes_(options.keeps_classes()) {
     for (std::size_t j = 0; j < grid.width(); ++j) {
       const bool holds_values = !grid.parsers[j].words.empty() || !grid.parsers[j].first_numbers.empty();
       const bool free = grid.roles[j] == Role::free || grid.roles[j] == Role::categorical;
@@ -34,6 +37,8 @@ class Choice {
 
   Target choose() const {
     Columns named = where(columns_, [&](std::size_t j) { return is_label_name(grid_.name(j)); });
+    if (keeps_classes_ && positive_.empty())
+      if (std::optional<Target> target = among_many_classes(named)) return *target;
     const bool usual_name = !named.empty();
     // Features have these names too, so they count only with two values.
     if (!usual_name)
@@ -103,6 +108,35 @@ class Choice {
     });
   }
 
+  // By its name, or else as the last column or the first. None where the rule for two classes is to choose.
+  std::optional<Target> among_many_classes(Columns named) const {
+    const auto has_many = [&](std::size_t j) { return has_classes(j) && !has_two_values(j); };
+    const std::size_t first = columns_.front();
+    if (named.size() > 1) named = where(named, has_many);
+    if (named.size() > 1) refuse_among(named);
+    Columns likely = where(plausible(1), has_many);
+    if (first != last_ && has_many(first) && standing(first) == 0) {
+      // A column of words is a likelier label than one of numbers, and more classes than two are expected.
+      const bool only_words = !grid_.parsers[first].words.empty() && grid_.parsers[last_].words.empty();
+      if (likely.empty() || only_words) likely.push_back(first);
+    }
+    if (named.empty() && likely.empty()) {
+      likely = where(columns_, has_many);
+      if (likely.empty() || std::ranges::any_of(columns_, [&](std::size_t j) { return has_two_values(j); })) return {};
+      if (likely.size() > 1) refuse_among(likely);
+    }
+    const std::size_t chosen = named.empty() ? likely[0] : named[0];
+    Columns rivals = likely;
+    for (const std::size_t j : plausible(1))
+      if (standing(j) > standing(chosen) && !has_many(j)) rivals.push_back(j);
+    std::erase_if(rivals, [&](std::size_t j) {
+      return j == chosen || (standing(chosen) >= 2 && standing(j) < standing(chosen));
+    });
+    if (rivals.empty() && standing(chosen) > 0) return Target{chosen};
+    const bool doubtful = !rivals.empty();
+    return Target{chosen, standing(chosen) >= 2 ? "for its name" : "for its classes", std::move(rivals), doubtful};
+  }
+
   Target by_values() const {
     const Columns two_valued = where(columns_, [&](std::size_t j) { return has_two_values(j); });
     const Columns fitting = where(two_valued, [&](std::size_t j) { return holds_positive(j); });
@@ -166,6 +200,7 @@ class Choice {
 
   const Grid& grid_;
   const Names& positive_;
+  bool keeps_classes_;
   Columns columns_;  // that hold anything and have no other use
   std::size_t last_ = 0;
 };
@@ -183,13 +218,13 @@ bool suggests_outcome(std::string_view name) {
   });
 }
 
-Target find_target(const Grid& grid, const Names& classes) {
+Target find_target(const Grid& grid, const Options& options) {
   if (grid.target) return {*grid.target};
   const Columns outputs = where(grid.header.outputs, [&](std::size_t j) { return grid.roles[j] == Role::free; });
   if (outputs.size() > 1)
     throw core::Refusal("{}: several outputs are declared: {}. Choose the label with --target.", grid.source,
                         listed(grid.names(outputs)));
-  return outputs.empty() ? Choice(grid, classes).choose() : Target{outputs[0]};
+  return outputs.empty() ? Choice(grid, options).choose() : Target{outputs[0]};
 }
 
 std::string offer_rivals(const Grid& grid, const Columns& rivals) {

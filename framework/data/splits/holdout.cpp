@@ -37,6 +37,29 @@ double level_for_new(core::Column& column, const FeatureSpec& trained) {
   return static_cast<double>(trained.levels.size());
 }
 
+// Numbers the classes in text order again, with those that only the holdout's file has.
+void admit_classes(const Names& added, const Grid& grid, Loaded& loaded, core::Findings& findings) {
+  core::Dataset& dataset = loaded.dataset;
+  Names names = dataset.classes;
+  names.insert(names.end(), added.begin(), added.end());
+  Classes classes(names.size());
+  for (std::size_t row = dataset.rows(); row-- > 0;) {
+    ++classes[dataset.labels[row]].count;
+    classes[dataset.labels[row]].first_row = row;
+  }
+  for (std::size_t label = 0; label < names.size(); ++label) classes[label].name = names[label];
+  for (const Class& one : std::span(classes).last(added.size()))
+    doubt_slip(grid, classes, one, dataset.target, findings);
+
+  dataset.classes = names;
+  std::ranges::sort(dataset.classes);
+  core::Labels labels(names.size());
+  for (std::size_t old = 0; old < names.size(); ++old)
+    labels[old] = std::ranges::find(dataset.classes, names[old]) - dataset.classes.begin();
+  for (std::uint8_t& label : dataset.labels) label = labels[label];
+  loaded.origin.labels = loaded.origin.spec.label.all_classes = dataset.classes;
+}
+
 bool names_training(std::string_view word) { return among(word, {"train", "training"}); }
 
 }  // namespace
@@ -101,9 +124,14 @@ Names append_holdout(Grid& grid, Loaded& loaded) {
   TableSpec spec = loaded.origin.spec;
   if (spec.label.rest == Rest::refused && !options.positive.empty()) spec.label.rest = Rest::negative;
   options.target.clear();  // which may be a number, and the columns in another order
+  options.weights.clear();
   options.missing.clear();
   SpecReader reader(file, spec, options);
   reader.stops = false;
+  reader.new_classes.emplace();
+  if (grid.weights && !reader.is_weighted())
+    throw core::Refusal("{}: the holdout lacks {}, by which the rows are weighted. Add that column.", reader.name(),
+                        shown(spec.weights.name));
   core::Findings findings;
   const Places places = align(grid, reader, findings);
   std::vector<std::size_t> others;  // the columns that only split the rows, or were left out
@@ -125,10 +153,12 @@ Names append_holdout(Grid& grid, Loaded& loaded) {
     }
     if (grid.time) times.emplace_back(reader.row().fields[*places[*grid.time]]);
     dataset.labels.push_back(*label);
+    if (grid.weights) dataset.weights.push_back(reader.weight());
     dataset.row_numbers.push_back(static_cast<std::uint32_t>(rows_before + reader.row_number()));
     grid.origins.back().held_out = true;
   }
   core::append(findings, reader.findings());
+  if (!reader.new_classes->empty()) admit_classes(*reader.new_classes, grid, loaded, findings);
   for (core::Finding& finding : findings) finding.text = fmt::format("{}: {}", loaded.holdout, finding.text);
   core::append(dataset.findings, findings);
   return times;

@@ -55,8 +55,7 @@ std::string plot(const Resampling& resampling) {
     for (std::size_t i = 0; i < shown.size(); ++i) shown[i] = points[i * points.size() / shown.size()];
     const std::string part = shown.size() < points.size() ? fmt::format("{} of ", shown.size()) : "";
     panel.traces.push_back(
-        {fmt::format("{} = {}{} ({}{})", dataset.target, label == 1 ? dataset.positive : dataset.negative,
-                     endings[fate], part, points.size()),
+        {fmt::format("{} = {}{} ({}{})", dataset.target, dataset.classes[label], endings[fate], part, points.size()),
          styles[label][fate], label == 1 && shown.size() <= 60 ? Trace::Look::points : Trace::Look::cloud, shown});
   }
   return draw_chart(panel.title, {panel});

@@ -77,7 +77,8 @@ Node as_study(const Request& request) {
 std::string as_words(const Request& request) {
   std::string line;
   for (const std::string& name : request.data) line += ' ' + core::shell_word(name);
-  for (const auto& [name, value] : request.flags) line += fmt::format(" --{}={}", name, core::shell_word(value));
+  for (const auto& [name, value] : request.flags)
+    line += value.empty() ? " --" + name : fmt::format(" --{}={}", name, core::shell_word(value));
   return line;
 }
 

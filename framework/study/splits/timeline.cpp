@@ -3,11 +3,7 @@
 namespace skewbench::study {
 namespace {
 
-std::optional<int> lacking_between(const Timeline::End& start, const Timeline::End& end) {
-  const std::size_t positives = end.positives - start.positives;
-  if (positives == 0) return 1;
-  return positives == end.rows - start.rows ? std::optional(0) : std::nullopt;
-}
+bool has_single_class(const Timeline::End& start, const Timeline::End& end) { return end.run_start <= start.rows; }
 
 }  // namespace
 
@@ -19,7 +15,7 @@ Timeline::Timeline(const core::Dataset& dataset, const core::Rows& rows) {
   if (!std::ranges::is_sorted(sorted, {}, time_of)) std::ranges::sort(sorted, {}, time_of);
   End end;
   for (const auto& [time, label] : sorted) {
-    end = {time, end.rows + 1, end.positives + label};
+    end = {time, end.rows + 1, label == end.run_class ? end.run_start : end.rows, label};
     (ends_.empty() || ends_.back().time != time ? ends_.emplace_back() : ends_.back()) = end;
   }
 }
@@ -32,9 +28,9 @@ Timeline::Blocks Timeline::cut(std::uint32_t splits) const {
   for (std::uint32_t left = splits; left > 0; --left) {
     auto last = ends_.end() - left;
     if (splits == 1) {
-      const auto trains = std::partition_point(first, last, [](const End& end) { return lacking_between({}, end); });
+      const auto trains = std::partition_point(first, last, [](const End& end) { return has_single_class({}, end); });
       const auto tests =
-          std::partition_point(first, last, [&](const End& end) { return !lacking_between(end, whole); });
+          std::partition_point(first, last, [&](const End& end) { return !has_single_class(end, whole); });
       if (trains < tests) std::tie(first, last) = std::pair(trains, tests);
     }
     const std::size_t done = blocks.empty() ? 0 : blocks.back().rows;
@@ -49,14 +45,13 @@ Timeline::Blocks Timeline::cut(std::uint32_t splits) const {
 }
 
 std::uint32_t Timeline::most_splits(std::uint32_t wanted) const {
-  while (wanted > 0 && (wanted >= ends_.size() || find_lacking(cut(wanted)))) --wanted;
+  while (wanted > 0 && (wanted >= ends_.size() || find_single_class(cut(wanted)))) --wanted;
   return wanted;
 }
 
-std::optional<std::pair<std::size_t, int>> find_lacking(const Timeline::Blocks& blocks) {
+std::optional<std::pair<std::size_t, std::uint8_t>> find_single_class(const Timeline::Blocks& blocks) {
   for (std::size_t i = 0; i < blocks.size(); ++i)
-    if (const auto label = lacking_between(i == 0 ? Timeline::End() : blocks[i - 1], blocks[i]))
-      return std::pair(i, *label);
+    if (has_single_class(i == 0 ? Timeline::End() : blocks[i - 1], blocks[i])) return std::pair(i, blocks[i].run_class);
   return std::nullopt;
 }
 

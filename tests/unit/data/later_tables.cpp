@@ -176,7 +176,7 @@ TEST_CASE("a holdout, in a file or a column, decides neither the positive class 
     return std::array{load_text(training, {}, later), load_text(whole, {{"holdout", "part=b"}})};
   };
   for (const Loaded& loaded : both(payments(200, 2, [](Payment& p) { p.fraud = !p.fraud; }) + "5,170,1,Maybe,no\n")) {
-    CHECK(loaded.dataset.positive == "yes");
+    CHECK(loaded.dataset.classes[1] == "yes");
     CHECK(loaded.origin.spec.features[3].levels.size() == 2);
     CHECK(doubted(loaded.dataset, "shift").empty());
   }
@@ -189,7 +189,7 @@ TEST_CASE("--negative makes all others positive, or with --positive leaves them 
   const std::string later = "a,class\n1,OK\n2,dos\n3,new\n";
   const Loaded alone = load_text(table, {{"negative", "ok"}}, later);
   CHECK(alone.dataset.labels == core::Labels{0, 1, 0, 1, 1, 0, 0, 0, 0, 1, 1});
-  CHECK(alone.dataset.positive == "not ok");
+  CHECK(alone.dataset.classes[1] == "not ok");
   const Loaded both = load_text(table, {{"negative", "ok"}, {"positive", "dos"}, {"positive", "worm"}}, later);
   CHECK(both.dataset.labels == core::Labels{0, 1, 0, 1, 0, 0, 0, 0, 1});
   CHECK(both.dataset.row_numbers == core::Rows{1, 2, 3, 4, 6, 7, 8, 9, 10});
@@ -214,7 +214,7 @@ TEST_CASE("the class is a doubt where sizes cannot tell and names do not agree")
     for (int row = 0; row < rares + commons; ++row)
       text += fmt::format("{}.5,{}\n", row * 7 % 11, row < rares ? rare : common);
     const core::Dataset dataset = read(text);
-    return doubted(dataset, "label").empty() ? dataset.positive : "doubt";
+    return doubted(dataset, "label").empty() ? dataset.classes[1] : "doubt";
   };
   CHECK(with("no", 9, "yes", 11) == "doubt");
   CHECK(with("cat", 10, "dog", 10) == "doubt");

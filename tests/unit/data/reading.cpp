@@ -120,7 +120,7 @@ TEST_CASE("one character set serves the whole file") {
   const std::string top = "x,class\n" + core::join(Texts(16381, "1,n\n"), "");
   for (const char* letter : {"\u00e9", "\xe9"})
     for (const char* number : {"2", "22", "222", "22222"})
-      CHECK(read(fmt::format("{}{},{}\n", top, number, letter)).positive == "\u00e9");
+      CHECK(read(fmt::format("{}{},{}\n", top, number, letter)).classes[1] == "\u00e9");
   CHECK(refusal("x,class\n1,d\u00e9faut\n2,d\xe9"
                 "faut\n3,ok\n") == Has(":3: this is not valid UTF-8"));
 }
@@ -221,7 +221,7 @@ TEST_CASE("an ARFF declaration may run over lines, and a comment may touch a wor
         "@attribute a\n float\n@attribute b real\n@attribute c\n{n\n,p}\n@inputs a,\n b\n",
         "@attribute a real\n@attribute b real\n@attribute c {n,p}\n@input a\n@input b,\n@output c\n"})
     CHECK(core::content_hash(read(head + rows)) == clean);
-  CHECK(read("@attribute a real\n@attribute c {5%,9%}\n@data\n1,5%\n2,9% % rare\n4,5%\n").positive == "9%");
+  CHECK(read("@attribute a real\n@attribute c {5%,9%}\n@data\n1,5%\n2,9% % rare\n4,5%\n").classes[1] == "9%");
   CHECK(refusal("@attribute c {n,\np\n@attribute a real\n@data\n") == Has(":1: the values of \"c\" have no closing"));
   CHECK(refusal("@attribute a real\n@attribute c {n,p}\n@data 1,n\n2,p\n4,n\n") == Has(":3: text follows @data"));
 }
@@ -232,11 +232,11 @@ TEST_CASE("the label's rules apply in order") {
   CHECK(read("a,x,y\nu,1,0\nv,2,1\nu,4,2\n").target == "a");
   const std::string three = "a,kind\n1,u\n2,v\n4,w\n8,w\n";
   CHECK(read(three, {{"positive", "v"}}).labels == core::Labels{0, 1, 0, 0});
-  CHECK(read(three, {{"positive", "v"}}).negative == "not v");
+  CHECK(read(three, {{"positive", "v"}}).classes[0] == "not v");
   CHECK(refusal(three, {{"target", "kind"}, {"positive", "z"}}) == Has("no class \"z\""));
   CHECK(refusal(three, {{"target", "knd"}}) == Has("Did you mean \"kind\""));
-  CHECK(read("a,class\n1,+1\n2,-1\n4,-1\n", {{"positive", "1"}}).positive == "+1");
-  CHECK(read("a,class\n1,NA\n2,EU\n4,NA\n").negative == "NA");
+  CHECK(read("a,class\n1,+1\n2,-1\n4,-1\n", {{"positive", "1"}}).classes[1] == "+1");
+  CHECK(read("a,class\n1,NA\n2,EU\n4,NA\n").classes[0] == "NA");
   CHECK(read("a,class\n1,NA\n2,EU\n4,AS\n").rows() == 2);
   CHECK(read("a,class\n1,no\n2,?\n4,yes\n").row_numbers == core::Rows{1, 3});
 }

@@ -171,7 +171,7 @@ std::optional<core::Finding> find_parts(const Excerpt& excerpt, core::Rows rows,
 std::optional<core::Finding> find_cut_sum(const Excerpt& excerpt, const core::Rows& rows) {
   std::array<Numbers, 2> in_class;
   for (const int label : {0, 1})
-    for (const std::uint32_t row : rows) in_class[label].push_back(excerpt.dataset->labels[row] == label ? 1 : 0);
+    for (const std::uint32_t row : rows) in_class[label].push_back(excerpt.contrast[row] == label ? 1 : 0);
   const Fit fitted = fit(offer_terms(excerpt, rows, true), in_class[1]);
   for (const Numbers& above : in_class)
     if (auto parts = find_subset(fitted.terms, IsCutIntoLabel{&above}); !parts.empty())
@@ -182,7 +182,7 @@ std::optional<core::Finding> find_cut_sum(const Excerpt& excerpt, const core::Ro
 }  // namespace
 
 std::optional<core::Finding> find_formula(const Excerpt& excerpt, const std::vector<double>& label_numbers) {
-  const core::Rows rows = draw(excerpt.dataset->labels, excerpt.rows, most_rows_fitted);
+  const core::Rows rows = draw(excerpt.contrast, excerpt.rows, most_rows_fitted);
   if (rows.size() < fewest_rows_fitted) return std::nullopt;
   auto found = label_numbers.empty() ? std::nullopt : find_parts(excerpt, rows, label_numbers);
   return found ? found : find_cut_sum(excerpt, rows);

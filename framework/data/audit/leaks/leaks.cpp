@@ -57,6 +57,8 @@ core::Findings find_leaks(const Excerpt& excerpt, const Excerpt& entities, const
     told[j] = !evidence.empty();
     if (!told[j]) continue;
     findings.push_back(leak({subject.column.name}, evidence));
+    if (!subject.column.categorical() && evidence == find_weights(subject))
+      findings.back().text += fmt::format(" To weight the rows by it, give {}.", flag("weights", subject.column.name));
     if (subject.column.levels.size() >= 5 && dataset.groups.empty())
       findings.back().text += fmt::format(" But if it names patients, machines or other entities, give {} instead.",
                                           flag("group", subject.column.name));

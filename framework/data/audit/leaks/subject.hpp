@@ -23,9 +23,7 @@ struct Subject {
     return std::pow(excerpt.sizes[label] / total(excerpt.sizes), rows) * tries < 0.05;
   }
 
-  std::string class_name(int label) const {
-    return formats::shown(label == 1 ? excerpt.dataset->positive : excerpt.dataset->negative);
-  }
+  std::string class_name(int label) const { return excerpt.contrast.name(label); }
 };
 
 // marks.cpp. Flags count together; `told` marks the columns that are a leak alone.
