@@ -9,6 +9,7 @@
 #include "jobs/bundle.hpp"
 #include "report/report.hpp"
 #include "store/folder.hpp"
+#include "store/shards.hpp"
 
 namespace skewbench::cli {
 namespace {
@@ -45,15 +46,10 @@ analysis::Selection::Subset read_selection(const Arguments& arguments) {
   return part;
 }
 
-core::Refusal no_results(const fs::path& folder) {
-  return core::Refusal("{0}: there are no results here. Give the folder of a run, or make one with run -o {0}.",
-                       folder.string());
-}
-
 // `output` is none where only the scores and the bundle can be written.
 int report_store(const Arguments& arguments, const store::Store& store, const std::optional<fs::path>& output) {
   const fs::path folder = arguments.operands.front();
-  if (!store.has_study()) throw no_results(folder);
+  if (!store.has_study()) throw store::no_results(folder);
   Paths inputs = inputs_of(store.outline());
   if (output == folder) claim_results(arguments, folder, inputs);
   inputs.push_back(store::store_file(folder));
@@ -84,21 +80,9 @@ int report_store(const Arguments& arguments, const store::Store& store, const st
   return status;
 }
 
-// Leaves the results' folder as it is. Its shards meet in a temporary store.
-int report_untouched(const Arguments& arguments, const fs::path& folder, const std::optional<fs::path>& output) {
-  const std::vector<store::Shard> shards = store::stored_shards(folder);
-  if (shards.empty()) return report_store(arguments, store::Store(store::store_file(folder), false), output);
-
-  const store::ScratchFile scratch;
-  store::Store store(scratch.path(), true);
-  if (fs::exists(store::store_file(folder))) store.absorb(store::Store(store::store_file(folder), false));
-  for (const store::Shard shard : shards) store.absorb(store::Store(store::store_file(folder, shard), false));
-  return report_store(arguments, store, output);
-}
-
 int report_folder(const Arguments& arguments) {
   const fs::path folder = arguments.operands.front();
-  if (!store::has_results(folder)) throw no_results(folder);
+  if (!store::has_results(folder)) throw store::no_results(folder);
   const fs::path output = arguments.text("output").value_or(folder);
   std::error_code absent;
   const bool elsewhere = !fs::equivalent(output, folder, absent);
@@ -106,10 +90,10 @@ int report_folder(const Arguments& arguments) {
     throw core::Refusal("-o {}: this folder holds other results, whose tables would be replaced. Choose another.",
                         output.string());
   if (!elsewhere && (arguments.has("scores") || arguments.has("bundle")) && access(folder.c_str(), W_OK) != 0)
-    return report_untouched(arguments, folder, std::nullopt);
+    return report_store(arguments, store::ReadOnlyFolder(folder).store(), std::nullopt);
 
   const auto lock = store::FolderLock::for_report(output);
-  if (elsewhere) return report_untouched(arguments, folder, output);
+  if (elsewhere) return report_store(arguments, store::ReadOnlyFolder(folder).store(), output);
   Claim claim(arguments, folder, {});  // before the store is made from its shards
   for (const store::Shard shard : store::stored_shards(folder)) claim.derive_from(store::store_file(folder, shard));
   claim.replace(store::store_file(folder), true);

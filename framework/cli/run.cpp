@@ -1,6 +1,5 @@
-#include <array>
-
 #include "cli/commands.hpp"
+#include "cli/dry_run.hpp"
 #include "cli/report.hpp"
 #include "cli/study_flags.hpp"
 #include "jobs/compare.hpp"
@@ -23,35 +22,17 @@ std::optional<store::Shard> read_shard(const Arguments& arguments) {
   return shard;
 }
 
-int dry_run(const study::Plan& plan, const run::Workload& workload, unsigned workers) {
-  std::vector<std::array<std::size_t, 2>> counts(plan.layout.series.size());  // cells and fits to compute
-  std::size_t fits = 0;
-  for (const study::CellId cell : workload.to_compute) {
-    ++counts[cell.series][0];
-    counts[cell.series][1] += plan.count_fits(cell);
-    fits += plan.count_fits(cell);
-  }
-  const core::Outline& outline = plan.layout.outline;
-  std::string text;
-  for (std::uint32_t index = 0; index < counts.size(); ++index) {
-    const store::Series& series = plan.layout.series[index];
-    const bool first = index == 0 || plan.layout.series[index - 1].dataset != series.dataset;
-    if (first) text += outline.datasets[series.dataset].name + '\n';
-    text += fmt::format("  {:<28} {:>13}, {:>11}, {:>10}\n", outline.methods[series.method].name,
-                        core::counted(plan.pairing(index).tried(plan.study.tuning), "setting"),
-                        core::counted(counts[index][0], "cell"), core::counted(counts[index][1], "fit"));
-  }
-  print(core::printable(text) + fmt::format("{}, with {}.\n", workload.describe(), core::counted(fits, "fit")));
-  std::ranges::for_each(run::forecast(plan, workload.to_compute, workers).warnings, tell);
-  return plan.has_all_public_data() ? done : failed;
-}
-
 int run_study(const Arguments& arguments) {
   const unsigned workers = job_count(arguments);
   const std::optional<store::Shard> shard = read_shard(arguments);
   auto [plan, folder, claim] = plan_run(arguments);
   if (shard) run::assign_shards(plan, shard->count);
-  if (arguments.has("dry-run")) return dry_run(plan, jobs::preview(plan, folder, shard), workers);
+  if (arguments.has("dry-run")) {
+    const run::Workload workload = jobs::preview(plan, folder, shard);
+    print(describe_work(plan, workload));
+    std::ranges::for_each(run::forecast(plan, workload.to_compute, workers).warnings, tell);
+    return plan.has_all_public_data() ? done : failed;
+  }
 
   const jobs::Comparison compared = jobs::compare(plan, folder, shard, workers, tell);
   if (compared.interrupted) {
@@ -72,6 +53,7 @@ Command run_command() {
   const std::vector<Flag> flags =
       study_flags({output_flag,
                    jobs_flag,
+                   reuse_flag,
                    {"dry-run", "", "Check everything and count the work, but compute and write nothing"},
                    {"shard", "I/N", "Compute only the Ith of N equal parts; report folds the parts together"}});
   return {"run", "STUDY.toml|DIR|DATA...", "Cross-validate samplers and classifiers, and write the tables", flags,

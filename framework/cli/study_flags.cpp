@@ -7,6 +7,8 @@
 #include "core/install.hpp"
 #include "core/text.hpp"
 #include "jobs/compare.hpp"
+#include "store/shards.hpp"
+#include "study/levels.hpp"
 
 namespace skewbench::cli {
 
@@ -83,7 +85,12 @@ PlannedRun plan_run(const Arguments& arguments) {
         "and reuse its cells.",
         earlier->string(), core::shell_word(earlier->string()));
 
-  study::Plan plan = study::make_plan(read_study(arguments), study::Plan::Purpose::compare, tell);
+  study::Study study = read_study(arguments);
+  for (const std::string& other : arguments.texts("reuse")) study.reuse.emplace_back(other);
+  for (const fs::path& other : study.reuse)
+    if (!store::has_results(other)) throw store::no_results(other);
+  study::Plan plan = study::make_plan(std::move(study), study::Plan::Purpose::compare, tell);
+  study::add_levels(plan, tell);
   const fs::path folder = result_folder(arguments, plan.study);
   if (!earlier && !may_replace)
     if (const auto stored = jobs::stored_outline(folder); stored && !jobs::continues(plan, *stored))
@@ -91,6 +98,13 @@ PlannedRun plan_run(const Arguments& arguments) {
           "{}: this folder holds another study of the same name. Give -o with a new folder, or --force to replace it.",
           folder.string());
   Claim claim = claim_results(arguments, folder, inputs_of(plan.layout.outline));
+  std::error_code absent;
+  std::erase_if(plan.study.reuse, [&](const fs::path& other) { return fs::equivalent(other, folder, absent); });
+  for (const fs::path& other : plan.study.reuse) {
+    for (const fs::path& file : store::store_files(other)) claim.derive_from(file);
+    tell(jobs::describe_reusable(plan, other));
+  }
+  if (!arguments.has("dry-run")) jobs::complete_outline(plan, folder);
   return {std::move(plan), folder, std::move(claim)};
 }
 

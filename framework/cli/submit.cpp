@@ -18,7 +18,7 @@ run::Submission describe_jobs(const Arguments& arguments, const fs::path& folder
   submission.run = {program, "run", "-o", submission.folder};
   for (const auto& [flag, values] : arguments.flags)
     for (const std::string& value : values)
-      if (flag != "output" && flag != "shards" && flag != "at-once")
+      if (flag != "output" && flag != "shards" && flag != "at-once" && flag != "reuse")
         submission.run.push_back("--" + flag + (value.empty() ? "" : '=' + value));
   for (const std::string& operand : arguments.operands)
     submission.run.push_back(is_study_file(operand) ? fs::absolute(operand).string() : operand);
@@ -47,6 +47,7 @@ int submit_study(const Arguments& arguments) {
     const auto lock = store::FolderLock::for_run(folder);
     store::Store store(store::store_file(folder), true);
     lock.fold_shards_into(store);
+    jobs::take_reusable(plan, std::nullopt, store);
     const run::Workload workload = run::renew(plan, store);
     tell(workload.describe() + '.');
     store.set_layout(plan.layout);
@@ -70,6 +71,7 @@ Command submit_command() {
   const std::vector<Flag> flags = study_flags({{"shards", "N", "How many parts to split the study into"},
                                                {"at-once", "N", "Run at most this many shards together"},
                                                output_flag,
+                                               reuse_flag,
                                                jobs_flag});
   return {"submit", "STUDY.toml|DATA...", "Run a study as a Slurm job array; options after -- go to sbatch",
           flags,    submit_study,         true};

@@ -61,6 +61,12 @@ struct DatasetInfo {
   Difficulty difficulty{};           // of the table as it was read
   std::string altered_of{};          // "glass", where this is "glass[noise=0.1]"; its counts are those of glass
   Named condition{};                 // and there, "noise" and "0.1"
+  bool gaps_filled = false;          // the methods were not told which numbers were missing
+  bool weighted = false;
+  std::vector<std::string> classes{};  // empty for two classes, as is the next
+  std::vector<std::uint64_t> class_rows{};
+
+  const std::string& table() const { return altered_of.empty() ? name : altered_of; }
 };
 
 // A method's sampler or classifier, as the study writes it.
@@ -77,6 +83,7 @@ struct Part {
   Named varied{};                 // and there, "strength" and "0.5"
   bool saves = true;              // a classifier that `fit` can write to a file
   Named also_varied{};            // "k" and "3", where this is "mine[strength=0.5,k=3]"
+  std::string own_code{};         // a hash of the user's own files behind it, if there are any
 };
 
 struct MethodInfo {
@@ -114,6 +121,7 @@ struct Outline {
   std::uint32_t tune_trials = 0;    // how many settings are tried at most; 0 for all
   std::string request;              // what it takes to run the study again
   std::vector<Named> names;         // what to call a method, sampler, classifier or data set in tables and figures
+  std::string origin;               // stands for its result folder: a hash of the first study that was run there
 };
 
 }  // namespace skewbench::core

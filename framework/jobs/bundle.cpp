@@ -171,7 +171,7 @@ std::string add_data(const study::Request& request, const core::Outline& outline
     study::Node moved = item;
     if (item.is_table()) rewrite_paths(moved, contents.places, request.file);
     for (const data::Source& source : study::read_sources(item, layers))
-      if (const auto info = std::ranges::find(outline.datasets, source.name, &core::DatasetInfo::name);
+      if (const auto info = std::ranges::find(outline.datasets, source.name, &core::DatasetInfo::table);
           info != outline.datasets.end())
         list.children.push_back(restate(moved, contents.add_set(source, *info)));
   }

@@ -15,6 +15,15 @@ std::optional<core::Outline> stored_outline(const std::filesystem::path& folder)
 // fewer.
 bool continues(const study::Plan& plan, const core::Outline& stored);
 
+// Adds what only a study that is stored needs: the folder's origin, and each table's difficulty.
+void complete_outline(study::Plan& plan, const std::filesystem::path& folder);
+
+// How many of the plan's cells another result folder has, and why not more.
+std::string describe_reusable(const study::Plan& plan, const std::filesystem::path& other);
+
+// Copies the cells of the plan, or of one shard's methods, from the folders that the study reuses.
+void take_reusable(const study::Plan& plan, std::optional<store::Shard> shard, store::Store& store);
+
 // What a run would do. It writes nothing.
 run::Workload preview(const study::Plan& plan, const std::filesystem::path& folder, std::optional<store::Shard> shard);
 

@@ -35,11 +35,13 @@ void Walker::enter_split(study::CellId cell, std::optional<std::uint32_t> inner,
   const std::tuple split(plan_.series(cell).dataset, cell.split, inner);
   if (pipeline_ && split == split_) return;
   pipeline_.reset();
+  alteration_.reset();
   split_ = split;
 
   const core::Dataset& dataset = plan_.dataset(cell);
   const study::Seeds seeds = plan_.seeds(cell);
   study::Partition rows = plan_.partition(cell);
+  alteration_.emplace(dataset, plan_.study.data[plan_.series(cell).dataset].condition, seeds, rows);
   // A draw's tuning fit trains on the same rows as its final fit, and with the same seed it is the same model.
   const std::uint64_t seed = inner && rows.tune.empty() ? seeds.inner_fit(*inner) : seeds.outer_fit();
   if (inner) rows = study::inner_split(dataset, rows, plan_.count_inner(cell), *inner, seeds);

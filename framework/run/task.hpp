@@ -50,6 +50,7 @@ class Walker {
   std::string place_;  // of the present fit: " while tuning, with C=10"
   std::tuple<std::uint32_t, std::uint32_t, std::optional<std::uint32_t>> split_;  // data set, split and inner split
   core::Labels labels_;
+  std::optional<study::Alteration> alteration_;
   std::optional<pipeline::Pipeline> pipeline_;
 };
 

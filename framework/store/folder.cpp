@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "core/error.hpp"
+#include "store/shards.hpp"
 
 namespace skewbench::store {
 namespace {
@@ -104,6 +105,7 @@ bool FolderLock::set(short type, std::int64_t first, std::int64_t length) const 
 }
 
 void FolderLock::fold_shards_into(Store& store) const {
+  refuse_foreign_shards(folder_);
   for (const Shard shard : stored_shards(folder_)) {
     const fs::path file = store_file(folder_, shard);
     const bool idle = whole_ || set(F_RDLCK, lock_byte(shard), 1);

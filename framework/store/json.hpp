@@ -20,13 +20,14 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Level, {{Level::notice, "notice"}, {Level::warning,
 SKEWBENCH_RECORD(Finding, code, text, columns, level, figures)
 SKEWBENCH_RECORD(Difficulty, examined, safe, borderline, rare, outlier, overlap)
 SKEWBENCH_RECORD(DatasetInfo, name, state, reason, rows, features, positives, positive, hash, credit, protocol,
-                 findings, target, time, holdout, source, sat_out, difficulty, altered_of, condition)
+                 findings, target, time, holdout, source, sat_out, difficulty, altered_of, condition, gaps_filled,
+                 weighted, classes, class_rows)
 SKEWBENCH_RECORD(Part, name, plugin, parameters, citation, defaults, wraps, resamples, log_odds, varied_of, varied,
-                 saves, also_varied)
+                 saves, also_varied, own_code)
 SKEWBENCH_RECORD(MethodInfo, name, sampler, classifier)
 SKEWBENCH_RECORD(Published, dataset, method, metric, mean, sd, best_at)
 SKEWBENCH_RECORD(Outline, title, text, seed, scale, tune_on_test, tune_folds, tune_metric, metrics, datasets, methods,
-                 published, provenance, inputs, control, rope, tune_trials, request, names)
+                 published, provenance, inputs, control, rope, tune_trials, request, names, origin)
 SKEWBENCH_RECORD(FileRead, path, sha256)
 SKEWBENCH_RECORD(Cell, skips, reads)  // its extras: the members that have no column
 SKEWBENCH_RECORD(Fact, of_sampler, name, value)

@@ -94,6 +94,7 @@ std::vector<Store::Position> Store::positions(std::size_t dataset) const {
 std::vector<core::Cell> Store::cells(std::size_t dataset, std::size_t method) const {
   const std::vector<Position> places = positions(dataset);
   std::vector<core::Cell> all(places.size());
+  for (core::Cell& cell : all) cell.reason = "none of the merged studies ran it";  // unless it has a series
   std::string key;
   std::vector<core::WrittenList> parameters;
   const auto read_series = [&](Row row) {
@@ -133,6 +134,21 @@ std::vector<core::Cell> Store::cells(std::size_t dataset, std::size_t method) co
              resample_seconds, fit_seconds, score_seconds, coalesce(map, 'null')
       FROM trials LEFT JOIN calibrators USING (key, repeat, fold, setting) WHERE key = ? ORDER BY 1, 2, 3)",
                    read_trial, key);
+  return all;
+}
+
+Layout Store::layout() const {
+  Layout all{outline_.value(), {}, {}, shards_};
+  for (std::size_t dataset = 0; dataset < all.outline.datasets.size(); ++dataset) all.splits.push_back(splits(dataset));
+  const auto add = [&](Row row) {
+    all.series.push_back({static_cast<std::uint32_t>(row.count(0)),
+                          static_cast<std::uint32_t>(row.count(1)),
+                          {row.text(2), row.text(3), row.text(4), row.text(5)},
+                          decode<std::vector<core::WrittenList>>(row.text(6)),
+                          row.blob<std::uint32_t>(7)});
+  };
+  database_.select(
+      "SELECT dataset, method, data, protocol, settings, code, parameters, shards FROM series ORDER BY 1, 2", add);
   return all;
 }
 
@@ -204,6 +220,7 @@ void Store::commit() {
   if (!database_.commit()) {
     if (!spare_) spare_ = std::make_unique<Store>(spare_file, true);
     for (const auto& change : unsaved_) spare_->write(change);
+    spare_->write([](Store& spare) { spare.database_.change("UPDATE study SET shards = 1"); });  // as its name says
     spare_->commit();
   } else if (spare_) {
     spare_.reset();
@@ -263,22 +280,26 @@ void Store::write_cell(const std::string& key, Position position, const core::Ce
   }
 }
 
-void Store::absorb(const Store& other) {
+void Store::take(const Store& other, const std::optional<std::set<std::string>>& keys, bool with_study) {
   if (other.file_version_ == 0) return;
   check_whole(other.database_);
   if (file_version_ > 0) database_.select("SELECT key FROM series", [&](Row row) { check(row.text(0)); });
   if (file_version_ < newest_version) begin();
   commit();
   database_.change("ATTACH ? AS other", other.database_.file_in_use());
+  database_.execute("BEGIN; CREATE TEMP TABLE wanted (key TEXT PRIMARY KEY)");
+  if (!keys) database_.execute("INSERT INTO wanted SELECT DISTINCT key FROM other.cells");
+  for (const std::string& key : keys.value_or(std::set<std::string>()))
+    database_.change("INSERT INTO wanted VALUES (?)", key);
   database_.execute(R"(
-      BEGIN;
-      INSERT INTO main.trials SELECT * FROM other.trials AS new WHERE NOT EXISTS (
+      INSERT INTO main.trials SELECT * FROM other.trials AS new WHERE key IN wanted AND NOT EXISTS (
         SELECT 1 FROM main.cells WHERE (key, repeat, fold, status) = (new.key, new.repeat, new.fold, 'ok'));
-      REPLACE INTO main.cells SELECT * FROM other.cells AS new WHERE NOT EXISTS (
+      REPLACE INTO main.cells SELECT * FROM other.cells AS new WHERE key IN wanted AND NOT EXISTS (
         SELECT 1 FROM main.cells WHERE (key, repeat, fold, status) = (new.key, new.repeat, new.fold, 'ok'));
-      INSERT OR IGNORE INTO main.calibrators SELECT * FROM other.calibrators;
-      INSERT OR IGNORE INTO main.simd_levels SELECT * FROM other.simd_levels)");
-  if (other.planned_at_ > planned_at_)
+      INSERT OR IGNORE INTO main.calibrators SELECT * FROM other.calibrators WHERE key IN wanted;
+      INSERT OR IGNORE INTO main.simd_levels SELECT * FROM other.simd_levels WHERE key IN wanted;
+      DROP TABLE wanted)");
+  if (with_study)
     for (const char* table : {"study", "splits", "series"})
       database_.execute(fmt::format("DELETE FROM main.{0}; INSERT INTO main.{0} SELECT * FROM other.{0}", table));
   database_.execute("COMMIT; DETACH other");

@@ -29,6 +29,9 @@ class Store : public Results {
   std::vector<core::Split> splits(std::size_t dataset) const override;
   std::vector<core::Cell> cells(std::size_t dataset, std::size_t method) const override;
 
+  Layout layout() const;
+  std::uint32_t shards() const { return shards_; }  // how many the stored study is split into, if it is
+
   // Of the stored study, by the names of data set and method.
   std::map<std::pair<std::string, std::string>, Ingredients> ingredients() const;
 
@@ -49,8 +52,11 @@ class Store : public Results {
   void forget(const std::string& key);
   void commit();
 
-  // Checks another store whole, and takes in its cells, and its study if that was planned later. Commits.
-  void absorb(const Store& other);
+  // Checks another store whole, and takes in its cells of these keys. Commits.
+  void take_cells(const Store& other, const std::set<std::string>& keys) { take(other, keys, false); }
+
+  // Takes in all its cells, and its study if that was planned later.
+  void absorb(const Store& other) { take(other, std::nullopt, other.planned_at_ > planned_at_); }
 
  private:
   void begin();
@@ -59,6 +65,7 @@ class Store : public Results {
   void write_cell(const std::string& key, Position position, const core::Cell& cell, const std::string& level);
   void check(const std::string& key) const;
   void read_study();
+  void take(const Store& other, const std::optional<std::set<std::string>>& keys, bool with_study);
   std::vector<Position> positions(std::size_t dataset) const;
 
   Database database_;

@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "study/input/data_entry.hpp"
+#include "study/input/names.hpp"
 #include "study/input/node.hpp"
 #include "study/input/published.hpp"
 #include "study/methods/preset.hpp"
@@ -229,7 +230,7 @@ Study build_study(const Request& request, const host::Registry& registry) {
   study.text = as_typed(request);
   Node file = parse_toml(request.text, request.file);
   const Node flags = as_study(request);
-  check_keys(file, {"data", "max_rows"});
+  check_keys(file, {"data", "max_rows", "reuse"});
   // A file's choice of methods is a choice among its own entries.
   if (flags.member("samplers") != nullptr || flags.member("classifiers") != nullptr)
     std::erase_if(file.children, [](const Node& node) { return node.key == "methods"; });
@@ -255,6 +256,9 @@ Study build_study(const Request& request, const host::Registry& registry) {
   for (const Node* list : own.all("methods")) study.methods = pick_methods(*list, study.methods, study.grid);
   read_row_limits(preset, own, study);
   read_reporting(layers, study);
+  study.conditions = read_conditions(layers);
+  study.names = read_names(preset.study, file, flags, study);
+  for (const Node& folder : layers.items("reuse")) study.reuse.push_back(folder.folder / folder.text());
   return study;
 }
 

@@ -1,5 +1,6 @@
 #include "study/outline.hpp"
 
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -13,12 +14,37 @@ namespace {
 
 namespace fs = std::filesystem;
 
+bool is_shipped(const fs::path& file) {
+  const std::string whole = fs::absolute(file);
+  return whole.starts_with(core::share_folder().string()) || whole.starts_with(host::plugin_folders().front().string());
+}
+
+// The libraries of an entry's methods, and the sources that a bridge loads.
+std::set<std::string> code_files(const Entry& entry, const host::Code& code) {
+  std::set<std::string> files;
+  for (const host::Use* use : entry.uses()) {
+    files.insert(use->method->library);
+    if (is_bridge(*use->method)) files.insert(code.greeting(*use).sources.begin(), code.greeting(*use).sources.end());
+  }
+  return files;
+}
+
+// It holds no path, so that a co-author's copy has the same.
+std::string hash_own_code(const Entry& entry, const host::Code& code) {
+  std::set<std::string> hashes;
+  for (const std::string& file : code_files(entry, code))
+    if (!is_shipped(file)) hashes.insert(core::file_sha256(file));
+  return hashes.empty() ? "" : core::sha256(core::join(std::vector(hashes.begin(), hashes.end()), ""));
+}
+
 // What its plugins say of an entry.
 core::Part describe_part(const Entry& entry, const host::Code& code) {
   core::Part part{entry.name, "", {}, ""};
   part.varied_of = entry.varied_of;
-  part.varied = entry.varied;
+  if (!entry.varied.empty()) part.varied = entry.varied[0];
+  if (entry.varied.size() > 1) part.also_varied = entry.varied[1];
   if (entry.method == nullptr) return part;
+  part.own_code = hash_own_code(entry, code);
   part.plugin = entry.method->name;
   part.saves = entry.method->saves;
   const host::Greeting& greeting = code.greeting(*entry.settings.front().uses().front());
@@ -68,10 +94,7 @@ core::Part outline_part(const Study& study, const host::Code& code, std::vector<
 std::set<fs::path> method_files(const Study& study, const host::Code& code) {
   std::set<std::string> files;
   for (const Entry* entry : study.entries()) {
-    for (const host::Use* use : entry->uses()) {
-      files.insert(use->method->library);
-      if (is_bridge(*use->method)) files.insert(code.greeting(*use).sources.begin(), code.greeting(*use).sources.end());
-    }
+    files.merge(code_files(*entry, code));
     const fs::path folder = entry->folder;
     for (const core::WrittenList& list : entry->lists())
       for (const std::string& value : list.values)
@@ -90,9 +113,7 @@ std::vector<OwnFile> own_sources(const Study& study, const host::Code& code) {
   paths.erase(study.request.file);
   std::vector<OwnFile> files;
   for (const fs::path& path : paths) {
-    const std::string whole = fs::absolute(path);
-    if (whole.starts_with(core::share_folder().string()) || whole.starts_with(host::plugin_folders().front().string()))
-      continue;
+    if (is_shipped(path)) continue;
     files.push_back(
         {path, path.extension() == ".so" ? OwnFile::Role::plugin : OwnFile::Role::source, core::file_sha256(path)});
   }
@@ -115,6 +136,7 @@ core::Outline outline_study(const Study& study, const host::Code& code) {
   outline.tune_trials = study.tuning.trials;
   outline.control = study.control;
   outline.rope = study.rope;
+  outline.names = study.names;
   outline.published = study.published;
   outline.provenance = {{"Skewbench", core::version()}, {"compiler", __VERSION__}, {"CPU", core::cpu_name()}};
   std::ranges::move(code.provenance(), std::back_inserter(outline.provenance));
@@ -140,11 +162,19 @@ core::DatasetInfo outline_dataset(const DataEntry& entry, const std::variant<dat
   info.features = loaded.dataset.columns.size();
   info.positives = loaded.dataset.positives();
   info.positive = loaded.dataset.classes[1];
+  if (loaded.dataset.class_count() > 2) {
+    const std::vector<std::size_t> sizes = core::class_sizes(loaded.dataset.labels, loaded.dataset.class_count());
+    info.classes = loaded.dataset.classes;
+    info.class_rows.assign(sizes.begin(), sizes.end());
+  }
+  info.weighted = !loaded.dataset.weights.empty();
   info.credit = loaded.credit;
   info.target = loaded.dataset.target;
   info.time = loaded.time;
   info.holdout = loaded.holdout;
   info.findings = loaded.dataset.findings;
+  info.gaps_filled = loaded.dataset.fill_gaps &&
+                     std::ranges::any_of(loaded.dataset.values, [](double value) { return std::isnan(value); });
   return info;
 }
 

@@ -146,7 +146,7 @@ Pairing Plan::pairing(std::uint32_t series) const {
 
 Partition Plan::partition(CellId cell) const {
   const std::uint32_t dataset = series(cell).dataset;
-  return partition_for(purpose, datasets[dataset], layout.outline.datasets[dataset].protocol, seeds(cell));
+  return partition_for(purpose, table(dataset), layout.outline.datasets[dataset].protocol, seeds(cell));
 }
 
 tuning::Goal Plan::goal(CellId cell) const {
@@ -169,7 +169,7 @@ double Plan::fit_cost(CellId cell) const {
   // Methods lie between linear and quadratic in the rows, and a sampler tends to add about half as many again.
   const double rows =
       static_cast<double>(split(cell).train_rows) * (pairing(cell.series).sampler.method != nullptr ? 1.5 : 1);
-  return rows * std::sqrt(rows) * static_cast<double>(datasets[series(cell).dataset].columns.size() + 16);
+  return rows * std::sqrt(rows) * static_cast<double>(dataset(cell).columns.size() + 16);
 }
 
 std::vector<CellId> Plan::cells() const {

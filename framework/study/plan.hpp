@@ -27,13 +27,15 @@ struct Plan {
   Study study;
   Purpose purpose;
   host::Code code;
-  std::vector<core::Dataset> datasets;                   // one for each of the study's; empty where it is absent
+  std::vector<core::Dataset> datasets;                   // one for each table; empty where it is absent
   std::vector<std::vector<std::uint32_t>> inner_splits;  // their count, for each data set and split
   store::Layout layout;
   std::vector<data::Origin> origins{};  // one for each data set, where the plan is to deploy
+  std::vector<std::uint32_t> tables{};  // of each data set, where the levels of a condition share theirs
 
   Pairing pairing(std::uint32_t series) const;
-  const core::Dataset& dataset(CellId cell) const { return datasets[series(cell).dataset]; }
+  const core::Dataset& table(std::uint32_t set) const { return datasets[tables.empty() ? set : tables[set]]; }
+  const core::Dataset& dataset(CellId cell) const { return table(series(cell).dataset); }
   const store::Series& series(CellId cell) const { return layout.series[cell.series]; }
   const core::Split& split(CellId cell) const { return layout.splits[series(cell).dataset][cell.split]; }
   Seeds seeds(CellId cell) const { return {study.seed, split(cell).repeat, split(cell).fold}; }

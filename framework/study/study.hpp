@@ -8,6 +8,7 @@
 #include "core/outline.hpp"
 #include "core/scale.hpp"
 #include "data/source.hpp"
+#include "study/conditions.hpp"
 #include "study/input/request.hpp"
 #include "study/methods/grid.hpp"
 #include "tuning/nested.hpp"
@@ -23,6 +24,7 @@ struct DataEntry {
   Grid grid;  // the study's, with this entry's own lists
   std::string place;
   std::string cut_from{};  // its key `source`: the table that it shares with other entries
+  Condition condition{};
 };
 
 struct Study {
@@ -47,6 +49,9 @@ struct Study {
   std::vector<Method> methods;
   std::vector<DataEntry> data;
   std::vector<core::Published> published;
+  std::vector<Condition> conditions;
+  std::vector<core::Named> names;            // as the outline has them
+  std::vector<std::filesystem::path> reuse;  // result folders to take cells from
 
   // One that is reported or tuned on, and needs probabilities.
   std::optional<stats::Metric> metric_of_probabilities() const;

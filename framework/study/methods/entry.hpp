@@ -37,9 +37,9 @@ struct Entry {
   // The indices of the settings in the order that shares most work: the first-declared parameter varies slowest.
   std::vector<std::uint32_t> order{};
 
-  // Where `vary` made it: the entry as written, and the value that this one has.
+  // Where `vary` made it: the entry as written, and the values that this one has.
   std::string varied_of{};
-  core::Named varied{};
+  std::vector<core::Named> varied{};
 
   const WrittenParameter* parameter(std::string_view wanted) const;
   const std::string& unvaried() const { return varied_of.empty() ? name : varied_of; }

@@ -25,14 +25,21 @@ std::vector<Node> read_specs(host::Kind kind, const Node& list, const host::Regi
 }
 
 std::vector<Entry> one_for_each_value(const Entry& entry, const WrittenParameter& list) {
+  if (std::ranges::count(entry.varied, list.name, &core::Named::name) > 0)
+    throw core::Refusal("{}.{} is varied twice. Name it once.", entry.unvaried(), list.name);
+  if (entry.varied.size() == 2)
+    throw core::Refusal("this is a third list of {}, and a heat map shows two. Vary two, and tune or fix the others.",
+                        entry.unvaried());
   std::vector<Entry> entries;
   for (const Node& value : list.values) {
-    const std::string shown = value.shown();
     Entry& one =
         entries.emplace_back(with_parameter(entry, {Node::Type::array, list.name, list.place, {}, "", {value}}));
-    one.name = fmt::format("{}[{}={}]", entry.name, list.name, shown);
-    one.varied_of = entry.name;
-    one.varied = {list.name, shown};
+    one.varied_of = entry.unvaried();
+    one.varied.push_back({list.name, value.shown()});
+    std::vector<std::string> values;
+    values.reserve(one.varied.size());
+    for (const auto& [name, text] : one.varied) values.push_back(fmt::format("{}={}", name, text));
+    one.name = fmt::format("{}[{}]", one.varied_of, core::join(values, ","));
   }
   return entries;
 }
@@ -116,19 +123,21 @@ void vary(Grid& grid, const Node& list) {
   const std::string wanted = list.text();
   std::vector<std::string> written;
   for (std::vector<Entry>* entries : {&grid.samplers, &grid.classifiers}) {
-    for (auto entry = entries->begin(); entry != entries->end(); ++entry) {
-      for (const WrittenParameter& parameter : entry->parameters) {
-        if (entry->varied_of.empty() && written.emplace_back(entry->name + '.' + parameter.name) == wanted) {
-          const std::vector<Entry> each = one_for_each_value(*entry, parameter);
-          entries->insert(entries->erase(entry), each.begin(), each.end());
-          return;
-        }
-      }
+    std::vector<Entry> result;
+    for (const Entry& entry : *entries) {
+      std::vector<Entry> each{entry};
+      for (const WrittenParameter& parameter : entry.parameters)
+        if (written.emplace_back(entry.unvaried() + '.' + parameter.name) == wanted)
+          each = core::at(list.place, [&] { return one_for_each_value(entry, parameter); });
+      std::ranges::move(each, std::back_inserter(result));
     }
+    *entries = std::move(result);
+    if (std::ranges::count(written, wanted) > 0) return;
   }
+  std::ranges::sort(written);
+  written.erase(std::ranges::unique(written).begin(), written.end());
   throw core::Refusal(
-      "{}: the study has no list \"{}\" to vary. Write one, as in --sampler smote:k=3/5/7 --vary smote.k, and vary "
-      "one list of an entry. {}",
+      "{}: the study has no list \"{}\" to vary. Write one, as in --sampler smote:k=3/5/7 --vary smote.k. {}",
       list.place, wanted, written.empty() ? "" : core::suggest(wanted, written));
 }
 

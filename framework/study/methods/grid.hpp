@@ -49,6 +49,7 @@ struct Grid {
 std::vector<Entry> read_entries(host::Kind kind, const Node& node, const host::Registry& registry);
 
 // Puts an entry for each value of a list in the place of its own. `list` reads "ENTRY.PARAMETER".
+// A second list of the same entry makes a grid.
 void vary(Grid& grid, const Node& list);
 
 // Samplers × classifiers, with the sampler varying fastest. Refuses two methods of one name.
