@@ -1,4 +1,4 @@
-// Whether a method ranks the positives higher than a random order would.
+// Whether a method ranks the positives, or any of more than two classes, higher than a random order would.
 #include "analysis/measurements.hpp"
 #include "stats/significance.hpp"
 
@@ -26,12 +26,17 @@ stats::Lift mean_lift(const core::DatasetInfo& dataset, const std::vector<stats:
 
 double chance_p(const core::DatasetInfo& dataset, const std::vector<const MeasuredTrial*>& kept) {
   double rows = 0;
-  for (const MeasuredTrial* one : kept) rows += one->trial.scores.size();
-  const stats::Lift overall = mean_lift(dataset, mapped(kept, &MeasuredTrial::overall), rows);
-  const stats::Lift top = mean_lift(dataset, mapped(kept, &MeasuredTrial::top), rows);
-  if (overall.variance == 0) return 1;
-  return stats::simes(
-      {stats::normal_tail(overall.value, overall.variance), stats::gamma_tail(1 + top.value, top.variance)});
+  for (const MeasuredTrial* one : kept) rows += one->rows;
+  std::vector<double> each;
+  for (const std::size_t k : up_to(kept[0]->lifts.size())) {
+    const std::vector<Lifts> splits = mapped(kept, [&](const MeasuredTrial* one) { return one->lifts[k]; });
+    const stats::Lift overall = mean_lift(dataset, mapped(splits, &Lifts::overall), rows);
+    const stats::Lift top = mean_lift(dataset, mapped(splits, &Lifts::top), rows);
+    if (overall.variance == 0) continue;
+    each.push_back(stats::normal_tail(overall.value, overall.variance));
+    each.push_back(stats::gamma_tail(1 + top.value, top.variance));
+  }
+  return each.empty() ? 1 : stats::simes(each);
 }
 
 }  // namespace skewbench::analysis

@@ -12,11 +12,25 @@ void choose_metrics(Measurements& study) {
   for (const std::string& name : study.outline.metrics) {
     const std::optional<stats::Metric> metric = stats::find_metric(name);
     if (!metric) throw core::Refusal("The results name the unknown metric \"{}\". Use a newer Skewbench.", name);
+    for (const core::DatasetInfo& dataset : study.outline.datasets)
+      stats::require_classes(*metric, class_count(dataset), dataset.name);
     study.metrics.push_back(*metric);
   }
   if (std::ranges::all_of(study.metrics, stats::one_sided)) study.metrics.push_back(stats::Metric::gmean);
   study.lead = place_of(study.metrics, study.outline.tune_metric, stats::name);
   if (study.lead == study.metrics.size()) study.lead = place_of(study.metrics, false, stats::one_sided);
+}
+
+// A class that no method finds makes every G-mean 0, and then another metric must choose among the methods.
+void pass_over_zero_gmean(Measurements& study) {
+  if (study.metrics[study.lead] != stats::Metric::gmean || !study.has_more_classes()) return;
+  for (const std::vector<Outcome>& outcomes : study.outcomes)
+    for (const Outcome& one : outcomes)
+      if (one.complete() && (one.classes.empty() || one.estimates[study.lead].mean > 0)) return;
+  const auto of_calls = [&](std::size_t metric) { return input(study.metrics[metric]) == stats::Input::counts; };
+  Indices others = where(up_to(study.metrics.size()), [&](std::size_t metric) { return metric != study.lead; });
+  std::ranges::stable_partition(others, of_calls);
+  if (!others.empty()) study.lead = others[0];
 }
 
 // A set of the catalogue has a credit, which a file of the same name lacks.
@@ -43,6 +57,12 @@ double test_share(const std::vector<core::Split>& splits) {
     train += split.train_rows;
   }
   return train > 0 ? test / train : 0;
+}
+
+bool matches(const core::Trial& trial, const core::Split& split, std::size_t classes) {
+  return trial.scores.size() == split.labels.size() * core::score_width(classes) &&
+         (trial.offsets.empty() || trial.offsets.size() == classes) &&
+         (split.labels.empty() || std::ranges::max(split.labels) < classes);
 }
 
 // A reason is its cause, perhaps a traceback, and then its place in brackets.
@@ -89,12 +109,13 @@ const FactValues* Measurements::find_fact(std::size_t dataset, const std::string
 void read_cells(const store::Results& results, const VisitCells& visit) {
   for (const std::size_t dataset : up_to(results.outline().datasets.size())) {
     const std::vector<core::Split> splits = results.splits(dataset);
+    const std::size_t classes = class_count(results.outline().datasets[dataset]);
     for (const std::size_t method : up_to(splits.empty() ? 0 : results.outline().methods.size())) {
       if (contains(results.outline().datasets[dataset].sat_out, results.outline().methods[method].name)) continue;
       MethodCells given{dataset, method, splits, results.cells(dataset, method)};
       for (std::size_t i = 0; i < splits.size(); ++i) {
         core::Cell& cell = given.cells[i];
-        const auto fits = [&](const core::Trial& trial) { return trial.scores.size() == splits[i].labels.size(); };
+        const auto fits = [&](const core::Trial& trial) { return matches(trial, splits[i], classes); };
         if (cell.status == Status::ok && (cell.trials.empty() || !std::ranges::all_of(cell.trials, fits)))
           cell = {Status::error, "the stored scores do not match the test rows", {}, {}, 0};
       }
@@ -135,6 +156,7 @@ Measurements measure(const store::Results& results, const VisitCells& visit) {
     study.outcomes[given.dataset][given.method] = measure(study, given);
     if (visit) visit(given);
   });
+  pass_over_zero_gmean(study);
   return study;
 }
 

@@ -3,9 +3,11 @@
 
 #include <map>
 
+#include "analysis/classes.hpp"
 #include "analysis/lists.hpp"
 #include "analysis/names.hpp"
 #include "analysis/probabilities.hpp"
+#include "analysis/trial.hpp"
 #include "stats/averages.hpp"
 #include "stats/metrics.hpp"
 #include "store/results.hpp"
@@ -14,9 +16,6 @@ namespace skewbench::analysis {
 
 // In the outline, the value of a parameter on which the data entries differ.
 constexpr std::string_view per_dataset = "per data set";
-
-// Negatives per positive.
-inline double imbalance(const core::DatasetInfo& set) { return (set.rows - set.positives) / (1.0 * set.positives); }
 
 // As the study writes it, or `otherwise`.
 std::string parameter(const core::Part& part, std::string_view name, const std::string& otherwise);
@@ -61,7 +60,9 @@ struct Outcome {
   std::vector<SweepPoint> sweep;
   std::vector<double> roc;                 // the mean TP rate at each of fp_rate_grid
   std::vector<double> precision;           // the mean precision at each of recall_grid
-  stats::Confusion counts;                 // summed over the cells
+  stats::Confusion counts;                 // summed over the cells, for two classes
+  stats::ConfusionMatrix matrix;           // and for more
+  std::vector<ClassOutcome> classes;       // none for two
   std::optional<Reliability> reliability;  // where the method has probabilities, and the study looks at them
   double rows_asked = 0;                   // from here on, means over the cells
   double rows_added = 0;
@@ -112,6 +113,9 @@ struct Measurements {
   bool sits_out(std::size_t method) const {
     return std::ranges::any_of(datasets(), [&](std::size_t dataset) { return sat_out(dataset, method); });
   }
+  bool has_more_classes() const {
+    return std::ranges::any_of(outline.datasets, [](const core::DatasetInfo& set) { return class_count(set) > 2; });
+  }
   Indices present() const;
   std::vector<Indices> by_source(const Indices& sets) const;
   Indices complete_on(std::size_t dataset) const;
@@ -128,19 +132,6 @@ struct Measurements {
   const FactValues* find_fact(std::size_t dataset, const std::string& owner, const std::string& name) const;
 };
 
-// Where the curves are taken. The FP rates are finer at the low end, where a rare class is won or lost.
-extern const std::vector<double> fp_rate_grid, recall_grid;
-
-struct MeasuredTrial {
-  const core::Trial& trial;
-  stats::Confusion counts;
-  std::vector<std::optional<double>> values;  // of Measurements::metrics; that of a sweep is the whole repeat's
-  std::vector<double> roc;
-  std::vector<double> precision;
-  stats::Lift overall;
-  stats::Lift top;
-};
-
 // The cells of one method on one data set, one for each split. Unless the study tunes on test rows, each has one trial.
 struct MethodCells {
   std::size_t dataset;
@@ -153,9 +144,6 @@ struct MethodCells {
 // In the order of the outline. A cell that does not match its split counts as failed.
 using VisitCells = std::function<void(MethodCells&)>;
 void read_cells(const store::Results& results, const VisitCells& visit);
-
-// Of the trials that a method keeps on one data set, one for each split.
-double chance_p(const core::DatasetInfo& dataset, const std::vector<const MeasuredTrial*>& kept);
 
 // Fills in the trials. Of the study it reads only the outline and the metrics.
 Outcome measure(const Measurements& study, MethodCells& given);

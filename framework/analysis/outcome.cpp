@@ -21,35 +21,20 @@ std::string setting_name(const std::vector<core::Choice>& choices) {
   return core::join(parts, ", ");
 }
 
-// None unless a metric needs them.
-std::vector<double> needed_probabilities(const Measurements& study, std::size_t method, const core::Trial& trial) {
-  if (!study.reports(stats::Input::probabilities)) return {};
-  std::vector<double> all = probabilities(study.outline.methods[method], trial);
-  if (all.empty())
+// None unless a metric needs them, or they rank the rows of more than two classes.
+std::vector<double> needed_probabilities(const Measurements& study, const MethodCells& given,
+                                         const core::Trial& trial) {
+  const core::DatasetInfo& dataset = study.dataset_info(given.dataset);
+  const bool judged = study.reports(stats::Input::probabilities);
+  if (!judged && class_count(dataset) == 2) return {};
+  std::vector<double> all = probabilities(study.method_info(given.method), dataset, trial);
+  if (judged && all.empty())
     throw core::Refusal(
         "{} needs probabilities, and the stored scores of {} are none. Leave it out with --methods, or run the study "
         "again with calibrate=sigmoid on its classifier.",
         stats::name(*std::ranges::find(study.metrics, stats::Input::probabilities, stats::input)),
-        study.method_name(method));
+        study.method_name(given.method));
   return all;
-}
-
-MeasuredTrial measure_trial(const Measurements& study, std::size_t method, const core::Trial& trial,
-                            const core::Labels& labels) {
-  const std::vector<double> chances = needed_probabilities(study, method, trial);
-  const std::vector<stats::Cut> cuts = stats::cuts(trial.scores, labels);
-  const stats::MetricInputs evidence{
-      stats::confusion(trial.scores, labels, trial.threshold), cuts, {}, {.labels = labels, .probabilities = chances}};
-  const auto value = [&](Metric metric) {
-    return stats::input(metric) == stats::Input::sweep ? std::nullopt : std::optional(stats::measure(metric, evidence));
-  };
-  return {trial,
-          evidence.counts,
-          mapped(study.metrics, value),
-          stats::roc_at(cuts, fp_rate_grid),
-          stats::precision_at(cuts, recall_grid),
-          stats::overall_lift(cuts),
-          stats::top_lift(cuts)};
 }
 
 std::vector<SweepPoint> sweep(Folds folds) {
@@ -105,11 +90,11 @@ void resample_holdout(const Measurements& study, MethodCells& given, std::vector
   std::map<const core::Trial*, std::vector<std::vector<double>>> values;
   for (std::size_t metric = 0; metric < estimates.size(); ++metric) {
     const core::Trial& trial = best_trials(study, given.trials, metric)[0]->trial;
-    if (!values.contains(&trial))
-      values[&trial] = stats::bootstrap(
-          study.metrics,
-          {trial.scores, given.splits[0].labels, trial.threshold, needed_probabilities(study, given.method, trial)},
-          core::derive_seed(study.outline.seed, {stream}));
+    if (!values.contains(&trial)) {
+      const std::vector<double> chances = needed_probabilities(study, given, trial);
+      values[&trial] = stats::bootstrap(study.metrics, scored_rows(trial, given.splits[0], chances),
+                                        core::derive_seed(study.outline.seed, {stream}), given.splits[0].groups);
+    }
     estimates[metric].resampled = std::move(values[&trial][metric]);
   }
 }
@@ -122,13 +107,13 @@ void add_cell(Outcome& result, const core::Cell& cell, const MeasuredTrial& kept
   add(result.rows_asked, kept.trial.cost.rows_asked);
   add(result.rows_added, kept.trial.cost.rows_added);
   add(result.rows_removed, kept.trial.cost.rows_removed);
-  add(result.auc, 0.5 + kept.overall.value);
+  add(result.auc, kept.auc);
   add(result.seconds, cell.seconds);
   add(result.resample_seconds, kept.trial.cost.resample_seconds);
   add(result.fit_seconds, kept.trial.cost.fit_seconds);
   add(result.score_seconds, kept.trial.cost.score_seconds);
-  auto& [tp, fp, tn, fn] = result.counts;
-  result.counts = {tp + kept.counts.tp, fp + kept.counts.fp, tn + kept.counts.tn, fn + kept.counts.fn};
+  result.counts += kept.counts;
+  result.matrix += kept.matrix;
   result.skipped += cell.skips.empty() ? 0 : 1;
 
   // A sampler that is asked for no rows reports nothing, so its facts may come from another setting.
@@ -145,10 +130,23 @@ void add_cell(Outcome& result, const core::Cell& cell, const MeasuredTrial& kept
   }
 }
 
-}  // namespace
+// Of the test rows of all splits together. None unless each has probabilities.
+std::optional<Reliability> pooled_reliability(const Measurements& study, const MethodCells& given,
+                                              const std::vector<const MeasuredTrial*>& kept) {
+  const core::DatasetInfo& dataset = study.dataset_info(given.dataset);
+  std::vector<double> chances;
+  core::Split all;
+  for (std::size_t cell = 0; cell < kept.size(); ++cell) {
+    const std::vector<double> own = probabilities(study.method_info(given.method), dataset, kept[cell]->trial);
+    if (own.empty()) return std::nullopt;
+    std::ranges::copy(own, std::back_inserter(chances));
+    std::ranges::copy(given.splits[cell].labels, std::back_inserter(all.labels));
+    std::ranges::copy(given.splits[cell].weights, std::back_inserter(all.weights));
+  }
+  return reliability(chances, all.labels, all.weights);
+}
 
-const std::vector<double> fp_rate_grid = mapped(up_to(61), [](double i) { return i / 60 * (i / 60); });
-const std::vector<double> recall_grid = mapped(up_to(51), [](double i) { return i / 50; });
+}  // namespace
 
 Outcome measure(const Measurements& study, MethodCells& given) {
   Outcome result;
@@ -162,7 +160,8 @@ Outcome measure(const Measurements& study, MethodCells& given) {
     if (cell.status == Status::ok) {
       ++result.succeeded;
       given.trials[i] = mapped(cell.trials, [&](const auto& one) {
-        return measure_trial(study, given.method, one, given.splits[i].labels);
+        const std::vector<double> chances = needed_probabilities(study, given, one);
+        return measure_trial(study.metrics, one, scored_rows(one, given.splits[i], chances));
       });
     } else {
       ++result.failures[cell.status];
@@ -180,19 +179,16 @@ Outcome measure(const Measurements& study, MethodCells& given) {
   std::vector<const MeasuredTrial*> kept;
   for (const Folds repeat : repeats)
     std::ranges::copy(best_trials(study, repeat, study.lead), std::back_inserter(kept));
-  std::vector<double> chances;
-  core::Labels labels;
+  const core::DatasetInfo& dataset = study.dataset_info(given.dataset);
   for (std::size_t cell = 0; cell < kept.size(); ++cell) {
     add_cell(result, given.cells[cell], *kept[cell]);
-    if (!study.looks_at_probabilities) continue;
-    std::ranges::copy(probabilities(study.method_info(given.method), kept[cell]->trial), std::back_inserter(chances));
-    std::ranges::copy(given.splits[cell].labels, std::back_inserter(labels));
+    if (class_count(dataset) > 2) add_split(result.classes, dataset, given.splits[cell], kept[cell]->matrix);
   }
   const std::size_t tried_on_test_rows = given.trials[0].size();
-  result.chance_p = std::min(1.0, tried_on_test_rows * chance_p(study.dataset_info(given.dataset), kept));
-  if (!chances.empty() && chances.size() == labels.size()) result.reliability = reliability(chances, labels);
+  result.chance_p = std::min(1.0, tried_on_test_rows * chance_p(dataset, kept));
+  if (study.looks_at_probabilities) result.reliability = pooled_reliability(study, given, kept);
   if (study.held_out(given.dataset)) resample_holdout(study, given, result.estimates);
-  if (study.outline.tune_on_test) result.sweep = sweep(given.trials);
+  if (study.outline.tune_on_test && class_count(dataset) == 2) result.sweep = sweep(given.trials);
   return result;
 }
 

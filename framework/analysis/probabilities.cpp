@@ -37,9 +37,10 @@ std::vector<Reliability::Bin> reliability_bins(std::span<const stats::Cut> cuts,
 
 const std::vector<double> cost_ratios = mapped(up_to(37), [](double i) { return std::pow(10, i / 12); });
 
-std::vector<double> probabilities(const core::MethodInfo& method, const core::Trial& trial) {
+std::vector<double> probabilities(const core::MethodInfo& method, const core::DatasetInfo& dataset,
+                                  const core::Trial& trial) {
   if (!trial.calibrator && !method.classifier.log_odds) return {};
-  return trial.calibrator.value_or(core::Calibrator()).probabilities(trial.scores);
+  return trial.calibrator.value_or(core::Calibrator()).probabilities(trial.scores, class_count(dataset));
 }
 
 bool uses_probabilities(const core::Outline& outline) {
@@ -53,18 +54,27 @@ bool uses_probabilities(const core::Outline& outline) {
   return std::ranges::any_of(outline.metrics, of_probabilities) || std::ranges::any_of(outline.methods, calibrates);
 }
 
-Reliability reliability(stats::Scores probabilities, stats::Labels labels) {
-  const std::vector<stats::Cut> cuts = stats::cuts(probabilities, labels);
-  const stats::Cut& all = cuts.back();
-  const double predicted = stats::mean(probabilities);
+Reliability reliability(stats::Scores probabilities, stats::Labels labels, stats::Weights weights) {
+  if (const std::size_t classes = stats::class_count(probabilities, labels); classes > 2) {
+    const std::vector<double> sizes = stats::class_weights(labels, weights, classes);
+    const std::size_t largest = std::ranges::max_element(sizes) - sizes.begin();
+    std::vector<double> of_the_rest = stats::class_column(largest, probabilities, labels.size());
+    for (double& probability : of_the_rest) probability = 1 - probability;
+    const core::Labels sides = mapped(labels, [&](std::size_t label) -> std::uint8_t { return label != largest; });
+    Reliability result = reliability(of_the_rest, sides, weights);
+    result.net_benefits.clear();
+    return result;
+  }
+  const std::vector<stats::Cut> cuts = stats::cuts(probabilities, labels, weights);
+  if (cuts.empty()) return {};
+  const double predicted = stats::weighted_mean(probabilities, weights);
   const auto benefit_at = [&](double ratio) {
     const auto end = std::ranges::lower_bound(cuts, 1 / (1 + ratio), std::greater(), &stats::Cut::score);
-    const stats::Cut called = end == cuts.begin() ? stats::Cut() : end[-1];
-    return net_benefit({called.tp, called.fp, all.fp - called.fp, all.tp - called.tp}, ratio);
+    return net_benefit(stats::confusion(cuts, end - cuts.begin()), ratio);
   };
-  return {{predicted, static_cast<double>(all.tp) / labels.size()},
+  return {{predicted, cuts.back().tp / (cuts.back().tp + cuts.back().fp)},
           reliability_bins(cuts, predicted),
-          stats::calibration_line(probabilities, labels),
+          stats::calibration_line(probabilities, labels, weights),
           mapped(cost_ratios, benefit_at)};
 }
 

@@ -11,12 +11,13 @@
 namespace skewbench::analysis {
 
 // For each of the trial's scores; none unless it has a calibrator, or its classifier gives log-odds.
-std::vector<double> probabilities(const core::MethodInfo& method, const core::Trial& trial);
+std::vector<double> probabilities(const core::MethodInfo& method, const core::DatasetInfo& dataset,
+                                  const core::Trial& trial);
 
 // Whether the study calibrates, or reports a metric of probabilities.
 bool uses_probabilities(const core::Outline& outline);
 
-// Of the test rows of all splits together.
+// Of more than two classes, all but the largest are the positives here, and there are no net benefits.
 struct Reliability {
   struct Bin {
     double predicted = 0;  // the mean probability
@@ -31,7 +32,7 @@ struct Reliability {
   std::vector<double> net_benefits{};
 };
 
-Reliability reliability(stats::Scores probabilities, stats::Labels labels);
+Reliability reliability(stats::Scores probabilities, stats::Labels labels, stats::Weights weights);
 
 // What a missed positive costs, in false alarms.
 extern const std::vector<double> cost_ratios;

@@ -32,13 +32,16 @@ struct Inflation {
 // Something that limits the verdict.
 struct Caution {
   enum class Kind {
-    few_found,        // `figure` is the TP rate of the method that the verdict is about
+    few_found,    // `figure` is the TP rate of the method that the verdict is about
+    never_found,  // by `methods`, these `classes`
+    zero_gmean,   // the same method misses these in some test part
+    untested_class,
+    untrained_class,
     mostly_positive,  // the positive class is the majority
     whole_test_part,  // `metric` counts more top rows than a test part has
     idle_sampler,
     untuned_budget,
     tuned_on_test_rows,
-    grouped_holdout,
     time_blocks,
     at_chance,  // on these data sets, though not on all
     shared_sources,
@@ -53,6 +56,7 @@ struct Caution {
   Indices datasets{};
   std::size_t metric = 0;
   double figure = 0;
+  Indices classes{};  // of the first data set
 };
 
 // Whether any method ranks the positives above a random order, allowing for the choice among methods and data sets.

@@ -30,7 +30,7 @@ constexpr auto product_formats = std::to_array<Format>({
     {"a Skewbench model", ".model", "skewbench model*"},
     {"plain CSV", ".csv", "dataset,method,metric,mean,sd,n"},
     {"plain CSV", ".csv", "dataset,method,stage,rows,*"},
-    {"plain CSV", ".csv", "dataset,method,repeat,fold,params,row,label,score,predicted*"},
+    {"plain CSV", ".csv", "dataset,method,repeat,fold,params,row,label,*score*"},
     {"plain CSV", ".csv", ""},
     {"plain CSV", ".csv", "feature,importance,sd,group"},
     {"plain CSV", ".csv", ""},

@@ -19,7 +19,8 @@ struct Split {
   std::uint64_t train_rows = 0;
   std::vector<std::uint32_t> row_numbers;  // among the file's data rows, from 1
   Labels labels;
-  std::vector<double> weights{};  // empty where all are 1
+  std::vector<double> weights{};        // empty where all are 1
+  std::vector<std::uint32_t> groups{};  // of a holdout whose rows have them, for its bootstrap; otherwise empty
 };
 
 // A parameter that the study writes, at the value that a trial used.

@@ -5,21 +5,13 @@
 #include <cmath>
 #include <iterator>
 
-#include "core/files.hpp"
 #include "report/phrases.hpp"
-#include "report/report.hpp"
 #include "stats/bootstrap.hpp"
 
 namespace skewbench::report {
 namespace {
 
 using core::csv_field;
-
-std::string cell_fields(const core::Outline& outline, const MethodCells& given, std::size_t i) {
-  return fmt::format("{},{},{},{}", csv_field(outline.datasets[given.dataset].name),
-                     csv_field(outline.methods[given.method].name), given.splits[i].repeat + 1,
-                     given.splits[i].fold + 1);
-}
 
 std::string describe(const std::vector<core::Fact>& facts) {
   const auto described = [&](const core::Fact& fact) {
@@ -124,6 +116,12 @@ struct TestLines {
 
 }  // namespace
 
+std::string cell_fields(const core::Outline& outline, const MethodCells& given, std::size_t i) {
+  return fmt::format("{},{},{},{}", csv_field(outline.datasets[given.dataset].name),
+                     csv_field(outline.methods[given.method].name), given.splits[i].repeat + 1,
+                     given.splits[i].fold + 1);
+}
+
 std::string summary_csv(const Measurements& study) {
   const core::Outline& outline = study.outline;
   std::string text = "dataset,method,metric,mean,sd,n\n";
@@ -137,6 +135,22 @@ std::string summary_csv(const Measurements& study) {
         text +=
             fmt::format("{},{},{},{},{}\n", csv_field(outline.datasets[dataset].name),
                         csv_field(outline.methods[method].name), outline.metrics[metric], figures, outcome.succeeded);
+      }
+    }
+  }
+  return text;
+}
+
+std::string classes_csv(const Measurements& study) {
+  std::string text(classes_heading);
+  for (const std::size_t dataset : study.datasets()) {
+    const core::DatasetInfo& info = study.dataset_info(dataset);
+    for (const std::size_t method : study.complete_on(dataset)) {
+      for (std::size_t k = 0; k < info.classes.size(); ++k) {
+        const ClassOutcome& one = study.outcomes[dataset][method].classes[k];
+        text += fmt::format("{},{},{},{},{},{}\n", csv_field(info.name), csv_field(study.method_info(method).name),
+                            csv_field(info.classes[k]), 1.0 * one.rows / info.protocol.repeats,
+                            std::isnan(one.recall()) ? "" : core::format_number(one.recall()), one.precision());
       }
     }
   }
@@ -166,6 +180,7 @@ std::string folds_heading(const core::Outline& outline) {
 std::string folds_lines(const core::Outline& outline, const MethodCells& given) {
   std::string text;
   const auto out = std::back_inserter(text);
+  const bool two_classes = class_count(outline.datasets[given.dataset]) == 2;
   for (std::size_t i = 0; i < given.cells.size(); ++i) {
     const core::Cell& cell = given.cells[i];
     const std::string start = fmt::format("{},{},{},", cell_fields(outline, given, i), core::name(cell.status),
@@ -174,39 +189,17 @@ std::string folds_lines(const core::Outline& outline, const MethodCells& given) 
     if (given.trials[i].empty()) text += start + std::string(outline.metrics.size() + other_figures, ',') + '\n';
     for (const MeasuredTrial& one : given.trials[i]) {
       const auto [tp, fp, tn, fn] = one.counts;
-      fmt::format_to(out, "{}{},{},{},{},{},", start, csv_field(core::describe(one.trial.choices)), tp, fp, tn, fn);
+      fmt::format_to(out, "{}{},{},", start, csv_field(core::describe(one.trial.choices)),
+                     two_classes ? fmt::format("{},{},{},{}", tp, fp, tn, fn) : ",,,");
       for (const std::optional<double>& value : std::span(one.values).first(outline.metrics.size()))
         text += value ? core::format_number(*value) + ',' : ",";
       const core::FitCost& cost = one.trial.cost;
-      fmt::format_to(out, "{},{},{},{},{},{},{},{},{}\n", one.trial.threshold, cost.rows_asked, cost.rows_added,
-                     cost.rows_removed, csv_field(describe(one.trial.facts)), cost.resample_seconds, cost.fit_seconds,
-                     cost.score_seconds, cell.seconds);
+      fmt::format_to(out, "{},{},{},{},{},{},{},{},{}\n", two_classes ? core::format_number(one.trial.threshold) : "",
+                     cost.rows_asked, cost.rows_added, cost.rows_removed, csv_field(describe(one.trial.facts)),
+                     cost.resample_seconds, cost.fit_seconds, cost.score_seconds, cell.seconds);
     }
   }
   return text;
-}
-
-void write_scores(const store::Results& results, const std::filesystem::path& file) {
-  const core::Outline& outline = results.outline();
-  core::AtomicFile output(file);
-  const bool with_probability = uses_probabilities(outline);
-  output.write("dataset,method,repeat,fold,params,row,label,score,predicted");
-  output.write(with_probability ? ",probability\n" : "\n");
-  read_cells(results, [&](const MethodCells& given) {
-    for (std::size_t i = 0; i < given.cells.size(); ++i) {
-      for (const core::Trial& trial : given.cells[i].trials) {
-        const std::string start = cell_fields(outline, given, i) + ',' + csv_field(core::describe(trial.choices));
-        const std::vector<double> chances =
-            with_probability ? probabilities(outline.methods[given.method], trial) : std::vector<double>();
-        for (std::size_t row = 0; row < trial.scores.size(); ++row)
-          output.write(fmt::format("{},{},{:d},{},{:d}{}{}\n", start, given.splits[i].row_numbers.at(row),
-                                   given.splits[i].labels.at(row), trial.scores[row],
-                                   trial.scores[row] > trial.threshold, with_probability ? "," : "",
-                                   chances.empty() ? "" : core::format_number(chances[row])));
-      }
-    }
-  });
-  output.commit();
 }
 
 }  // namespace skewbench::report

@@ -118,6 +118,10 @@ void update_file(const fs::path& path, std::string_view content) {
   if (!holds(path, content)) core::write_file(path, content);
 }
 
+void remove_if_it_starts(const fs::path& path, std::string_view heading) {
+  if (content_of(path).starts_with(heading)) fs::remove(path);
+}
+
 bool may_be_signed(const fs::path& relative) {
   if (relative.parent_path() == "tables") return relative.extension() == ".tex";
   if (relative.parent_path() == "figures") return relative.extension() == ".svg" || relative.extension() == ".pdf";

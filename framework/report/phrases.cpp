@@ -217,6 +217,9 @@ std::string label_sentence(const Analysis& study) {
   for (const core::DatasetInfo& dataset : study.outline.datasets)
     if (!dataset.target.empty()) add_once(columns, '"' + dataset.target + '"');
   if (columns.empty()) return "";
+  if (study.outline.datasets.size() == 1 && study.has_more_classes())
+    return fmt::format("The label is the column {}, with {} classes.", columns[0],
+                       study.dataset_info(0).classes.size());
   if (study.outline.datasets.size() == 1)
     return fmt::format(R"(The label is the column {}, and its positive class is "{}".)", columns[0],
                        study.dataset_info(0).positive);

@@ -6,6 +6,7 @@
 #include "report/csv.hpp"
 #include "report/paper/paper.hpp"
 #include "report/pictures/pictures.hpp"
+#include "report/sections/classes.hpp"
 #include "report/sections/sections.hpp"
 #include "report/verdict/verdict.hpp"
 
@@ -14,8 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<std::string_view, 6> file_names{"summary.csv", "folds.csv",  "tests.csv",
-                                                     "tables.md",   "tables.tex", "report.html"};
+constexpr std::array<std::string_view, 7> file_names{"summary.csv", "classes.csv", "folds.csv",  "tests.csv",
+                                                     "tables.md",   "tables.tex",  "report.html"};
 
 // A terminal shows only the means and ranks of such a study.
 bool large(const core::Outline& outline) {
@@ -76,6 +77,7 @@ Document body(const Measurements& whole, const Levels& levels) {
   add_section(document, "Resampling", by_each_metric(gain_table));
   add_section(document, "Sensitivity", {variation_figures(study)});
   add_section(document, "Results", {result_tables(study)});
+  add_section(document, "Classes", {class_tables(study)});
   add_section(document, "Published figures", {published_tables(study)});
   add_section(document, "Probabilities and costs", {calibration_table(study), decision_figures(study)});
   add_section(document, "Ranks and tests", {rankings(study)});
@@ -149,6 +151,8 @@ Document terminal_page(const Levels& levels, const ReportOptions& options) {
     append(document, published_tables(study));
   }
   append(document, comparison.controls.empty() ? gain_table(study, comparison) : control_table(study, comparison));
+  if (outline.datasets.size() == 1)
+    if (const Document tables = class_tables(study); !tables.empty()) document.push_back(tables[0]);
   for (const Condition& condition : find_conditions(levels)) document.emplace_back(condition_table(condition));
   add_section(document, "Verdict", {verdict_of(levels), next_step(study, levels[0].verdict, options.results)});
   return document;
@@ -166,6 +170,10 @@ Printout write_report(const store::Results& results, const fs::path& folder, con
       measure(results, [&](const MethodCells& given) { folds.write(folds_lines(outline, given)); });
   folds.commit();
   update_file(folder / "summary.csv", summary_csv(study));
+  if (study.has_more_classes())
+    update_file(folder / "classes.csv", classes_csv(study));
+  else
+    remove_if_it_starts(folder / "classes.csv", classes_heading);
   const Levels levels = find_levels(study);
   update_file(folder / "tests.csv", tests_csv(levels));
 

@@ -17,6 +17,7 @@ class OffsetSearch {
         sizes_(class_weights(labels, weights, rows_.classes())) {
     // One class that is never found would make all offsets equally bad.
     if (metric == Metric::gmean) metric_ = parse_metric("gmean@1e-9");
+    is_product_ = metric_.row == parse_metric("gmean@1e-9").row;
     adopt(std::vector<double>(sizes_.size()));
   }
 
@@ -104,8 +105,10 @@ class OffsetSearch {
     return 0.25 / std::sqrt(sizes_[k] / one_row(rows_.weights)) / static_cast<double>(sizes_.size());
   }
 
+  // A G-mean is taken by its logarithm, so that a gain for one class counts however badly the others do.
   double merit(std::span<const ClassFigures> figures) const {
-    return direction(metric_) * measure(metric_, {.classes = figures});
+    const double value = measure(metric_, {.classes = figures});
+    return is_product_ ? std::log(value) : direction(metric_) * value;
   }
 
   void adopt(const std::vector<double>& offsets) {
@@ -116,6 +119,7 @@ class OffsetSearch {
   }
 
   Metric metric_;
+  bool is_product_ = false;
   ScoredRows rows_;
   std::vector<double> sizes_;
   std::vector<double> offsets_;

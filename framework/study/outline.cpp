@@ -183,9 +183,14 @@ std::string introduce(const core::DatasetInfo& dataset) {
     return fmt::format("{}: missing: {}", dataset.name, dataset.reason);
   if (dataset.state == core::DatasetInfo::State::not_public)
     return fmt::format("{}: notice: {}", dataset.name, dataset.reason);
-  std::string text = fmt::format("{}: {}, {}; the positive class is \"{}\" of column \"{}\", with {}", dataset.name,
-                                 core::counted(dataset.rows, "row"), core::counted(dataset.features, "feature"),
-                                 dataset.positive, dataset.target, core::counted(dataset.positives, "row"));
+  const std::string label =
+      dataset.classes.empty()
+          ? fmt::format(R"(the positive class is "{}" of column "{}", with {})", dataset.positive, dataset.target,
+                        core::counted(dataset.positives, "row"))
+          : fmt::format(R"(column "{}" has {} classes, of {} to {} rows)", dataset.target, dataset.classes.size(),
+                        std::ranges::min(dataset.class_rows), std::ranges::max(dataset.class_rows));
+  std::string text = fmt::format("{}: {}, {}; {}", dataset.name, core::counted(dataset.rows, "row"),
+                                 core::counted(dataset.features, "feature"), label);
   for (const std::string& line : data::lines_of(dataset.findings)) text += "\n  " + line;
   return text;
 }

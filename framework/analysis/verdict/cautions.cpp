@@ -13,8 +13,12 @@ std::size_t subject(const Analysis& study) {
   return where(study.ranking().order, [&](auto one) { return controls.empty() || contains(controls, one); })[0];
 }
 
+// On the data sets of two classes, and 1 if there are none.
 double mean_recall(const Analysis& study, std::size_t method) {
-  return stats::mean(mapped(study.pool().datasets, [&](std::size_t dataset) {
+  const Indices datasets =
+      where(study.pool().datasets, [&](auto one) { return study.dataset_info(one).classes.empty(); });
+  if (datasets.empty()) return 1;
+  return stats::mean(mapped(datasets, [&](std::size_t dataset) {
     return stats::measure(stats::Metric::tpr, {study.outcomes[dataset][method].counts});
   }));
 }
@@ -24,8 +28,7 @@ Indices too_small_for(const Analysis& study, stats::Metric metric) {
   if (stats::budget(metric) != stats::Budget::top_rows || metric.percent) return {};
   return where(study.pool().datasets, [&](std::size_t dataset) {
     const Outcome& outcome = study.outcomes[dataset][study.pool().methods[0]];
-    const auto [tp, fp, tn, fn] = outcome.counts;
-    return tp + fp + tn + fn <= metric.argument * outcome.cells;
+    return outcome.counts.rows() <= metric.argument * outcome.cells;
   });
 }
 
@@ -36,7 +39,7 @@ std::vector<Caution> find_cautions(const Analysis& study, bool has_best) {
   using Scheme = core::Protocol::Scheme;
   const Pool& pool = study.pool();
   const stats::Metric lead = study.metrics[study.lead];
-  std::vector<Caution> all;
+  std::vector<Caution> all = has_best ? class_cautions(study, subject(study)) : std::vector<Caution>();
   const auto add_if_any = [&](const Caution& caution) {
     if (!caution.methods.empty() || !caution.datasets.empty()) all.push_back(caution);
   };
@@ -54,10 +57,6 @@ std::vector<Caution> find_cautions(const Analysis& study, bool has_best) {
     all.push_back({.kind = Kind::untuned_budget, .metric = study.lead});
   add_if_any({Kind::idle_sampler, where(pool.methods, [&](std::size_t method) { return idle(study, method); })});
   if (study.outline.tune_on_test) all.push_back({Kind::tuned_on_test_rows});
-  const auto groups_held_out = [](const auto& set) {
-    return set.protocol.kind == Scheme::holdout && set.protocol.grouped;
-  };
-  add_if_any({Kind::grouped_holdout, {}, datasets_that(groups_held_out)});
   add_if_any(
       {Kind::time_blocks, {}, datasets_that([](auto& set) { return set.protocol.kind == Scheme::time_blocks; })});
   if (has_best)

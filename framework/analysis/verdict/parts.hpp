@@ -18,4 +18,7 @@ std::optional<Pair> judge_ensembles(const Analysis& study);
 std::optional<Inflation> find_inflation(const Analysis& study);
 std::vector<Caution> find_cautions(const Analysis& study, bool has_best);
 
+// `subject` is the method that the verdict is about.
+std::vector<Caution> class_cautions(const Analysis& study, std::size_t subject);
+
 }  // namespace skewbench::analysis

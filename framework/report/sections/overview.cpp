@@ -98,7 +98,8 @@ Document calibration_table(const Analysis& study) {
   table.notes = {
       "Over the test rows of all splits. Probabilities that are right have an intercept of 0 and a slope of 1. A "
       "negative intercept means that they are too high, and a slope below 1 that they are too extreme." +
-      only_if(study.pool().datasets.size() > 1, " Both are medians over the data sets.")};
+      only_if(study.pool().datasets.size() > 1, " Both are medians over the data sets.") +
+      only_if(study.has_more_classes(), " Of more than two classes, all but the largest count as positive here.")};
   return {table};
 }
 

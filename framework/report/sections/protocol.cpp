@@ -1,4 +1,5 @@
 // How the study was run: a paragraph for a paper's methods section, and the record of where the results came from.
+#include "report/sections/classes.hpp"
 #include "report/sections/sections.hpp"
 #include "stats/thresholds.hpp"
 
@@ -74,8 +75,10 @@ std::string tuning(const Analysis& study) {
     sentences.push_back(
         fmt::format("Each method tried at most {}, drawn at random.", core::counted(outline.tune_trials, "setting")));
   if (study.tuned_threshold)
-    sentences.push_back(fmt::format("A tuned threshold was set for the best {} {}.",
-                                    metric_phrase(stats::threshold_metric(metric)), place));
+    sentences.push_back(fmt::format(
+        "A tuned threshold{} was set for the best {} {}.",
+        only_if(study.has_more_classes(), ", which for more than two classes is an offset to each one's score,"),
+        metric_phrase(stats::threshold_metric(metric)), place));
   return sentences.empty() ? "No parameter was tuned." : core::join(sentences, " ");
 }
 
@@ -124,7 +127,7 @@ std::string protocol_paragraph(const Analysis& study) {
   return prose(
       {opening, label_sentence(study), preparation(outline), tuning(study),
        fmt::format("We report {} on the test rows{}.", listed(metrics), averaged ? ", averaged over all splits" : ""),
-       testing(study)});
+       measuring_sentences(study), testing(study)});
 }
 
 Document protocol(const Analysis& study) {
@@ -150,7 +153,8 @@ Document provenance(const core::Outline& outline) {
              .columns = {{"Data set", false}, {"Positive class", false}, {"Hash", false}}};
   std::vector<std::string> credits;
   for (const core::DatasetInfo& dataset : outline.datasets) {
-    if (dataset.state == State::present) data.rows.push_back({dataset.name, dataset.positive, dataset.hash});
+    if (dataset.state == State::present)
+      data.rows.push_back({dataset.name, dataset.classes.empty() ? dataset.positive : "–", dataset.hash});
     if (!dataset.credit.empty()) add_once(credits, dataset.credit);
   }
   Document document{run, data};

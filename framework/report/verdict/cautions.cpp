@@ -28,6 +28,11 @@ Sentence caution_sentence(const Analysis& study, const Caution& caution) {
   switch (caution.kind) {
     case few_found:
       return recall_sentence(study, caution);
+    case never_found:
+    case zero_gmean:
+    case untested_class:
+    case untrained_class:
+      return class_sentence(study, caution);
     case mostly_positive:
       return say(
           "In {sets} the positive class is the majority. Samplers and weights take it to be the rare one, so this says "
@@ -43,9 +48,6 @@ Sentence caution_sentence(const Analysis& study, const Caution& caution) {
                  "Give a classifier threshold=tuned, and add --tune-metric {metric}.");
     case tuned_on_test_rows:
       return say("These figures are optimistic: each setting was chosen on the rows that test it.");
-    case grouped_holdout:
-      return say(
-          "The bootstrap draws rows, not groups, so its intervals are too narrow where a group's rows are alike.");
     case time_blocks:
       return say(
           "Time blocks are not independent draws: their spread includes drift and a growing training set, so intervals "

@@ -69,9 +69,10 @@ Sentence ensemble_sentence(const Analysis& study, const Pair& pair) {
 
 Sentence inflation_sentence(const Analysis& study, const Inflation& inflation) {
   const auto [predicted, observed] = study.mean_reliability(inflation.method).overall;
-  std::string text = fmt::format(
-      "Resampling inflated the probabilities: those of {} average {} where {} of the test rows are positive",
-      study.method_name(inflation.method), percent(predicted), percent(observed));
+  std::string text =
+      fmt::format("Resampling inflated the probabilities: those of {} average {} where {} of the test rows are {}",
+                  study.method_name(inflation.method), percent(predicted), percent(observed),
+                  study.has_more_classes() ? "outside the largest class" : "positive");
   if (inflation.plain)
     text += fmt::format("; without resampling, {} gives {}", study.method_name(*inflation.plain),
                         percent(study.mean_reliability(*inflation.plain).overall.predicted));

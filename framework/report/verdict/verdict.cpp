@@ -5,13 +5,21 @@
 namespace skewbench::report {
 namespace {
 
+std::string quality_by_class(const core::DatasetInfo& dataset, const std::vector<ClassOutcome>& classes) {
+  const auto recall = [&](std::size_t k) { return classes[k].recall(); };
+  const Indices judged = where(up_to(classes.size()), [&](std::size_t k) { return !std::isnan(recall(k)); });
+  const std::size_t worst = std::ranges::min(judged, {}, recall);
+  return fmt::format(R"(on average it finds {} of a class, and least of "{}", {})",
+                     percent(stats::mean(mapped(judged, recall))), dataset.classes[worst], percent(recall(worst)));
+}
+
 // How good a method is on one data set, for a reader who does not know the metric.
 std::string plain_quality(const Analysis& study, std::size_t dataset, std::size_t method) {
   const stats::Metric metric = study.metrics[study.lead];
   const Outcome& outcome = study.outcomes[dataset][method];
+  if (!outcome.classes.empty()) return quality_by_class(study.dataset_info(dataset), outcome.classes);
   const std::string value = percent(outcome.estimates[study.lead].mean);
-  const auto [tp, fp, tn, fn] = outcome.counts;
-  const std::string base_rate = percent(static_cast<double>(tp + fn) / (tp + fp + tn + fn));
+  const std::string base_rate = percent(outcome.counts.positives() / outcome.counts.rows());
   const std::string budget = core::format_number(metric.argument) + only_if(metric.percent, "%");
   if (stats::name(metric).starts_with("recall@"))
     return fmt::format("the {} rows that it scores highest hold {} of the positives",
@@ -61,13 +69,15 @@ std::string best_sentence(const Analysis& study, std::size_t best) {
 std::string chance_sentences(const Analysis& study, const ChanceTest& chance) {
   const bool several = study.present().size() > 1;
   const core::DatasetInfo& dataset = study.dataset_info(chance.dataset);
+  std::string evidence = several ? "the positives" : core::counted(dataset.positives, "positive");
+  if (!dataset.classes.empty()) evidence = several ? "the rows" : core::counted(dataset.rows, "row");
   return fmt::format(
       "Nothing beats chance on {}, so there is no model to use. The highest AUC is {}, which luck alone can give in a "
       "study of {}{} ({}). "
-      "Either the columns say nothing of the label, or {} too few to show it.",
+      "Either the columns say nothing of the label, or {} are too few to show it.",
       scope_name(study, study.present()), number(study.outcomes[chance.dataset][chance.method].auc),
       core::counted(study.outline.methods.size(), "method"), only_if(several, " on so many data sets"),
-      p_clause(chance.p), several ? "the positives are" : core::counted(dataset.positives, "positive") + " are");
+      p_clause(chance.p), evidence);
 }
 
 std::string rivals_sentences(const Analysis& study, const Verdict& verdict) {
@@ -127,7 +137,15 @@ std::string standing_clause(const Analysis& study, const Standing& standing) {
 
 std::vector<Sentence> verdict_sentences(const Analysis& study, const Verdict& verdict) {
   std::vector<Sentence> all = opening(study, verdict);
-  for (const Caution& caution : verdict.cautions) all.push_back(caution_sentence(study, caution));
+  constexpr std::size_t most_misses = 3;
+  std::size_t misses = 0;
+  for (const Caution& caution : verdict.cautions) {
+    const bool miss = caution.kind == Caution::Kind::never_found;
+    if (!miss || ++misses <= most_misses)
+      all.push_back(caution_sentence(study, caution));
+    else if (misses == most_misses + 1)
+      all.push_back({"There are more classes that a method never finds.", "classes.csv has them, with a recall of 0."});
+  }
   std::ranges::move(resampling_sentences(study, verdict), std::back_inserter(all));
   all.push_back({published_count(study)});
   std::erase_if(all, [](const Sentence& sentence) { return sentence.text.empty(); });
@@ -156,7 +174,8 @@ Document next_step(const Analysis& study, const Verdict& verdict, const ResultFo
       words += ", with its threshold set for " + stats::name(*verdict.budget);
     else if (!suggestion.fixed_threshold &&
              parameter(study.method_info(suggestion.method).classifier, "threshold", "").empty())
-      words += ", with a tuned threshold in place of its own";
+      words += info.classes.empty() ? ", with a tuned threshold in place of its own"
+                                    : ", with a tuned offset for each class";
     if (suggestion.simpler) words = fmt::format("Or {}, which does about as well without resampling", name);
     append(document, {Paragraph{words + ':'}, CodeBlock{fit_command(study, verdict, suggestion, results)}});
   }

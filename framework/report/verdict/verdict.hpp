@@ -28,6 +28,7 @@ Document next_step(const Analysis& study, const Verdict& verdict, const ResultFo
 std::vector<Sentence> control_sentences(const Analysis& study);
 std::vector<Sentence> resampling_sentences(const Analysis& study, const Verdict& verdict);
 Sentence caution_sentence(const Analysis& study, const Caution& caution);
+Sentence class_sentence(const Analysis& study, const Caution& caution);
 
 // "is ahead of a and b, and cannot be told from c".
 std::string standing_clause(const Analysis& study, const Standing& standing);
