@@ -7,13 +7,15 @@ it is checked again only when one of those changes. BUILD is a finished Ninja bu
 import hashlib
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-TIDY = "clang-tidy-16"
+TIDY = "clang-tidy-22"  # the first that skips libraries' headers, which makes it three times as quick
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "skewbench-tidy"
 
 
@@ -29,14 +31,20 @@ def included_files(build: Path) -> dict[Path, list[Path]]:
     return result
 
 
-def check(build: Path, command: str, files: list[Path]) -> bool:
+def flags_of(command: str) -> list[str]:
+    """Without GCC's precompiled header, which Clang cannot read and which could hide a missing include."""
+    flags = shlex.split(re.sub(r" -include \S+cmake_pch\.hxx| -o .*", "", command))[1:]
+    return [*flags, "-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]  # GCC's library uses its own
+
+
+def check(command: str, files: list[Path]) -> bool:
     digest = hashlib.sha256(command.replace(str(ROOT), "").encode())
     for file in [ROOT / ".clang-tidy", *files]:
         digest.update(file.read_bytes())
     stamp = PASSED / digest.hexdigest()
     if stamp.exists():
         return True
-    done = subprocess.run([TIDY, "-p", build, "--quiet", "--extra-arg=-Wno-unknown-warning-option", files[0]],
+    done = subprocess.run([TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", files[0], "--", *flags_of(command)],
                           capture_output=True, text=True)
     if done.returncode == 0:
         stamp.touch()
@@ -51,11 +59,11 @@ def main() -> int:
     commands = {Path(entry["file"]): entry["command"]
                 for entry in json.loads((build / "compile_commands.json").read_text())}
     included = included_files(build)
-    ours = [file for file in commands if file.suffix == ".cxx" or file.suffix == ".cpp" and build not in file.parents]
+    ours = [file for file in commands if "Unity" in file.parts or file.suffix == ".cpp" and build not in file.parents]
     sources = [file for file in ours if not wanted or wanted.intersection(included[file])]
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(lambda file: check(build, commands[file], included[file]), sources))
+        results = list(pool.map(lambda file: check(commands[file], included[file]), sources))
     print(f"clang-tidy: {results.count(False)} of {len(results)} files have findings")
     return 0 if all(results) else 1
 

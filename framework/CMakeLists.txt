@@ -17,6 +17,8 @@ find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 add_subdirectory(sdk)
 
+skewbench_precompile(host-headers fmt::fmt <chrono> <filesystem> <fstream> <ranges> <set> <variant> <fmt/format.h>)
+
 # The host's side: each folder is a library that may use only the floors below it.
 function(skewbench_floor name)
   cmake_parse_arguments(PARSE_ARGV 1 floor "" "" "USES;PRIVATE")
@@ -28,9 +30,7 @@ function(skewbench_floor name)
   target_include_directories(skewbench-${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   list(TRANSFORM floor_USES PREPEND skewbench::)
   target_link_libraries(skewbench-${name} PUBLIC fmt::fmt ${floor_USES} PRIVATE ${floor_PRIVATE})
-  if(SKEWBENCH_SANITIZE) # the tests give the host little to do, and optimising it takes far longer than they
-    target_compile_options(skewbench-${name} PRIVATE -O0)
-  endif()
+  skewbench_use_precompiled(skewbench-${name} host-headers)
 endfunction()
 
 skewbench_floor(core PRIVATE Boost::filesystem OpenSSL::Crypto ${UTF8PROC_LIBRARY})

@@ -1,3 +1,6 @@
+skewbench_precompile(plugin-headers skewbench::sdk <thread> <Eigen/Core>)
+set_target_properties(plugin-headers PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
+
 # A folder under samplers/ or classifiers/ is one method. It needs a CMakeLists.txt only if it wraps a library.
 file(GLOB folders CONFIGURE_DEPENDS samplers/* classifiers/*)
 foreach(folder IN LISTS folders)
@@ -27,3 +30,8 @@ add_subdirectory(python)
 add_custom_target(plugins)
 get_property(built GLOBAL PROPERTY SKEWBENCH_PLUGIN_TARGETS)
 add_dependencies(plugins ${built})
+
+set_target_properties(${built} PROPERTIES UNITY_BUILD ${SKEWBENCH_UNITY})
+foreach(target IN LISTS built)
+  skewbench_use_precompiled(${target} plugin-headers)
+endforeach()

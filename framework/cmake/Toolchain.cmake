@@ -39,6 +39,26 @@ if(SKEWBENCH_SANITIZE OR SKEWBENCH_FUZZ)
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>) # false alarms in std::optional when instrumented
 endif()
 
+# Parsing libraries' headers is a third of a cold build. skewbench_precompile(NAME LIBRARY HEADER...) parses them once,
+# and skewbench_use_precompiled(TARGET NAME) gives a target the result. A compiler cache works better without that.
+if(CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+
+function(skewbench_precompile name library)
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  target_link_libraries(${name} PRIVATE ${library})
+  target_precompile_headers(${name} PRIVATE <algorithm> <cmath> <functional> <map> <memory> <numeric> <optional> <span>
+                                            <string> <vector> ${ARGN})
+endfunction()
+
+function(skewbench_use_precompiled target name)
+  if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    target_precompile_headers(${target} REUSE_FROM ${name})
+  endif()
+endfunction()
+
 # The build tree has the layout of an install, so the program finds its files the same way in both.
 set(SKEWBENCH_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/skewbench/plugins)
 set(SKEWBENCH_SHARE_DIR ${PROJECT_BINARY_DIR}/share/skewbench)
