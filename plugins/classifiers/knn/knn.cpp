@@ -14,7 +14,7 @@ struct Knn {
                                    .summary = "A vote among the nearest training rows",
                                    .citation =
                                        "Cover, T. M. and Hart, P. E. (1967), Nearest neighbor pattern classification, "
-                                       "IEEE Trans. Information Theory 13(1)",
+                                       "IEEE Trans. Information Theory 13(1), 21-27, doi:10.1109/TIT.1967.1053964",
                                    .takes_weights = true,
                                    .uses_threads = true,
                                    .multiclass = true};

@@ -2,41 +2,21 @@
 //
 //   ½‖β‖² + C Σ w log(1 + exp(−y f))
 //
-// by Newton's method. Each step is solved by conjugate gradients (Lin, Weng and Keerthi 2008), which on a wide table
-// never forms the Hessian, so thousands of features cost little. The score is f, the log-odds.
+// and the score is f, the log-odds. With more classes each has an f of its own, which is its score, and a row's loss is
+// −log softmax(f) at its class. Newton's method never forms a wide table's Hessian, so thousands of features cost
+// little.
 #include <skewbench/sdk.hpp>
 
-#include "objective.hpp"
+#include "many_classes.hpp"
+#include "two_classes.hpp"
 
 namespace sb = skewbench;
 
 namespace {
 
-using sb::logistic::Local;
-using sb::logistic::Objective;
-
-// Ends with the first step that promises less than this share of the value. False if it ran out of steps.
-bool minimise(const Objective& objective, sb::Vector& point, double tolerance) {
-  Local local = objective.at(point);
-  for (int iteration = 0; iteration < 200; ++iteration) {
-    const sb::Vector direction = objective.newton_step(local);
-    const double gain = direction.dot(local.descent);  // twice the fall that the quadratic model promises
-    if (gain <= tolerance * local.value) {
-      point += direction;
-      return true;
-    }
-    for (double length = 1;; length /= 2) {
-      if (length < 1e-12) return false;
-      Local reached = objective.at(point + length * direction);
-      if (reached.value <= local.value - 1e-4 * length * gain) {
-        point += length * direction;
-        local = std::move(reached);
-        break;
-      }
-    }
-  }
-  return false;
-}
+using sb::logistic::minimise;
+using sb::logistic::SoftmaxLoss;
+using sb::logistic::TwoClassLoss;
 
 // For a long table, the fit to evenly spaced rows of each class, which stand for the rest. The optimum is the same
 // from any start, but from there it is a few steps away.
@@ -55,7 +35,7 @@ sb::Vector start(const sb::DataView& train, const sb::Vector& costs, const sb::R
   }
   const sb::Matrix sample = train.x()(rows, Eigen::indexing::all);
   const sb::Vector sample_costs = sb::VectorView(shares.data(), sample.rows());
-  if (!minimise(Objective({sample.data(), sample.rows(), sample.cols()}, sample_costs, centre), point, 1e-4))
+  if (!minimise(TwoClassLoss({{sample.data(), sample.rows(), sample.cols()}, centre}, sample_costs), point, 1e-4))
     point.setZero();
   return point;
 }
@@ -67,25 +47,37 @@ struct Logistic {
                                    .summary = "Logistic regression with a ridge penalty",
                                    .citation =
                                        "le Cessie, S. and van Houwelingen, J. C. (1992), Ridge estimators in logistic "
-                                       "regression, Applied Statistics 41(1)",
+                                       "regression, Applied Statistics 41(1), 191-201, doi:10.2307/2347628",
                                    .takes_weights = true,
                                    .log_odds = true,
-                                   .uses_threads = true};
+                                   .uses_threads = true,
+                                   .multiclass = true};
 
   struct Model {
-    sb::Row slopes;
-    double intercept = 0;
+    sb::Matrix slopes;  // one row for each score
+    std::vector<double> intercepts;
 
-    sb::Vector score(const sb::MatrixView& rows) const {
-      if (rows.cols() != slopes.size()) throw std::runtime_error("the rows do not have the model's features");
-      sb::Vector scores(rows.rows());
+    sb::Matrix score(const sb::MatrixView& rows) const {
+      if (rows.cols() != slopes.cols()) throw std::runtime_error("the rows do not have the model's features");
+      sb::Matrix scores(rows.rows(), slopes.rows());
       // A plain sum, whose bits do not depend on a row's place in the batch.
-      for (sb::Index i = 0; i < rows.rows(); ++i)
-        scores[i] = std::inner_product(slopes.begin(), slopes.end(), rows.row(i).data(), intercept);
+      for (sb::Index i = 0; i < rows.rows(); ++i) {
+        const double* row = rows.row(i).data();
+        for (sb::Index c = 0; c < slopes.rows(); ++c)
+          scores(i, c) = std::inner_product(row, row + rows.cols(), slopes.row(c).data(), intercepts[c]);
+      }
       return scores;
     }
 
-    void serialize(sb::Archive& archive) { archive(slopes, intercept); }
+    void describe(const sb::Parts& parts) const {
+      for (sb::Index c = 0; c < slopes.rows(); ++c) parts.linear(slopes.row(c), intercepts[c], c);
+    }
+
+    void serialize(sb::Archive& archive) {
+      archive(slopes);
+      intercepts.resize(slopes.rows());
+      for (double& intercept : intercepts) archive(intercept);
+    }
   };
 
   double cost = 1;
@@ -97,13 +89,27 @@ struct Logistic {
     sb::Row mean = sb::Row::Zero(features);
     for (sb::Index i = 0; i < train.rows(); ++i) mean += train.x().row(i);
     mean /= static_cast<double>(train.rows());
-    const sb::Vector costs = cost * train.weights().cwiseProduct(train.y());
 
-    sb::Vector point = start(train, costs, mean);
-    if (!minimise(Objective(train.x(), costs, mean), point, 1e-12))
-      train.notice("logistic stopped before it converged. Scale the features, or lower C.");
-    const sb::Row slopes = point.head(features);
-    return {slopes, point[features] - slopes.dot(mean)};
+    constexpr double tolerance = 1e-12;
+    const sb::Index classes = train.classes();
+    sb::Vector costs = cost * train.weights();
+    sb::Vector point;
+    bool converged = false;
+    if (classes == 2) {
+      costs.array() *= train.y().array();
+      point = start(train, costs, mean);
+      converged = minimise(TwoClassLoss({train.x(), mean}, costs), point, tolerance);
+    } else {
+      point.setZero(classes * (features + 1));
+      converged = minimise(SoftmaxLoss({train.x(), mean}, train.labels(), classes, costs), point, tolerance);
+    }
+    if (!converged) train.notice("logistic stopped before it converged. Scale the features, or lower C.");
+
+    const sb::MatrixView fitted(point.data(), point.size() / (features + 1), features + 1);
+    Model model{fitted.leftCols(features), {}};
+    for (sb::Index c = 0; c < fitted.rows(); ++c)
+      model.intercepts.push_back(fitted(c, features) - model.slopes.row(c).dot(mean));
+    return model;
   }
 };
 
