@@ -1,7 +1,7 @@
 # The Python side is compiled into the library, so it needs no installing and is part of the library's hash.
 # Each module comes after those that it imports.
 set(modules "")
-foreach(module fingerprint reads digest estimators loading weights scoring calling)
+foreach(module fingerprint reads digest estimators loading weights scoring classes small_classes calling)
   file(READ skewbench_${module}.py source)
   string(APPEND modules "\"skewbench_${module}\", R\"python(${source})python\",\n")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS skewbench_${module}.py)

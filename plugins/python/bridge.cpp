@@ -104,6 +104,22 @@ int score(const void* fitted, const sb_matrix* rows, const sb_host* host, double
   });
 }
 
+int wants_classes(const sb_settings* settings, const sb_host* host, int* answer) {
+  return guarded(host, [&] { *answer = Request(*settings, {"wants_classes"}).send(host).at(0).empty() ? 0 : 1; });
+}
+
+int score_classes(const void* fitted, const sb_matrix* rows, std::size_t classes, const sb_host* host, double* scores) {
+  return guarded(host, [&] {
+    if (rows->rows == 0) return;
+    const auto& model = *static_cast<const Model*>(fitted);
+    const Message request{"score_classes", model.key, values(*rows), std::to_string(rows->rows),
+                          std::to_string(classes)};
+    model.interpreter->call(request, host)
+        .at(0)
+        .copy(reinterpret_cast<char*>(scores), rows->rows * classes * sizeof(double));
+  });
+}
+
 void release(void* fitted) {
   const std::unique_ptr<Model> model(static_cast<Model*>(fitted));
   try {
@@ -116,7 +132,9 @@ void release(void* fitted) {
 template <std::uint32_t kind>
 const void* extension(const char* text) {
   static constexpr sb_prepare functions{prepare<kind>};
+  static constexpr sb_classes classes{wants_classes, kind == SB_CLASSIFIER ? score_classes : nullptr};
   const std::string_view name = text;
+  if (name == SB_CLASSES) return &classes;
   const bool offered = name == SB_PREPARE || name == SB_UNDECLARED || (kind == SB_CLASSIFIER && name == SB_WEIGHTS);
   return offered ? &functions : nullptr;
 }

@@ -20,7 +20,9 @@ import skewbench_fingerprint as fingerprints
 import skewbench_loading as loading
 import skewbench_reads as reads
 import skewbench_scoring as scoring
+import skewbench_small_classes as small_classes
 import skewbench_weights as weights
+from skewbench_classes import takes_classes
 from skewbench_digest import Digest
 from skewbench_estimators import Unusable
 from skewbench_fingerprint import Code
@@ -167,6 +169,11 @@ def prepare(kind: bytes, weighted: bytes, *parts: bytes) -> list[bytes]:
     return ["\n".join(lines).encode(errors="replace")]
 
 
+@functools.lru_cache(maxsize=None)
+def wants_classes(*parts: bytes) -> list[bytes]:
+    return [b"yes" if takes_classes(Setting(*parts).construct()) else b""]
+
+
 def matrix(values: bytes, rows: int) -> Array:
     return np.frombuffer(values).reshape(rows, -1).copy()
 
@@ -195,7 +202,9 @@ def find_kept(x: Array, y: Array, new_x: Array, new_y: Array) -> tuple[list[int]
 
 def resample(values: bytes, labels: bytes, *parts: bytes) -> list[bytes]:
     x, y = matrix(values, len(labels)), classes(labels)
-    result = Setting(*parts).construct().fit_resample(x.copy(), y.copy())
+    method = Setting(*parts).construct()
+    with small_classes.tolerated(y):
+        result = method.fit_resample(x.copy(), y.copy())
     if not isinstance(result, (tuple, list)) or len(result) != 2:
         raise Unusable(f"fit_resample returned {type(result).__name__}. It must return the pair X, y.")
     new_x = np.asarray(result[0].toarray() if hasattr(result[0], "toarray") else result[0])
@@ -204,8 +213,9 @@ def resample(values: bytes, labels: bytes, *parts: bytes) -> list[bytes]:
     if new_x.shape != (len(new_y), x.shape[1]):
         raise Unusable(f"fit_resample returned X of shape {new_x.shape} for {len(new_y)} labels and "
                        f"{x.shape[1]} features.")
-    if not set(new_y.tolist()) <= {0, 1}:
-        raise Unusable("fit_resample returned a label that is neither 0 (negative) nor 1 (positive).")
+    if not set(new_y.tolist()) <= {0, 1, *y.tolist()}:
+        valid = "neither 0 (negative) nor 1 (positive)" if y.max() < 2 else f"no class from 0 to {y.max()}"
+        raise Unusable(f"fit_resample returned a label that is {valid}.")
     kept, added = find_kept(x, y, new_x, new_y)
     return [np.array(kept, np.uintp).tobytes(), new_x[added].tobytes(), new_y[added].astype(np.uint8).tobytes()]
 
@@ -214,7 +224,9 @@ def fit(values: bytes, labels: bytes, row_weights: bytes, *parts: bytes) -> list
     setting = Setting(*parts)
     method = setting.construct()
     log_odds, ask_threshold = estimators.has_probabilities(method), scoring.may_decide_elsewhere(method)
-    weights.fit(method, matrix(values, len(labels)), classes(labels), np.frombuffer(row_weights).copy())
+    y = classes(labels)
+    with small_classes.tolerated(y):
+        weights.fit(method, matrix(values, len(labels)), y, np.frombuffer(row_weights).copy())
     key = str(next(model_numbers)).encode()
     models[key] = Model(method, setting.seed, log_odds, ask_threshold)
     return [key]
@@ -232,6 +244,12 @@ def score(key: bytes, values: bytes, rows: bytes) -> list[bytes]:
     return [scores.tobytes(), np.float64(threshold).tobytes()]
 
 
+def score_classes(key: bytes, values: bytes, rows: bytes, count: bytes) -> list[bytes]:
+    model = models[key]
+    loading.seed_globally(model.seed)
+    return [scoring.class_scores(model.estimator, matrix(values, int(rows)), model.log_odds, int(count)).tobytes()]
+
+
 def release(key: bytes) -> list[bytes]:
     del models[key]
     return []
@@ -239,4 +257,4 @@ def release(key: bytes) -> list[bytes]:
 
 REQUESTS: dict[bytes, Callable[..., list[bytes]]] = {
     b"libraries": libraries, b"idle": idle, b"prepare": prepare, b"resample": resample, b"fit": fit, b"score": score,
-    b"release": release}
+    b"wants_classes": wants_classes, b"score_classes": score_classes, b"release": release}

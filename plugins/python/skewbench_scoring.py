@@ -1,4 +1,4 @@
-"""From a fitted estimator to scores that rise with the positive class, and to the score at which it decides."""
+"""From a fitted estimator to its scores, and with two classes to the score at which it decides."""
 from __future__ import annotations
 
 import warnings
@@ -27,15 +27,25 @@ def margins(model: Any, x: Array) -> Array:
     return result[:, 1] - result[:, 0] if result.shape[1] == 2 else result[:, 0]
 
 
-def log_odds(model: Any, x: Array) -> Array:
-    chance = columns(model, "predict_proba", x)[:, -1]
-    if ((chance < -1e-6) | (chance > 1 + 1e-6)).any():
+def probabilities(chances: Array) -> Array:
+    if ((chances < -1e-6) | (chances > 1 + 1e-6)).any():
         raise Unusable("predict_proba returned a value outside 0 to 1.")
-    odds = np.log(np.maximum(chance, 5e-324)) - np.log(np.maximum(1 - chance, 2.0**-54))
+    return chances
 
-    # Tiny probabilities keep their order, but a 0 must not outweigh twenty 1s where scores are averaged or calibrated.
-    beyond = np.maximum(-SUREST - odds, 0)
-    odds = np.where(beyond > 0, -SUREST - np.log1p(beyond) / 100, odds)
+
+def logarithm(chances: Array) -> Array:
+    return np.log(np.maximum(chances, 5e-324))
+
+
+def tempered(logs: Array) -> Array:
+    """Tiny probabilities keep their order, but a 0 must not outweigh twenty 1s where scores are averaged."""
+    beyond = np.maximum(-SUREST - logs, 0)
+    return np.where(beyond > 0, -SUREST - np.log1p(beyond) / 100, logs)
+
+
+def log_odds(model: Any, x: Array) -> Array:
+    chance = probabilities(columns(model, "predict_proba", x)[:, -1])
+    odds = tempered(logarithm(chance) - np.log(np.maximum(1 - chance, 2.0**-54)))
 
     far = np.abs(odds) > COARSE
     if far.any() and hasattr(model, "decision_function"):
@@ -45,12 +55,32 @@ def log_odds(model: Any, x: Array) -> Array:
     return odds
 
 
+def goes_by_probabilities(model: Any, promised_log_odds: bool) -> bool:
+    if promised_log_odds and not hasattr(model, "predict_proba"):
+        warnings.warn("the fitted model has no predict_proba, so its scores do not read as probabilities.")
+    return not hasattr(model, "decision_function") or (promised_log_odds and hasattr(model, "predict_proba"))
+
+
+def class_scores(model: Any, x: Array, promised_log_odds: bool, classes: int) -> Array:
+    """A class that the model has not seen, since a sampler within it removed that class, scores lowest."""
+    name = "predict_proba" if goes_by_probabilities(model, promised_log_odds) else "decision_function"
+    known = np.asarray(getattr(model, "classes_", range(classes)), int)
+    given = np.asarray(getattr(model, name)(x), np.float64)
+    if given.shape == (len(x),) and len(known) == 2 and name == "decision_function":
+        given = np.c_[-given, given]
+    if given.shape != (len(x), len(known)):
+        raise Unusable(f"{name} returned the shape {given.shape} for {len(x)} rows and {len(known)} classes.")
+    if name == "predict_proba":
+        given = tempered(logarithm(probabilities(given)))
+    result = np.repeat(given.min(axis=1, keepdims=True) - SUREST, classes, axis=1)
+    result[:, known] = given
+    return result
+
+
 def scores(model: Any, x: Array, promised_log_odds: bool) -> Array:
-    if not hasattr(model, "decision_function") or (promised_log_odds and hasattr(model, "predict_proba")):
+    if goes_by_probabilities(model, promised_log_odds):
         result = log_odds(model, x)
     else:
-        if promised_log_odds:
-            warnings.warn("the fitted model has no predict_proba, so its scores do not read as probabilities.")
         result = -margins(model, x) if is_outlier_detector(model) else margins(model, x)
     known = getattr(model, "classes_", None)
     return -result if known is not None and list(known)[-1] == 0 else result

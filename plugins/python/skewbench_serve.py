@@ -82,7 +82,7 @@ def answer(request: list[bytes], modules: list[bytes]) -> list[bytes]:
         try:
             install(modules)
             results = sys.modules["skewbench_calling"].REQUESTS[request[0]](*request[1:])
-            if request[0] in (b"resample", b"fit", b"score"):
+            if request[0] in (b"resample", b"fit", b"score", b"score_classes"):
                 notices = sys.modules["skewbench_reads"].notices()
         except BaseException as error:
             failure = explain(error)
