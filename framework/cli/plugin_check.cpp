@@ -141,7 +141,7 @@ int check_plugin(const Arguments& arguments) {
   for (const Subject& subject : subjects) {
     print(fmt::format("{} ({})\n", core::printable(subject.title), name(subject.method.kind)));
     for (const auto& [check, claim, mark, explanation] : host::checks::run_checks(subject)) {
-      constexpr std::array words{"ok", "FAIL", "skip"};  // by mark
+      constexpr std::array words{"ok", "FAIL", "skip", "warn"};  // by mark
       print(fmt::format("  {:<4}  {:<23}  {}\n", words.at(static_cast<std::size_t>(mark)), check, claim));
       if (mark != Mark::passed) print(indented(explanation));
       if (mark == Mark::passed) ++passes;

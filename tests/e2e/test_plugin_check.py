@@ -78,7 +78,7 @@ def test_list_shows_who_gives_log_odds_and_the_parameters_of_the_host():
 
 def test_without_a_flaw_all_checks_pass_and_each_has_a_flaw_and_a_line_in_the_manual():
     passed = checks(skewbench("plugin", "check", CONFORMANCE / "flawed"), "ok")
-    assert passed == {check for flaws in FLAWS.values() for check in flaws.values()}
+    assert passed == {"class-parts", *(check for flaws in FLAWS.values() for check in flaws.values())}
     manual = (SOURCE / "docs/plugins.md").read_text(encoding="utf-8")
     assert all(f"`{check}`" in manual for check in passed)
 

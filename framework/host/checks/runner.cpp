@@ -30,7 +30,10 @@ void run_together(const Subject& subject, std::span<const Check> checks, std::ve
     }
   };
   const std::vector<process::Reply> replies = process::isolate(checks.size(), work, patience_for_checks);
-  for (std::size_t i = 0; i < checks.size(); ++i) results.push_back(judge(checks[i].name, checks[i].claim, replies[i]));
+  for (std::size_t i = 0; i < checks.size(); ++i) {
+    Result& result = results.emplace_back(judge(checks[i].name, checks[i].claim, replies[i]));
+    if (result.mark == Mark::failed && checks[i].only_warns) result.mark = Mark::warned;
+  }
 }
 
 // Which worker gets a cell, and what that has done before, must not matter.

@@ -14,7 +14,8 @@ struct Subject {
   bool bagged = false;
 };
 
-enum class Mark { passed, failed, skipped };
+// A warning is a failure that no study of two classes is likely to meet.
+enum class Mark { passed, failed, skipped, warned };
 
 struct Result {
   std::string name;

@@ -10,15 +10,25 @@
 namespace skewbench::host::checks {
 namespace {
 
+// In shifts. In any two features that are side by side, the four classes are at the corners of a rhombus.
+double class_mean(std::size_t label, std::size_t feature) {
+  if (label < 2) return static_cast<double>(label) - 0.5;
+  return (label + feature) % 2 == 0 ? 0.87 : -0.87;
+}
+
 core::Samples draw(const Shape& shape, core::Random& random) {
-  core::Samples samples{core::Matrix(shape.positives + shape.negatives, shape.features),
-                        core::Labels(shape.positives, 1)};
-  samples.y.resize(samples.x.rows, 0);
+  core::Samples samples;
+  samples.classes = 2 + shape.further.size();
+  samples.y.assign(shape.positives, 1);
+  samples.y.insert(samples.y.end(), shape.negatives, 0);
+  for (std::size_t i = 0; i < shape.further.size(); ++i) samples.y.insert(samples.y.end(), shape.further[i], 2 + i);
   random.shuffle(samples.y);
+  samples.x = core::Matrix(samples.y.size(), shape.features);
   for (std::size_t i = 0; i < samples.x.rows; ++i) {
-    for (double& value : samples.x.row(i)) {
+    for (std::size_t j = 0; j < shape.features; ++j) {
       const double radius = std::sqrt(-2 * std::log(1 - random.uniform()));
-      value = radius * std::cos(2 * std::numbers::pi * random.uniform()) + shape.shift * (samples.y[i] - 0.5);
+      samples.x.row(i)[j] =
+          radius * std::cos(2 * std::numbers::pi * random.uniform()) + shape.shift * class_mean(samples.y[i], j);
     }
   }
   return samples;
@@ -56,7 +66,11 @@ Model fit(Session& session, const core::Labels& labels, const Conditions& condit
 Problem::Problem(const Shape& shape) {
   core::Random random(shape.seed);
   train = draw(shape, random);
-  test = draw({shape.test_rows / 2, (shape.test_rows + 1) / 2, shape.features, shape.shift}, random);
+  Shape tested = shape;
+  tested.positives = shape.test_rows / 2;
+  tested.negatives = shape.test_rows - tested.positives;
+  std::ranges::fill(tested.further, tested.positives);
+  test = draw(tested, random);
 }
 
 TestBed::TestBed(const Subject& checked) : subject(checked), method(checked.method), given{checked.settings} {
@@ -73,6 +87,13 @@ bool TestBed::takes_weights() const {
   }
 }
 
+TestBed TestBed::with_more_classes() const {
+  if (!method.takes_classes(given.settings)) throw Skip("with these settings the method takes two classes at a time");
+  TestBed bed = *this;
+  bed.shape.further = {50, 15};
+  return bed;
+}
+
 std::vector<Conditions> TestBed::variations() const {
   const std::vector<Value>& values = given.settings.values;
   std::vector<Conditions> result{{given.settings, "another seed", 2}};
@@ -83,7 +104,8 @@ std::vector<Conditions> TestBed::variations() const {
       try {
         const Settings settings = with_value(subject.method, given.settings, parameter, text);
         method.prepare(settings, false);
-        result.push_back({settings, parameter.name + '=' + text});
+        if (shape.further.empty() || method.takes_classes(settings))
+          result.push_back({settings, parameter.name + '=' + text});
       } catch (const std::runtime_error&) {
         continue;  // a value that a study would refuse
       }
@@ -94,7 +116,7 @@ std::vector<Conditions> TestBed::variations() const {
 
 std::string TestBed::outcome(Session& session, const Problem& problem, const Conditions& conditions) const {
   if (subject.method.kind == Kind::classifier)
-    return core::pack(fit(session, problem.train.y, conditions).score(problem.test.x));
+    return core::pack(fit(session, problem.train.y, conditions).score(problem.test.x, nullptr, problem.train.classes));
   Remarks unread;
   const SamplerOutput sample = session.resample(conditions.settings, conditions.seed, unread);
   return core::pack(sample.kept, sample.added.x.values, sample.added.y);

@@ -25,9 +25,10 @@ struct Shape {
   double shift = 1;  // between the classes' means, in each feature
   std::uint64_t seed = 1;
   std::size_t test_rows = 75;
+  std::vector<std::size_t> further{};  // the sizes of the classes 2 and 3, if there are such
 };
 
-// Two classes of unit variance, in random order.
+// Classes of unit variance, in random order. A further class is as far from the first two as they are from each other.
 struct Problem {
   explicit Problem(const Shape& shape = {});
 
@@ -51,6 +52,10 @@ struct TestBed {
   // A bridge declares weights, though the class behind it may take none.
   bool takes_weights() const;
 
+  // The same, but its ordinary problem has four classes. Throws Skip if the method then takes only two.
+  TestBed with_more_classes() const;
+  Problem problem() const { return Problem(shape); }
+
   // Each differs from `given` in one parameter, the seed or the weight.
   std::vector<Conditions> variations() const;
 
@@ -62,13 +67,17 @@ struct TestBed {
   const Subject& subject;
   Method method;
   Conditions given;
+  Shape shape;
 };
 
 // A classifier after a fit on its own copy of a problem, which it cannot spoil for the next call.
 struct Trained {
   Trained(const TestBed& bed, Problem posed, double positive_weight = 1);
 
-  std::vector<double> scores() const { return model.score(core::Matrix(problem.test.x)); }
+  std::vector<double> scores() const { return score(core::Matrix(problem.test.x)); }
+  std::vector<double> score(const core::Matrix& rows) const {
+    return model.score(rows, nullptr, problem.train.classes);
+  }
 
   Problem problem;
   Session session;
@@ -80,9 +89,18 @@ struct Check {
   const char* claim;
   bool applies;
   void (*run)(const TestBed&);
+  bool only_warns = false;
 };
 
 // The first three are those without which no other can pass.
 std::vector<Check> checks_for(const Subject& subject);
+
+// Its parts, with those that do not apply.
+std::vector<Check> sameness_checks(const Description& method);
+std::vector<Check> awkward_row_checks(const Subject& subject);
+std::vector<Check> class_checks(const Description& method);
+
+// For checks that are made with two classes and with more.
+void same_seed(const TestBed& bed);
 
 }  // namespace skewbench::host::checks
