@@ -1,6 +1,13 @@
 skewbench_precompile(plugin-headers skewbench::sdk <thread> <Eigen/Core>)
 set_target_properties(plugin-headers PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
 
+# What several methods use and is slow to compile, such as an eigensolver.
+file(GLOB sources CONFIGURE_DEPENDS shared/*.cpp)
+add_library(plugins-shared STATIC ${sources})
+target_include_directories(plugins-shared PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(plugins-shared PUBLIC skewbench::sdk)
+set_target_properties(plugins-shared PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
+
 # A folder under samplers/ or classifiers/ is one method. It needs a CMakeLists.txt only if it wraps a library.
 file(GLOB folders CONFIGURE_DEPENDS samplers/* classifiers/*)
 foreach(folder IN LISTS folders)
@@ -12,6 +19,7 @@ foreach(folder IN LISTS folders)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/simd/[^/]*$")
   skewbench_add_plugin(${name} ${sources})
+  target_link_libraries(${name}-plugin PRIVATE plugins-shared)
 
   # The SIMD loops that this method alone uses. Tests link them as the target NAME-simd.
   file(GLOB loops CONFIGURE_DEPENDS ${folder}/simd/*.cpp)

@@ -6,12 +6,13 @@
 namespace sb = skewbench;
 
 struct Adasyn {
-  static constexpr sb::About about{.name = "adasyn",
-                                   .summary = "SMOTE with more rows where negatives surround a positive",
-                                   .citation =
-                                       "He, H., Bai, Y., Garcia, E. A. and Li, S. (2008), ADASYN: adaptive synthetic "
-                                       "sampling approach for imbalanced learning, in IJCNN",
-                                   .uses_threads = true};
+  static constexpr sb::About about{
+      .name = "adasyn",
+      .summary = "SMOTE with more rows where negatives surround a positive",
+      .citation =
+          "He, H., Bai, Y., Garcia, E. A. and Li, S. (2008), ADASYN: adaptive synthetic sampling approach for "
+          "imbalanced learning, in IJCNN, 1322-1328, doi:10.1109/IJCNN.2008.4633969",
+      .uses_threads = true};
 
   sb::Rate rate;
   int k = 5;

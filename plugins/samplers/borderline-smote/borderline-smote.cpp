@@ -6,12 +6,13 @@
 namespace sb = skewbench;
 
 struct BorderlineSmote {
-  static constexpr sb::About about{.name = "borderline-smote",
-                                   .summary = "SMOTE from the positives on the border alone",
-                                   .citation =
-                                       "Han, H., Wang, W.-Y. and Mao, B.-H. (2005), Borderline-SMOTE: a new "
-                                       "over-sampling method in imbalanced data sets learning, in ICIC",
-                                   .uses_threads = true};
+  static constexpr sb::About about{
+      .name = "borderline-smote",
+      .summary = "SMOTE from the positives on the border alone",
+      .citation =
+          "Han, H., Wang, W.-Y. and Mao, B.-H. (2005), Borderline-SMOTE: a new over-sampling method in imbalanced data "
+          "sets learning, in ICIC, 878-887, doi:10.1007/11538059_91",
+      .uses_threads = true};
 
   sb::Rate rate;
   int k = 5;

@@ -76,7 +76,9 @@ struct Tomek {
   static constexpr About about{
       .name = "tomek",
       .summary = "Drops the negative of each pair of opposite rows that are each other's nearest",
-      .citation = "Tomek, I. (1976), Two modifications of CNN, IEEE Trans. Systems, Man, and Cybernetics 6(11)",
+      .citation =
+          "Tomek, I. (1976), Two modifications of CNN, IEEE Trans. Systems, Man, and Cybernetics 6(11), 769-772, "
+          "doi:10.1109/TSMC.1976.4309452",
       .uses_threads = true};
 
   Cleaned cleaned;
@@ -101,12 +103,13 @@ struct Tomek {
 };
 
 struct Enn {
-  static constexpr About about{.name = "enn",
-                               .summary = "Drops the negatives whose nearest rows disagree with them",
-                               .citation =
-                                   "Wilson, D. L. (1972), Asymptotic properties of nearest neighbor rules using edited "
-                                   "data, IEEE Trans. Systems, Man, and Cybernetics 2(3)",
-                               .uses_threads = true};
+  static constexpr About about{
+      .name = "enn",
+      .summary = "Drops the negatives whose nearest rows disagree with them",
+      .citation =
+          "Wilson, D. L. (1972), Asymptotic properties of nearest neighbor rules using edited data, IEEE Trans. "
+          "Systems, Man, and Cybernetics 2(3), 408-421, doi:10.1109/TSMC.1972.4309137",
+      .uses_threads = true};
 
   int k = 3;
   std::string agree = "all";
@@ -133,7 +136,7 @@ struct Ncr {
                                .summary = "Drops the negatives that lie among positives, or that outvote one",
                                .citation =
                                    "Laurikkala, J. (2001), Improving identification of difficult small classes by "
-                                   "balancing class distribution, in AIME",
+                                   "balancing class distribution, in AIME, 63-66, doi:10.1007/3-540-48229-6_9",
                                .uses_threads = true};
 
   int k = 3;

@@ -15,7 +15,7 @@
 
 #include <skewbench/toolkit/points.hpp>
 #include "bandwidth.hpp"
-#include "spread.hpp"
+#include "shared/spread.hpp"
 
 namespace skewbench::pdfos {
 namespace {
@@ -73,7 +73,7 @@ struct Pdfos {
   }
 
   // The positives differ along the axes alone, so a ridge changes their distances only there; but it gives S full rank.
-  double search(const Matrix& positives, const Spread& spread, const std::vector<double>& sigmas) const {
+  double search(const Matrix& positives, const shared::Spread& spread, const std::vector<double>& sigmas) const {
     Matrix whitened = spread.coordinates;
     for (Index j = 0; j < spread.rank(); ++j) whitened.col(j) /= std::hypot(spread.deviations[j], std::sqrt(ridge));
     if (spread.rank() == 0) whitened.setZero(positives.rows(), 1);
@@ -81,7 +81,7 @@ struct Pdfos {
     return best_sigma(toolkit::rows_of(whitened), ridge > 0 ? positives.cols() : spread.rank(), sigmas);
   }
 
-  double choose_sigma(const DataView& train, const Matrix& positives, const Spread& spread) const {
+  double choose_sigma(const DataView& train, const Matrix& positives, const shared::Spread& spread) const {
     if (sigma) return *sigma;
     const std::vector<double> sigmas = grid();
     const double best = train.shared([&] { return search(positives, spread, sigmas); }, ridge, unique, min_sigma,
@@ -98,7 +98,7 @@ struct Pdfos {
   Data resample(const DataView& train, Random& random) const {
     if (train.positive_count() == 0) throw std::invalid_argument("there are no positives to draw from");
     const Matrix positives = train.positives();
-    const Spread& spread = train.shared([&] { return spread_of(positives, tolerance); }, tolerance);
+    const shared::Spread& spread = train.shared([&] { return shared::spread_of(positives, tolerance); }, tolerance);
     train.fact("rank", static_cast<double>(spread.rank()));
     double scale = 0;
     if (spread.rank() == 0 && ridge == 0) {

@@ -36,12 +36,13 @@ std::vector<sb::Indices> peel(const sb::DataView& train, std::size_t most, sb::I
 }  // namespace
 
 struct Prowsyn {
-  static constexpr sb::About about{.name = "prowsyn",
-                                   .summary = "New positives within levels of nearness to the negatives",
-                                   .citation =
-                                       "Barua, S., Islam, M. M. and Murase, K. (2013), ProWSyn: proximity weighted "
-                                       "synthetic oversampling technique for imbalanced data set learning, in PAKDD",
-                                   .uses_threads = true};
+  static constexpr sb::About about{
+      .name = "prowsyn",
+      .summary = "New positives within levels of nearness to the negatives",
+      .citation =
+          "Barua, S., Islam, M. M. and Murase, K. (2013), ProWSyn: proximity weighted synthetic oversampling technique "
+          "for imbalanced data set learning, in PAKDD, 317-328, doi:10.1007/978-3-642-37456-2_27",
+      .uses_threads = true};
 
   sb::Rate rate;
   int k = 5;
@@ -72,12 +73,7 @@ struct Prowsyn {
         level_of[member] = &levels[depth];
       }
     }
-    const auto partner_of = [&](sb::Index seed) {
-      const sb::Indices& level = *level_of[seed];
-      if (level.size() == 1) return seed;
-      const sb::Index drawn = level[random.index(std::ssize(level) - 1)];
-      return drawn == seed ? level.back() : drawn;
-    };
+    const auto partner_of = [&](sb::Index seed) { return sb::toolkit::any_other(*level_of[seed], seed, random); };
     return train.with_positives(sb::toolkit::interpolate(positives, count, weights, random, partner_of));
   }
 };

@@ -9,7 +9,7 @@ struct RandomOver {
       .summary = "Copies positives at random",
       .citation =
           "Batista, G. E. A. P. A., Prati, R. C. and Monard, M. C. (2004), A study of the behavior of several methods "
-          "for balancing machine learning training data, SIGKDD Explorations 6(1)"};
+          "for balancing machine learning training data, SIGKDD Explorations 6(1), 20-29, doi:10.1145/1007730.1007735"};
 
   sb::Rate rate;
 

@@ -47,12 +47,13 @@ inline double mean_distance(const Matrix& rows) {
 }
 
 struct KmeansSmote {
-  static constexpr About about{.name = "kmeans-smote",
-                               .summary = "SMOTE within the clusters that are mostly positive, the sparser the more",
-                               .citation =
-                                   "Douzas, G., Bacao, F. and Last, F. (2018), Improving imbalanced learning through a "
-                                   "heuristic oversampling method based on k-means and SMOTE, Information Sciences 465",
-                               .uses_threads = true};
+  static constexpr About about{
+      .name = "kmeans-smote",
+      .summary = "SMOTE within the clusters that are mostly positive, the sparser the more",
+      .citation =
+          "Douzas, G., Bacao, F. and Last, F. (2018), Improving imbalanced learning through a heuristic oversampling "
+          "method based on k-means and SMOTE, Information Sciences 465, 1-20, doi:10.1016/j.ins.2018.06.056",
+      .uses_threads = true};
 
   Index clusters = 8;
   Rate rate;

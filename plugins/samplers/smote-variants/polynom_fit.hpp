@@ -86,7 +86,7 @@ struct PolynomFit {
       .summary = "New positives evenly spaced on the lines from each one to their mean",
       .citation =
           "Gazzah, S. and Ben Amara, N. E. (2008), New oversampling approaches based on polynomial fitting for "
-          "imbalanced data sets, in IAPR Workshop on Document Analysis Systems"};
+          "imbalanced data sets, in IAPR Workshop on Document Analysis Systems, 677-684, doi:10.1109/DAS.2008.74"};
 
   Rate rate;
   std::string topology = "star";

@@ -73,7 +73,7 @@ struct SmoteNc {
                                .summary = "SMOTE that gives each category a real level, by a vote of the neighbours",
                                .citation =
                                    "Chawla, N. V., Bowyer, K. W., Hall, L. O. and Kegelmeyer, W. P. (2002), SMOTE: "
-                                   "synthetic minority over-sampling technique, JAIR 16",
+                                   "synthetic minority over-sampling technique, JAIR 16, 321-357, doi:10.1613/jair.953",
                                .uses_columns = true,
                                .uses_threads = true};
 

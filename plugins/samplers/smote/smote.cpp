@@ -6,12 +6,13 @@
 namespace sb = skewbench;
 
 struct Smote {
-  static constexpr sb::About about{.name = "smote",
-                                   .summary = "New positives on the lines between neighbouring ones",
-                                   .citation =
-                                       "Chawla, N. V., Bowyer, K. W., Hall, L. O. and Kegelmeyer, W. P. (2002), SMOTE: "
-                                       "synthetic minority over-sampling technique, JAIR 16",
-                                   .uses_threads = true};
+  static constexpr sb::About about{
+      .name = "smote",
+      .summary = "New positives on the lines between neighbouring ones",
+      .citation =
+          "Chawla, N. V., Bowyer, K. W., Hall, L. O. and Kegelmeyer, W. P. (2002), SMOTE: synthetic minority "
+          "over-sampling technique, JAIR 16, 321-357, doi:10.1613/jair.953",
+      .uses_threads = true};
 
   sb::Rate rate;
   int k = 5;

@@ -13,11 +13,11 @@
 namespace skewbench::testing {
 namespace {
 
-using Indices = std::vector<std::size_t>;
+using RowList = std::vector<std::size_t>;
 using Point = std::span<const double>;
 
-Indices rows_of_class(const core::Samples& data, int label) {
-  Indices rows;
+RowList rows_of_class(const core::Samples& data, int label) {
+  RowList rows;
   for (std::size_t i = 0; i < data.y.size(); ++i)
     if (label < 0 || data.y[i] == label) rows.push_back(i);
   return rows;
@@ -29,15 +29,15 @@ double apart(Point a, Point b) {
   return std::sqrt(sum);
 }
 
-Indices closest(const core::Samples& data, Point query, Indices among, std::size_t k) {
+RowList closest(const core::Samples& data, Point query, RowList among, std::size_t k) {
   std::ranges::stable_sort(among, {}, [&](std::size_t row) { return apart(query, data.x.row(row)); });
   among.resize(std::min(k, among.size()));
   return among;
 }
 
 // `label` is -1 for rows of either class.
-Indices neighbours(const core::Samples& data, std::size_t row, int label, std::size_t k) {
-  Indices among = rows_of_class(data, label);
+RowList neighbours(const core::Samples& data, std::size_t row, int label, std::size_t k) {
+  RowList among = rows_of_class(data, label);
   std::erase(among, row);
   return closest(data, data.x.row(row), among, k);
 }
@@ -48,7 +48,7 @@ double negatives_near(const core::Samples& data, std::size_t row, std::size_t k)
 
 struct Seed {
   double weight = 0;
-  Indices partners;
+  RowList partners;
 };
 
 // How far along the line from a to b the point lies, or a negative number if it is not on that line.
@@ -105,7 +105,7 @@ TEST_CASE("SMOTE's rows lie between true neighbours, and each positive seeds its
 
 TEST_CASE("SMOTE lowers k with a notice, and spreads its rows evenly along the line") {
   const core::Samples train = blobs(2, 10, 3);
-  const Indices positives = rows_of_class(train, 1);
+  const RowList positives = rows_of_class(train, 1);
   host::Remarks remarks;
   const core::Matrix added = resample("smote:rate=200000%", train, 1, &remarks).added.x;
   CHECK(remarks.notices.size() == 1);
@@ -150,7 +150,7 @@ TEST_CASE("on separable classes Borderline-SMOTE and ADASYN are SMOTE, with a no
 TEST_CASE("ProWSyn weights its levels by exp(-theta * depth) and pairs rows within a level") {
   const core::Samples train = blobs(40, 60, 3, 3);
   std::map<std::size_t, Seed> seeds;
-  Indices left = rows_of_class(train, 1);
+  RowList left = rows_of_class(train, 1);
   for (int depth = 0; depth < 3; ++depth) {
     std::set<std::size_t> level;
     for (const std::size_t negative : rows_of_class(train, 0))
@@ -169,7 +169,7 @@ TEST_CASE("ProWSyn weights its levels by exp(-theta * depth) and pairs rows with
 
 TEST_CASE("every over-sampler copies a lone positive") {
   const core::Samples train = blobs(1, 8, 2);
-  for (const char* name : {"smote", "borderline-smote", "adasyn", "prowsyn", "random-over"}) {
+  for (const char* name : {"smote", "borderline-smote", "adasyn", "prowsyn", "mwmote", "smote-ipf", "random-over"}) {
     const core::Matrix added = resample(name, train).added.x;
     REQUIRE(added.rows == 7);
     for (std::size_t i = 0; i < added.rows; ++i)

@@ -39,6 +39,13 @@ Matrix interpolate(const Matrix& positives, Index count, const Vector& weights, 
   return added;
 }
 
+// A random member of the seed's group, which is the seed itself only if it is alone there.
+inline Index any_other(const Indices& group, Index seed, Random& random) {
+  if (group.size() == 1) return seed;
+  const Index drawn = group[random.index(std::ssize(group) - 1)];
+  return drawn == seed ? group.back() : drawn;
+}
+
 // k, or as many other positives as there are.
 inline Index usable_neighbours(const DataView& train, Index k) {
   const Index used = std::min(k, train.positive_count() - 1);

@@ -3,7 +3,7 @@
 
 #include <skewbench/sdk/types.hpp>
 
-namespace skewbench::pdfos {
+namespace skewbench::shared {
 
 // S = axes' diag(deviations)^2 axes, but for the eigenvalues that were dropped.
 struct Spread {
@@ -17,4 +17,4 @@ struct Spread {
 // Keeps the eigenvalues of the unbiased covariance that are above `tolerance` times the largest.
 Spread spread_of(const Matrix& rows, double tolerance);
 
-}  // namespace skewbench::pdfos
+}  // namespace skewbench::shared

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
-namespace skewbench::pdfos {
+namespace skewbench::shared {
 
 Spread spread_of(const Matrix& rows, double tolerance) {
   // Taking a row off first makes a constant feature exactly 0, which subtracting its rounded mean would not.
@@ -18,7 +18,7 @@ Spread spread_of(const Matrix& rows, double tolerance) {
   const bool wide = rows.cols() > rows.rows();
   const Matrix tall = wide ? Matrix(centred.transpose()) : centred;
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(Matrix(tall.transpose() * tall));
-  if (solver.info() != Eigen::Success) throw std::runtime_error("the positives' covariance has no eigenvectors");
+  if (solver.info() != Eigen::Success) throw std::runtime_error("the class's covariance has no eigenvectors");
   const Vector& values = solver.eigenvalues();  // ascending
   const Index rank = (values.array() > tolerance * values.maxCoeff()).count();
   const Row lengths = values.tail(rank).cwiseSqrt().transpose();
@@ -31,4 +31,4 @@ Spread spread_of(const Matrix& rows, double tolerance) {
   return {axes, lengths * (unit / std::sqrt(static_cast<double>(rows.rows() - 1))), coordinates * unit};
 }
 
-}  // namespace skewbench::pdfos
+}  // namespace skewbench::shared

@@ -1,0 +1,105 @@
+// SMOTE-IPF (Sáez, Luengo, Stefanowski and Herrera 2015): SMOTE, and then the iterative-partitioning filter of
+// Khoshgoftaar and Rebours (2007) on the rows of both classes, old and new. A round deals the rows out to `parts`
+// parts, grows a C4.5 tree on each part, and removes the rows that most of the trees, or all, get wrong. It ends after
+// `rounds` rounds in a row have each removed less than `share` of the rows that the filter began with.
+#include <string>
+
+#include <skewbench/toolkit/interpolation.hpp>
+
+#include "c45.hpp"
+
+namespace sb = skewbench;
+
+namespace {
+
+// For each of `rows`, how many of the parts' trees get it wrong. Each part has its share of both classes.
+std::vector<int> count_mistakes(const sb::Matrix& x, std::span<const std::uint8_t> labels, const sb::Indices& rows,
+                                sb::Index parts, sb::Random& random) {
+  sb::Indices order = random.choose(std::ssize(rows), std::ssize(rows));
+  std::ranges::stable_partition(order, [&](sb::Index place) { return labels[rows[place]] == 0; });
+  std::vector<std::vector<bool>> wrong(parts);
+  sb::parallel_for(parts, [&](std::size_t part) {
+    sb::Indices own;
+    for (std::size_t i = part; i < order.size(); i += parts) own.push_back(rows[order[i]]);
+    const sb::ipf::C45 tree(x, labels, own);
+    for (const sb::Index row : rows)
+      wrong[part].push_back(tree.calls_positive(x.row(row).data()) != (labels[row] != 0));
+  });
+  std::vector<int> mistakes(rows.size());
+  for (const std::vector<bool>& of_tree : wrong)
+    for (std::size_t i = 0; i < rows.size(); ++i) mistakes[i] += of_tree[i] ? 1 : 0;
+  return mistakes;
+}
+
+}  // namespace
+
+struct SmoteIpf {
+  static constexpr sb::About about{
+      .name = "smote-ipf",
+      .summary = "SMOTE, then drops the rows that a committee of trees gets wrong",
+      .citation =
+          "Sáez, J. A., Luengo, J., Stefanowski, J. and Herrera, F. (2015), SMOTE-IPF: addressing the noisy and "
+          "borderline examples problem in imbalanced classification by a re-sampling method with filtering, "
+          "Information Sciences 291, 184-203, doi:10.1016/j.ins.2014.08.051",
+      .uses_threads = true};
+
+  sb::Rate rate;
+  int k = 5;
+  int parts = 9;
+  std::string vote = "majority";
+  int rounds = 3;
+  double share = 0.01;
+
+  void declare(sb::Parameters& p) {
+    p.add("rate", rate, "How many rows SMOTE adds before the filter");
+    p.add("k", k, "Nearest positives to choose a partner from").at_least(1);
+    p.add("parts", parts, "Parts of the rows, each with a tree of its own").at_least(2);
+    p.add("vote", vote, "Drop a row that most of the trees get wrong, or that all do").one_of("majority consensus");
+    p.add("rounds", rounds, "Stop after this many quiet rounds in a row").at_least(1);
+    p.add("share", share, "A round is quiet if it drops less than this share of the rows").above(0).at_most(1);
+  }
+
+  // The rows of `x` that are left.
+  sb::Indices filter(const sb::DataView& train, const sb::Matrix& x, std::span<const std::uint8_t> labels,
+                     sb::Random& random) const {
+    sb::Indices rows(x.rows());
+    std::iota(rows.begin(), rows.end(), 0);
+    const int too_many = vote == "majority" ? parts / 2 + 1 : parts;
+    for (int quiet = 0; quiet < rounds;) {
+      constexpr sb::Index least_for_a_cut = 4;
+      if (std::ssize(rows) < least_for_a_cut * parts) {
+        train.notice("the filter stopped, since there are too few rows for " + std::to_string(parts) + " trees.");
+        break;
+      }
+      const std::vector<int> mistakes = count_mistakes(x, labels, rows, parts, random);
+      sb::Indices left;
+      for (std::size_t i = 0; i < rows.size(); ++i)
+        if (mistakes[i] < too_many) left.push_back(rows[i]);
+      if (std::ranges::all_of(left, [&](sb::Index row) { return labels[row] == labels[left.front()]; })) {
+        train.notice("the filter stopped, since it would have removed a whole class.");
+        break;
+      }
+      quiet = static_cast<double>(rows.size() - left.size()) < share * static_cast<double>(x.rows()) ? quiet + 1 : 0;
+      rows = std::move(left);
+    }
+    return rows;
+  }
+
+  sb::Data resample(const sb::DataView& train, sb::Random& random) const {
+    const sb::Index count = rate.rows_to_add(train);
+    sb::Matrix x(train.rows() + count, train.features());
+    x.topRows(train.rows()) = train.x();
+    if (count > 0)
+      x.bottomRows(count) = sb::toolkit::smote(train, count, sb::Vector::Ones(train.positive_count()), k, random).added;
+    std::vector<std::uint8_t> labels(train.labels().begin(), train.labels().end());
+    labels.resize(x.rows(), 1);
+
+    const sb::Indices left = filter(train, x, labels, random);
+    const auto first_new = std::ranges::lower_bound(left, train.rows());
+    sb::Data result = train.only({left.begin(), first_new});
+    result.add(x(sb::Indices(first_new, left.end()), Eigen::indexing::all), 1);
+    return result;
+  }
+};
+
+SKEWBENCH_SAMPLER(SmoteIpf)
