@@ -39,6 +39,14 @@ study::Study study_of_results(const Arguments& arguments) {
   return study;
 }
 
+std::string describe_rule(const pipeline::SavedModel& model) {
+  const std::string tuned = model.tuned_for.empty() ? "" : ", as tuned for " + model.tuned_for;
+  if (model.class_count() == 2)
+    return fmt::format("A score above {} means \"{}\"{}", model.threshold, model.spec.label.positive, tuned);
+  return fmt::format("Of its {} classes it predicts the one with the highest score{}{}", model.class_count(),
+                     model.offsets.empty() ? "" : " plus offset", tuned);
+}
+
 int fit(const Arguments& arguments) {
   const std::string path = arguments.required("output");
   const unsigned workers = job_count(arguments);
@@ -59,10 +67,9 @@ int fit(const Arguments& arguments) {
   if (!model) return interrupted;
   output.write(pipeline::model_bytes(*model));
   output.commit();
-  const std::string summary = fmt::format(
-      "Wrote {}: {}{}{}, trained on {}. A score above {} means \"{}\"{}.", path, plan.study.methods.front().name,
-      model->parameters.empty() ? "" : " with ", model->parameters, core::counted(model->rows, "row"), model->threshold,
-      model->spec.label.positive, model->tuned_for.empty() ? "" : ", as tuned for " + model->tuned_for);
+  const std::string summary = fmt::format("Wrote {}: {}{}{}, trained on {}. {}.", path, plan.study.methods.front().name,
+                                          model->parameters.empty() ? "" : " with ", model->parameters,
+                                          core::counted(model->rows, "row"), describe_rule(*model));
   if (path == "-")
     tell(summary);
   else

@@ -27,9 +27,10 @@ int update(const Arguments& arguments) {
   output.write(pipeline::model_bytes(live.saved));
   output.commit();
   tell_findings(reader.name(), applied.findings);
-  print(core::printable(fmt::format("Wrote {}: learnt from {}, {} of them \"{}\"; {} in all.\n", path,
-                                    core::counted(applied.rows, "more row"), applied.positives,
-                                    live.saved.spec.label.positive, live.saved.rows)));
+  const std::string positives = fmt::format(", {} of them \"{}\"", applied.positives, live.saved.spec.label.positive);
+  print(core::printable(fmt::format("Wrote {}: learnt from {}{}; {} in all.\n", path,
+                                    core::counted(applied.rows, "more row"),
+                                    live.saved.class_count() == 2 ? positives : "", live.saved.rows)));
   return done;
 }
 

@@ -76,6 +76,7 @@ struct Dataset {
   Findings findings;
 
   std::size_t rows() const { return labels.size(); }
+  double weight(std::size_t index) const { return weights.empty() ? 1 : weights[index]; }
   std::size_t class_count() const { return classes.size(); }
   std::size_t positives() const { return count_positives(labels); }
   // The most columns that a method can see.

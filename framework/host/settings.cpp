@@ -80,6 +80,8 @@ const std::vector<std::pair<Kind, HostParameter>> of_host{
     {Kind::classifier,
      {"bags", "0", "a whole number from 0 to 10000", "Bootstraps to sample and fit, whose scores are averaged"}},
     {Kind::classifier,
+     {"decompose", {}, "ovr or ovo", "Sample and fit each class against the rest, or each pair of classes"}},
+    {Kind::classifier,
      {"calibrate", "none", "sigmoid, isotonic or none", "A map from score to probability, learnt on inner folds"}}};
 
 }  // namespace

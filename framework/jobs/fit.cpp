@@ -3,8 +3,8 @@
 #include "core/install.hpp"
 #include "core/random.hpp"
 #include "data/apply/levels.hpp"
+#include "pipeline/classes/small_classes.hpp"
 #include "run/scheduler.hpp"
-#include "stats/averages.hpp"
 #include "tuning/carry_over.hpp"
 
 namespace skewbench::jobs {
@@ -15,6 +15,10 @@ constexpr std::string_view without_tuning = "give the classifier threshold=0,cal
 bool shifts_scores(const study::Pairing& pairing, const pipeline::Recipe& recipe) {
   return pairing.sampler.method != nullptr || recipe.weight != 1 || recipe.bags > 1 ||
          recipe.classifier.method->resamples;
+}
+
+std::vector<std::size_t> class_sizes(const study::Plan& plan) {
+  return core::class_sizes(plan.datasets.front().labels, plan.datasets.front().class_count());
 }
 
 void apply_defaults(study::Study& study) {
@@ -44,8 +48,8 @@ std::optional<run::FinishedCell> train(const study::Plan& plan, unsigned workers
   std::ranges::for_each(forecast.warnings, tell);
   if (!run::compute(plan, plan.cells(), forecast, workers, keep, [] {})) return std::nullopt;
   if (outcome.cell.status != core::Status::ok) {
-    constexpr std::size_t few_positives = 20;
-    const bool scarce = plan.count_inner({0, 0}) > 0 && plan.datasets.front().positives() < few_positives;
+    const bool scarce =
+        plan.count_inner({0, 0}) > 0 && std::ranges::min(class_sizes(plan)) < pipeline::rows_of_small_class;
     const std::string advice = fmt::format("\nIf the inner folds have too few rows for it, {}.", without_tuning);
     throw std::runtime_error(fmt::format("No model is written: {}: {}{}", core::name(outcome.cell.status),
                                          outcome.cell.reason, scarce ? advice : ""));
@@ -66,12 +70,14 @@ core::Rows sample_of_each_class(const core::Dataset& dataset, core::Rows rows) {
 
 void settle_threshold(const study::Plan& plan, const stats::Confusion& inner, pipeline::SavedModel& model) {
   const core::Dataset& dataset = plan.datasets.front();
-  const core::Samples own =
-      model.preparation.encode(dataset, sample_of_each_class(dataset, plan.partition({0, 0}).train));
+  const core::Rows rows = sample_of_each_class(dataset, plan.partition({0, 0}).train);
+  const core::Samples own = model.preparation.encode(dataset, rows);
+  const std::vector<double> weights = study::weights_of(dataset, rows);
   host::allow_threads(core::usable_cores());
   const host::Description& method = *plan.pairing(0).classifier.method;
   const std::vector<double> scores = pipeline::load_model(model, method).score(own.x);
-  model.threshold = tuning::carry_over(model.threshold, inner, scores, own.y, method.log_odds);
+  model.threshold = tuning::carry_over(model.threshold, inner, {.scores = scores, .labels = own.y, .weights = weights},
+                                       method.log_odds);
   if (std::ranges::max(scores) > model.threshold) return;
   throw core::Refusal(
       "{}: tuned for {}, the model would call no row positive: its highest scores tie, or tell the classes apart too "
@@ -81,14 +87,23 @@ void settle_threshold(const study::Plan& plan, const stats::Confusion& inner, pi
 
 // Some classifiers weigh the classes by themselves, and do not declare it.
 bool overstates_risk(const study::Plan& plan, const pipeline::SavedModel& model) {
+  const core::Dataset& dataset = plan.datasets.front();
   constexpr std::size_t most = 500;
   core::Rows rows = plan.partition({0, 0}).train;
+  const std::size_t classes = dataset.class_count();
+  const std::vector<double> totals =
+      stats::class_weights(study::labels_of(dataset, rows), study::weights_of(dataset, rows), classes);
   core::Random(1).shuffle(rows);
   rows.resize(std::min(rows.size(), most));
-  const core::Matrix own = model.preparation.encode(plan.datasets.front(), rows).x;
-  const std::vector<double> scores = pipeline::load_model(model, *plan.pairing(0).classifier.method).score(own);
-  const double rate = static_cast<double>(model.positives) / static_cast<double>(model.rows);
-  return stats::mean(core::Calibrator().probabilities(scores)) > 1.5 * rate + 0.05;
+  const pipeline::LiveModel live = pipeline::load_model(model, *plan.pairing(0).classifier.method);
+  const std::vector<double> risks = live.probabilities(live.score(model.preparation.encode(dataset, rows).x));
+  for (std::size_t column = 0; column < core::score_width(classes); ++column) {
+    const double rate = totals[classes == 2 ? 1 : column] / std::accumulate(totals.begin(), totals.end(), 0.0);
+    const double mean =
+        stats::weighted_mean(stats::class_column(column, risks, rows.size()), study::weights_of(dataset, rows));
+    if (mean > 1.5 * rate + 0.05) return true;
+  }
+  return false;
 }
 
 // A model of two thirds of a small table has narrower scores than the final one, which would then overshoot a budget.
@@ -98,7 +113,8 @@ void refine_folds_for_budget(study::Plan& plan) {
   constexpr std::size_t most_rows = 20'000;
   const tuning::Goal& goal = plan.study.tuning;
   const core::Dataset& dataset = plan.datasets.front();
-  const bool has_budget = goal.budget.value_or(goal.metric).argument > 0 && !plan.pairing(0).recipe(0).threshold;
+  const bool has_budget =
+      budget(goal.budget.value_or(goal.metric)) != stats::Budget::none && !plan.pairing(0).recipe(0).threshold;
   const bool folds_given = goal.folds != tuning::Goal().folds ||
                            std::ranges::count(plan.study.request.flags, "tune-folds", &core::Named::name) > 0;
   if (!has_budget || folds_given || plan.pairing(0).settings() > 1) return;
@@ -117,12 +133,18 @@ study::Plan plan_fit(study::Study study, const study::Tell& tell) {
   study::Plan plan = study::make_plan(std::move(study), study::Plan::Purpose::deploy, tell);
 
   const core::Dataset& dataset = plan.datasets.front();
-  const std::size_t positives = dataset.positives();
-  if (positives == 1 || positives + 1 == dataset.rows())
+  const std::vector<std::size_t> sizes = class_sizes(plan);
+  if (sizes.size() == 2 && std::ranges::min(sizes) == 1)
     throw core::Refusal("{}: the class \"{}\" has only one row, too few to learn from. Add rows, or check its label.",
-                        plan.study.data.front().place, dataset.classes[positives == 1 ? 1 : 0]);
+                        plan.study.data.front().place, dataset.classes[sizes[1] == 1 ? 1 : 0]);
   refine_folds_for_budget(plan);
   return plan;
+}
+
+std::string describe_decisions(const pipeline::SavedModel& model, const stats::ConfusionMatrix& counts,
+                               std::string_view verb) {
+  if (counts.classes == 2) return fmt::format("the threshold {} {}", verb, stats::describe(counts.by_class()[1]));
+  return fmt::format("the model {} {}", verb, stats::describe(counts, model.spec.label.names()));
 }
 
 std::optional<pipeline::SavedModel> fit(const study::Plan& plan, unsigned workers, const study::Tell& tell) {
@@ -135,26 +157,30 @@ std::optional<pipeline::SavedModel> fit(const study::Plan& plan, unsigned worker
   const core::Trial& trial = outcome->cell.trials.front();
   const pipeline::Recipe recipe = pairing.recipe(trial.setting);
   const tuning::Goal goal = plan.goal({0, 0});
+  const bool two_classes = dataset.class_count() == 2;
   pipeline::SavedModel model{.written_by = std::string(core::version()),
                              .classifier = pairing.classifier.method->name,
                              .sampler = pairing.sampler.method ? pairing.sampler.method->name : "",
                              .parameters = core::describe(trial.choices),
                              .rows = labels.size(),
-                             .positives = core::count_positives(labels),
+                             .positives = two_classes ? core::count_positives(labels) : 0,
                              .spec = plan.origins.front().spec,
                              .preparation = std::move(outcome->preparation),
                              .threshold = trial.threshold,
+                             .offsets = trial.offsets,
                              .calibrator = trial.calibrator,
                              .shifted = shifts_scores(pairing, recipe),
                              .tuned_for = recipe.threshold ? "" : tuning::aim_of(goal),
                              .calibration = recipe.calibration,
                              .independent_rows = dataset.groups.empty() && dataset.times.empty(),
+                             .decompositions = std::move(outcome->decompositions),
                              .states = std::move(outcome->states)};
   data::hash_many_levels(model.spec);
+  if (!two_classes && pairing.classifier.method->updates) model.labels = labels;
   if (!model.calibrator && !model.shifted && pairing.classifier.method->log_odds)
     model.shifted = overstates_risk(plan, model);
-  if (!recipe.threshold) settle_threshold(plan, outcome->inner_counts, model);
-  if (plan.count_inner({0, 0}) > 0) tell("On inner folds the threshold had " + stats::describe(outcome->inner_counts));
+  if (two_classes && !recipe.threshold) settle_threshold(plan, outcome->inner_counts.by_class()[1], model);
+  if (plan.count_inner({0, 0}) > 0) tell("On inner folds " + describe_decisions(model, outcome->inner_counts, "had"));
   return model;
 }
 

@@ -18,8 +18,12 @@ void pick_from_results(study::Study& study, const store::Results& results, const
 void compare_with_results(const study::Plan& plan, const store::Store& results, const study::Tell& tell);
 
 // Reads the data. The threshold is to be tuned, and the scores calibrated, unless the classifier says otherwise.
-// Refuses one that cannot be saved, and a class of a single row.
+// Refuses one that cannot be saved, and two classes of which one has a single row.
 study::Plan plan_fit(study::Study study, const study::Tell& tell);
+
+// "the threshold had a recall of ...".
+std::string describe_decisions(const pipeline::SavedModel& model, const stats::ConfusionMatrix& counts,
+                               std::string_view verb);
 
 // Tunes and trains on up to this many workers. None if it was interrupted. Throws std::runtime_error if a method fails.
 // Refuses a model whose tuned threshold would call no row positive.

@@ -46,7 +46,9 @@ void pick_from_results(study::Study& study, const store::Results& results, const
   // A budget of so many rows was measured on one test part.
   const std::vector<core::Split> splits = one_set.splits(0);
   const auto as_measured = [&](stats::Metric metric) {
-    return splits.empty() ? metric : stats::as_share_of(metric, splits.front().labels.size());
+    return splits.empty()
+               ? metric
+               : stats::as_share_of(metric, stats::total_weight(splits.front().weights, splits.front().labels.size()));
   };
   study.tuning.metric = as_measured(study.tuning.metric);
 

@@ -41,11 +41,13 @@ Resampled resample_here(const study::Plan& plan, process::Activity& activity) {
                               [&](auto stage) { run::announce(activity, stage); });
   Resampled result;
   result.account = pipeline.run(plan.pairing(0).recipe(0), pipeline::Stage::resample).account;
+  result.added.classes = dataset.class_count();
   core::Matrix& added = result.added.x = core::Matrix(0, dataset.columns.size());
   pipeline.visit_source_rows([&](const pipeline::Pipeline::SourceRow& row) {
     if (!row.synthetic) return result.kept.push_back(row.parent);
     added.values.insert(added.values.end(), row.values.begin(), row.values.end());
     result.added.y.push_back(dataset.labels[row.parent]);
+    if (!dataset.weights.empty()) result.weights.push_back(dataset.weights[row.parent]);
     ++added.rows;
   });
   keep_whole_numbers(dataset, train, added);
@@ -80,7 +82,8 @@ std::string plot_rows(const study::Plan& plan, const Resampled& resampled) {
   const core::Rows train = plan.partition({0, 0}).train;
   pipeline::Preparation preparation = pipeline::learn_preparation(dataset, train, plan.study.scale);
   for (pipeline::Feature& feature : preparation.features) feature.shows_gaps = false;
-  core::Samples added{core::Matrix(resampled.added.x.rows, preparation.width()), resampled.added.y};
+  core::Samples added{core::Matrix(resampled.added.x.rows, preparation.width()), resampled.added.y,
+                      dataset.class_count()};
   for (std::size_t i = 0; i < added.x.rows; ++i) preparation.encode(resampled.added.x.row(i), added.x.row(i));
   core::Rows kept = resampled.kept;
   for (std::uint32_t& row : kept) row = std::ranges::lower_bound(train, row) - train.begin();

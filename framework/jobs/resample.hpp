@@ -9,11 +9,12 @@ namespace skewbench::jobs {
 using Write = std::function<void(std::string_view)>;
 
 struct Resampled {
-  core::Rows kept;      // of the data set; a row may come several times
-  core::Samples added;  // in the file's units, with gaps
+  core::Rows kept;              // of the data set; a row may come several times
+  core::Samples added;          // in the file's units, with gaps
+  std::vector<double> weights;  // of the added rows, where the data set has weights
   pipeline::Account account;
 
-  void fields(auto& visit) { visit(kept, added, account); }
+  void fields(auto& visit) { visit(kept, added, weights, account); }
 };
 
 // Reads the data. Refuses a list in the sampler's spec.

@@ -114,7 +114,7 @@ core::Findings describe_rows(const study::Plan& plan, const Resampled& resampled
 
   const std::size_t positives =
       core::count_positives(study::labels_of(dataset, resampled.kept)) + core::count_positives(added.y);
-  if (2 * positives >= resampled.kept.size() + added.y.size()) {
+  if (dataset.class_count() == 2 && 2 * positives >= resampled.kept.size() + added.y.size()) {
     const bool one_class = label.classes.empty() && label.comparisons.empty() && origin.labels[1] == label.positive;
     findings.push_back({"label", fmt::format("The positives are no longer rare, so read the new file with {}.",
                                              one_class ? data::flag("positive", class_names(origin)[1])
@@ -139,6 +139,7 @@ std::vector<std::string> write_rows(const study::Plan& plan, const Resampled& re
     for (std::size_t k = 0; k < dataset.columns.size(); ++k)
       fields.set(origin.spec.features[k].position, dataset.columns[k], resampled.added.x.row(i)[k]);
     fields.texts[origin.spec.label.position] = classes[resampled.added.y[i]];
+    if (!resampled.weights.empty()) fields.set(origin.spec.weights.position, {}, resampled.weights[i]);
     write(csv.line(fields.texts));
   }
   core::Findings findings = describe_rows(plan, resampled);

@@ -53,10 +53,27 @@ std::pair<std::uint32_t, std::string_view> open_envelope(std::string_view bytes,
   return {format, bytes.substr(head_size, size)};
 }
 
-template <class Values>
-void add_share(Values& mean, const Values& values, std::size_t count) {
-  mean.resize(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) mean[i] += values[i] / static_cast<double>(count);
+bool classes_fit_together(const SavedModel& model) {
+  const std::size_t classes = model.class_count();
+  const auto is_for_each_class = [&](const auto& list) { return list.empty() || list.size() == classes; };
+  if (model.spec.label.names().size() != classes || !is_for_each_class(model.offsets)) return false;
+  if (model.calibrator && !is_for_each_class(model.calibrator->by_class)) return false;
+  if (!model.labels.empty() && (model.labels.size() != model.rows || std::ranges::max(model.labels) >= classes))
+    return false;
+  for (const TargetEncoding& encoding : model.preparation.encodings)
+    if (!encoding.codes.empty() &&
+        (encoding.width != core::score_width(classes) || encoding.codes.size() % encoding.width != 0))
+      return false;
+  std::size_t parts = 0;
+  for (const Decomposition& decomposition : model.decompositions) {
+    if (decomposition.classes != classes || !decomposition.is_sound()) return false;
+    parts += decomposition.parts.size();
+  }
+  return classes == 2 || parts == model.states.size();
+}
+
+bool has_paired_knots(const core::Calibrator& map) {
+  return map.knot_scores.size() == map.knot_probabilities.size() && std::ranges::all_of(map.by_class, has_paired_knots);
 }
 
 bool is_consistent(const SavedModel& model) {
@@ -64,8 +81,7 @@ bool is_consistent(const SavedModel& model) {
   const std::size_t count = spec.features.size();
   if (count == 0 || model.preparation.features.size() != count) return false;
   if (!model.preparation.encodings.empty() && model.preparation.encodings.size() != count) return false;
-  if (model.calibrator && model.calibrator->knot_scores.size() != model.calibrator->knot_probabilities.size())
-    return false;
+  if ((model.calibrator && !has_paired_knots(*model.calibrator)) || !classes_fit_together(model)) return false;
   for (std::size_t k = 0; k < count; ++k) {
     const Feature& feature = model.preparation.features[k];
     if (spec.features[k].position >= spec.layout.width || spec.features[k].position == spec.label.position ||
@@ -104,28 +120,6 @@ SavedModel read_model(const fs::path& path) {
     throw core::Refusal("{}: the model is newer than Skewbench {} can read. Upgrade Skewbench.", path.string(),
                         core::version());
   return std::move(*model);
-}
-
-std::vector<double> LiveModel::score(const core::Matrix& rows) const {
-  if (bags.size() == 1) return bags.front().score(rows);
-  std::vector<double> mean;
-  for (const host::Model& bag : bags) add_share(mean, bag.score(rows), bags.size());
-  return mean;
-}
-
-core::Matrix LiveModel::outputs(const core::Matrix& rows) const {
-  core::Matrix mean(rows.rows, method.outputs.size());
-  for (const host::Model& bag : bags)
-    if (mean.columns > 0) add_share(mean.values, bag.outputs(rows).values, bags.size());
-  return mean;
-}
-
-LiveModel load_model(SavedModel saved, const host::Description& method) {
-  const host::Method loaded(method);
-  std::vector<host::Model> bags;
-  bags.reserve(saved.states.size());
-  for (const std::string& state : saved.states) bags.push_back(loaded.load(state));
-  return {std::move(saved), method, std::move(bags)};
 }
 
 LiveModel open_model(const fs::path& path, const host::Registry& registry) {

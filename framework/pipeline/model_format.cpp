@@ -28,11 +28,13 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Calibration, {{Calibration::none, "none"},
 
 namespace skewbench::pipeline {
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Scheme, {{Scheme::whole, "whole"}, {Scheme::ovr, "ovr"}, {Scheme::ovo, "ovo"}})
+SKEWBENCH_RECORD(Decomposition, classes, scheme, log_odds, parts, absent)
 SKEWBENCH_RECORD(Feature, fill, offset, spread, lowest, highest, levels, shows_gaps)
-SKEWBENCH_RECORD(TargetEncoding, codes)
+SKEWBENCH_RECORD(TargetEncoding, codes, width)
 SKEWBENCH_RECORD(Preparation, features, encodings, raw)
 SKEWBENCH_RECORD(SavedModel, written_by, classifier, sampler, parameters, rows, positives, spec, preparation, threshold,
-                 calibrator, shifted, tuned_for, calibration, independent_rows)
+                 calibrator, shifted, tuned_for, calibration, independent_rows, offsets, labels, decompositions)
 
 std::string encode_model(const SavedModel& model) {
   return core::pack(nlohmann::json::to_cbor(nlohmann::json(model)), model.states);

@@ -1,7 +1,6 @@
 // A k-d tree, searched best bin first (Beis and Lowe 1997).
 #include "pipeline/parents.hpp"
 
-#include <array>
 #include <cmath>
 #include <numeric>
 #include <optional>
@@ -122,7 +121,7 @@ class ClassTree {
 }  // namespace
 
 void find_parents(const core::Samples& real, const core::Samples& rows, core::Rows& parents) {
-  std::array<std::optional<ClassTree>, 2> trees;
+  std::vector<std::optional<ClassTree>> trees(real.classes);
   core::Random random(1);
   const std::size_t bins = bins_to_search(std::ranges::count(parents, new_row), rows.x.columns);
   for (std::size_t i = 0; i < parents.size(); ++i) {

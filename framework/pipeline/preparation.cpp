@@ -9,7 +9,8 @@ namespace skewbench::pipeline {
 namespace {
 
 struct Moments {
-  double count = 0;
+  std::size_t count = 0;
+  double weight = 0;
   double sum = 0;
   double lowest = std::numeric_limits<double>::infinity();
   double highest = -std::numeric_limits<double>::infinity();
@@ -17,24 +18,26 @@ struct Moments {
   double squares = 0;
 
   bool varies() const { return highest > lowest; }
-  double mean() const { return varies() ? sum / count : count > 0 ? lowest : 0; }
+  double mean() const { return varies() ? sum / weight : count > 0 ? lowest : 0; }
 };
 
 template <class Visit>
 void for_each_value(const core::Dataset& dataset, const core::Rows& rows, Visit visit) {
   for (const std::uint32_t index : rows) {
     const std::span<const double> row = dataset.row(index);
+    const double weight = dataset.weight(index);
     for (std::size_t j = 0; j < row.size(); ++j)
-      if (!std::isnan(row[j])) visit(j, row[j]);
+      if (!std::isnan(row[j])) visit(j, row[j], weight);
   }
 }
 
 std::vector<Moments> measure(const core::Dataset& dataset, const core::Rows& rows, bool with_squares) {
   std::vector<Moments> columns(dataset.columns.size());
-  for_each_value(dataset, rows, [&](std::size_t j, double value) {
+  for_each_value(dataset, rows, [&](std::size_t j, double value, double weight) {
     Moments& column = columns[j];
     column.count += 1;
-    column.sum += value;
+    column.weight += weight;
+    column.sum += weight * value;
     column.lowest = std::min(column.lowest, value);
     column.highest = std::max(column.highest, value);
   });
@@ -42,10 +45,10 @@ std::vector<Moments> measure(const core::Dataset& dataset, const core::Rows& row
 
   std::vector<double> means(columns.size());
   std::ranges::transform(columns, means.begin(), &Moments::mean);
-  for_each_value(dataset, rows, [&](std::size_t j, double value) {
+  for_each_value(dataset, rows, [&](std::size_t j, double value, double weight) {
     Moments& column = columns[j];
     const double deviation = column.varies() ? (value - means[j]) / (column.highest - column.lowest) : 0;
-    column.squares += deviation * deviation;
+    column.squares += weight * deviation * deviation;
   });
   return columns;
 }
@@ -60,14 +63,15 @@ Feature numeric(const Moments& train, const Moments& scaled, core::Scale scale) 
   const bool standard = scale == core::Scale::standard;
   feature.offset = standard || !scaled.varies() ? scaled.mean() : scaled.lowest;
   feature.spread = scaled.varies() ? scaled.highest - scaled.lowest : 0;
-  if (standard && scaled.varies()) feature.spread *= std::sqrt(scaled.squares / scaled.count);
+  if (standard && scaled.varies()) feature.spread *= std::sqrt(scaled.squares / scaled.weight);
   return feature;
 }
 
 Feature categorical(const core::Dataset& dataset, const core::Rows& train, std::size_t column) {
-  std::vector<std::size_t> counts(dataset.columns[column].levels.size());
+  std::vector<double> counts(dataset.columns[column].levels.size());
   for (const std::uint32_t row : train)
-    if (const double level = dataset.row(row)[column]; !std::isnan(level)) ++counts[static_cast<std::size_t>(level)];
+    if (const double level = dataset.row(row)[column]; !std::isnan(level))
+      counts[static_cast<std::size_t>(level)] += dataset.weight(row);
 
   Feature feature;
   const auto most_frequent = static_cast<std::uint32_t>(std::ranges::max_element(counts) - counts.begin());
@@ -79,10 +83,8 @@ Feature categorical(const core::Dataset& dataset, const core::Rows& train, std::
 
 std::size_t strongest(std::span<const double> block) { return std::ranges::max_element(block) - block.begin(); }
 
-std::size_t plain_width(const Feature& feature) { return std::max<std::size_t>(feature.levels.size(), 1); }
-
 bool has_gaps_to_show(const core::Dataset& dataset, const core::Rows& train, const Moments& column) {
-  return !dataset.fill_gaps && column.count > 0 && column.count < static_cast<double>(train.size());
+  return !dataset.fill_gaps && column.count > 0 && column.count < train.size();
 }
 
 double raw_value(const Feature& feature, double source) {
@@ -97,8 +99,7 @@ double raw_value(const Feature& feature, double source) {
 
 std::vector<std::size_t> Preparation::sources() const {
   std::vector<std::size_t> columns;
-  for (std::size_t j = 0; j < features.size(); ++j)
-    columns.insert(columns.end(), raw ? 1 : plain_width(features[j]), j);
+  for (std::size_t j = 0; j < features.size(); ++j) columns.insert(columns.end(), raw ? 1 : width_of(j), j);
   for (std::size_t j = 0; j < features.size(); ++j)
     if (features[j].shows_gaps && !raw) columns.push_back(j);
   return columns;
@@ -107,7 +108,7 @@ std::vector<std::size_t> Preparation::sources() const {
 std::vector<std::int32_t> Preparation::categories() const {
   std::vector<std::int32_t> columns;
   for (std::int32_t j = 0; j < std::ssize(features); ++j)
-    columns.insert(columns.end(), plain_width(features[j]), features[j].levels.empty() ? -1 : j);
+    columns.insert(columns.end(), width_of(j), features[j].levels.empty() ? -1 : j);
   for (std::int32_t j = 0; j < std::ssize(features); ++j)
     if (features[j].shows_gaps) columns.push_back(j);
   return columns;
@@ -124,7 +125,7 @@ void Preparation::encode(std::span<const double> source, std::span<double> encod
     const Feature& feature = features[j];
     const double value = std::isnan(source[j]) ? feature.fill : source[j];
     if (target_encoded(j))
-      *next++ = encodings[j].encode(source[j]);
+      next = encodings[j].encode(source[j], next);
     else if (feature.levels.empty())
       *next++ = feature.spread > 0 ? std::clamp((value - feature.offset) / feature.spread, -limit, limit) : 0;
     for (const std::uint32_t level : feature.levels) *next++ = value == level ? 1 : 0;
@@ -134,7 +135,7 @@ void Preparation::encode(std::span<const double> source, std::span<double> encod
 }
 
 core::Samples Preparation::encode(const core::Dataset& dataset, const core::Rows& rows) const {
-  core::Samples samples{core::Matrix(rows.size(), width()), core::Labels(rows.size())};
+  core::Samples samples{core::Matrix(rows.size(), width()), core::Labels(rows.size()), dataset.class_count()};
   for (std::size_t i = 0; i < rows.size(); ++i) {
     encode(dataset.row(rows[i]), samples.x.row(i));
     samples.y[i] = dataset.labels[rows[i]];
@@ -144,29 +145,28 @@ core::Samples Preparation::encode(const core::Dataset& dataset, const core::Rows
 
 core::Samples Preparation::encode_training(const core::Dataset& dataset, const core::Rows& train) const {
   core::Samples samples = encode(dataset, train);
-  for (std::size_t j = 0, column = 0; j < features.size(); column += plain_width(features[j++])) {
-    if (!target_encoded(j)) continue;
-    const std::vector<double> codes = cross_fitted_codes(dataset, train, j);
-    for (std::size_t i = 0; i < codes.size(); ++i) samples.x.row(i)[column] = codes[i];
+  for (std::size_t j = 0, column = 0; j < features.size(); column += width_of(j++)) {
+    for (std::size_t k = 0; target_encoded(j) && k < width_of(j); ++k) {
+      const std::vector<double> codes = cross_fitted_codes(dataset, train, j, k);
+      for (std::size_t i = 0; i < codes.size(); ++i) samples.x.row(i)[column + k] = codes[i];
+    }
   }
   return samples;
 }
 
 void Preparation::snap(std::span<double> encoded) const {
-  for (const Feature& feature : features) {
-    if (!feature.levels.empty()) {
-      const std::span<double> block = encoded.first(plain_width(feature));
-      const std::size_t level = strongest(block);
-      std::ranges::fill(block, 0);
-      block[level] = 1;
-    }
-    encoded = encoded.subspan(plain_width(feature));
+  for (std::size_t j = 0, column = 0; j < features.size(); column += width_of(j++)) {
+    if (features[j].levels.empty()) continue;
+    const std::span<double> block = encoded.subspan(column, width_of(j));
+    const std::size_t level = strongest(block);
+    std::ranges::fill(block, 0);
+    block[level] = 1;
   }
 }
 
 void Preparation::copy_gaps(std::span<const double> parent, std::span<double> encoded) const {
   std::size_t mark = encoded.size() - std::ranges::count_if(features, &Feature::shows_gaps);
-  for (std::size_t j = 0, column = 0; j < features.size(); column += plain_width(features[j++])) {
+  for (std::size_t j = 0, column = 0; j < features.size(); column += width_of(j++)) {
     if (!features[j].shows_gaps) continue;
     encoded[mark] = parent[mark];
     if (parent[mark++] != 0) encoded[column] = parent[column];
@@ -175,7 +175,7 @@ void Preparation::copy_gaps(std::span<const double> parent, std::span<double> en
 
 void Preparation::decode(std::span<const double> encoded, std::span<const double> parent,
                          std::span<double> source) const {
-  for (std::size_t j = 0, column = 0; j < features.size(); column += plain_width(features[j++])) {
+  for (std::size_t j = 0, column = 0; j < features.size(); column += width_of(j++)) {
     const Feature& feature = features[j];
     if (!feature.levels.empty())
       source[j] = feature.levels[strongest(encoded.subspan(column, feature.levels.size()))];

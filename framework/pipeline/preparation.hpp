@@ -1,4 +1,4 @@
-// Imputing, encoding and scaling: learnt from training rows, and then applied to any row.
+// Imputing, encoding and scaling: learnt from training rows by their weights, and then applied to any row.
 #pragma once
 
 #include <span>
@@ -37,6 +37,12 @@ struct Preparation {
 
   bool target_encoded(std::size_t feature) const { return !encodings.empty() && !encodings[feature].codes.empty(); }
   bool shows_gaps() const { return std::ranges::any_of(features, &Feature::shows_gaps); }
+
+  // How many columns of a plain row a feature has, without the one for its gaps.
+  std::size_t width_of(std::size_t feature) const {
+    return target_encoded(feature) ? encodings[feature].width
+                                   : std::max<std::size_t>(features[feature].levels.size(), 1);
+  }
 
   // For each column that a method sees, the feature that it comes from.
   std::vector<std::size_t> sources() const;

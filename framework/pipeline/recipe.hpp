@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "host/code.hpp"
+#include "pipeline/classes/decomposition.hpp"
 #include "stats/calibration.hpp"
 
 namespace skewbench::pipeline {
@@ -23,6 +24,9 @@ struct Recipe {
   std::optional<double> threshold = 0;  // none for "tuned"
   std::uint32_t bags = 0;  // bootstraps to sample and fit, whose scores are averaged; 0 for the rows as given
   stats::Calibration calibration = stats::Calibration::none;
+  std::optional<Scheme> decompose{};  // ovr or ovo, where the samplers and the classifier are to see one part at a time
+
+  bool decomposes(std::size_t classes) const { return decompose && classes > 2; }
 
   std::vector<const host::Use*> uses() const {
     std::vector<const host::Use*> all;

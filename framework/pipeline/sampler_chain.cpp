@@ -1,9 +1,8 @@
 #include "pipeline/sampler_chain.hpp"
 
-#include <fmt/core.h>
-
 #include "core/random.hpp"
-#include "core/text.hpp"
+#include "pipeline/classes/sampling.hpp"
+#include "pipeline/classes/small_classes.hpp"
 #include "pipeline/transform_check.hpp"
 
 namespace skewbench::pipeline {
@@ -21,6 +20,7 @@ core::Samples gather(const core::Samples& train, const core::Rows& kept, core::S
   rows.y.insert(rows.y.begin(), kept.size(), 0);
   rows.x.rows = rows.y.size();
   rows.x.columns = train.x.columns;
+  rows.classes = train.classes;
   for (std::size_t i = 0; i < kept.size(); ++i) {
     std::ranges::copy(train.x.row(kept[i]), rows.x.row(i).begin());
     rows.y[i] = train.y[kept[i]];
@@ -36,17 +36,11 @@ std::size_t count_distinct(const core::Rows& rows, std::size_t end) {
   return std::count(kept.begin(), kept.end(), true);
 }
 
-std::string describe_skip(const std::string& sampler, std::string_view error) {
-  std::string_view cause = core::trim(error);
-  if (cause.starts_with(sampler + ": ")) cause.remove_prefix(sampler.size() + 2);
-  return fmt::format("{}: skipped, since it raised: {}", sampler, cause.substr(0, cause.find('\n')));
-}
-
 }  // namespace
 
-SamplerChain::SamplerChain(core::Samples given, const Preparation& preparation, const Caller& caller,
-                           std::uint64_t seed)
-    : given_{std::move(given), {}, {}}, preparation_(preparation), caller_(caller), seed_(seed) {
+SamplerChain::SamplerChain(core::Samples given, std::span<const std::string> classes, const Preparation& preparation,
+                           const Caller& caller, std::uint64_t seed)
+    : given_{std::move(given), {}, {}}, classes_(classes), preparation_(preparation), caller_(caller), seed_(seed) {
   given_.parents = given_.sources = first_rows(given_.rows.y.size());
 }
 
@@ -110,30 +104,41 @@ void SamplerChain::compute_last_link() {
   result.seconds = process::Seconds(process::Clock::now() - began).count();
 }
 
+bool SamplerChain::passes_over(const host::MethodError& error) const {
+  if (dynamic_cast<const TransformsFeatures*>(&error) != nullptr) return false;
+  if (links_.back().step.skip_on_error) return true;
+  const bool is_part = given_.rows.classes < classes_.size();
+  return is_part && (may_be_for_few_rows(error, core::count_positives(given_.rows.y)) ||
+                     dynamic_cast<const host::LostClass*>(&error) != nullptr);
+}
+
 host::SamplerOutput SamplerChain::call_last_sampler(const host::Method& sampler, Account& account) {
   Link& link = links_.back();
   const std::size_t index = links_.size() - 1;
   const core::Samples& rows = after(index).rows;
+  const host::Settings& settings = link.step.use.settings;
   const auto stage = static_cast<std::uint64_t>(Stage::resample);
   const std::uint64_t seed = index == 0 ? core::derive_seed(seed_, {stage}) : core::derive_seed(seed_, {stage, index});
   host::SamplerOutput output;
   host::Remarks remarks;
   account.cost.resample_seconds += caller_.time(Stage::resample, [&] {
     try {
+      if (rows.classes > 2) {
+        output = resample_classes({sampler, settings, rows, preparation_.categories(), classes_,
+                                   core::class_sizes(given_.rows.y, rows.classes), seed},
+                                  remarks, account.skips);
+        return;
+      }
       if (!link.session) link.session = sampler.open(rows, preparation_.categories());
-      output = link.session->resample(link.step.use.settings, seed, remarks);
+      output = link.session->resample(settings, seed, remarks);
+      refuse_transform(sampler.name(), rows, output);
     } catch (const host::MethodError& error) {
-      if (!link.step.skip_on_error) throw;
+      if (!passes_over(error)) throw;
       link.session.reset();
       output.kept = first_rows(rows.y.size());
       remarks = {};
-      account.skips.push_back(describe_skip(sampler.name(), error.what()));
+      account.skips.push_back(describe_error(sampler.name(), "skipped", error));
     }
-    if (transforms_features(rows, output))
-      throw host::MethodError(sampler.name() +
-                              ": transforms the features, so a classifier would train on other features than it is "
-                              "tested on. A sampler may "
-                              "only drop and add rows; make the transform a part of the classifier");
   });
 
   // Unless the sampler says otherwise, it was asked for the rows that it added.

@@ -24,8 +24,9 @@ struct Resampled {
 // It keeps the result of each step, so that the next recipe redoes only the steps in which it differs.
 class SamplerChain {
  public:
-  // The preparation and the caller must outlive the chain.
-  SamplerChain(core::Samples given, const Preparation& preparation, const Caller& caller, std::uint64_t seed);
+  // The names of the data set's classes, the preparation and the caller must outlive the chain.
+  SamplerChain(core::Samples given, std::span<const std::string> classes, const Preparation& preparation,
+               const Caller& caller, std::uint64_t seed);
   ~SamplerChain() { shorten(0); }
   SamplerChain(const SamplerChain&) = delete;
   SamplerChain& operator=(const SamplerChain&) = delete;
@@ -51,8 +52,10 @@ class SamplerChain {
   void shorten(std::size_t length);
   void compute_last_link();
   host::SamplerOutput call_last_sampler(const host::Method& sampler, Account& account);
+  bool passes_over(const host::MethodError& error) const;
 
   Resampled given_;
+  std::span<const std::string> classes_;
   const Preparation& preparation_;
   const Caller& caller_;
   std::uint64_t seed_;

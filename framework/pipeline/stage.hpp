@@ -42,6 +42,12 @@ struct Caller {
   }
 };
 
+template <class T>
+void add_new(std::vector<T>& items, const std::vector<T>& more) {
+  for (const T& item : more)
+    if (std::ranges::count(items, item) == 0) items.push_back(item);
+}
+
 // What the stages that led to a model did and said.
 struct Account {
   core::FitCost cost;
@@ -57,6 +63,16 @@ struct Account {
     reads.insert(reads.end(), remarks.reads.begin(), remarks.reads.end());
     for (const auto& [fact, value] : remarks.facts) facts.push_back({of_sampler, fact, value});
   }
+
+  // The classifier's times in another part or bag, and whatever was said there that is new.
+  void add_fit(const Account& other) {
+    cost.fit_seconds += other.cost.fit_seconds;
+    cost.score_seconds += other.cost.score_seconds;
+    add_new(notices, other.notices);
+    add_new(skips, other.skips);
+    add_new(reads, other.reads);
+  }
+
   void fields(auto& visit) { visit(cost, facts, notices, skips, reads); }
 };
 

@@ -49,8 +49,8 @@ core::Rows replaced_in_place(const core::Samples& given, const host::SamplerOutp
 bool changes_rows_by_a_rule(const core::Samples& given, const host::SamplerOutput& output) {
   constexpr double rounding = 0.05;  // of a column's standard deviation
   const core::Rows rows = replaced_in_place(given, output);
-  const std::size_t positives = core::count_positives(std::span(output.added.y).first(rows.size()));
-  if (2 * rows.size() < given.y.size() || positives == 0 || positives == rows.size()) return false;
+  const auto labels = std::span(output.added.y).first(rows.size());
+  if (2 * rows.size() < given.y.size() || std::ranges::min(labels) == std::ranges::max(labels)) return false;
   for (std::size_t j = 0; j < given.x.columns; ++j) {
     Spread before;
     for (const std::uint32_t row : rows) before.add(given.x.row(row)[j]);
@@ -95,12 +95,21 @@ bool moves_class(const core::Samples& given, const host::SamplerOutput& output, 
   return median < narrowest || median > widest;
 }
 
+bool moves_replaced_classes(const core::Samples& given, const host::SamplerOutput& output) {
+  core::Labels labels(given.classes);
+  std::iota(labels.begin(), labels.end(), 0);
+  return std::ranges::all_of(labels, [&](std::uint8_t label) { return replaces_class(given, output, label); }) &&
+         std::ranges::any_of(labels, [&](std::uint8_t label) { return moves_class(given, output, label); });
+}
+
 }  // namespace
 
-bool transforms_features(const core::Samples& given, const host::SamplerOutput& output) {
-  if (changes_rows_by_a_rule(given, output)) return true;
-  return replaces_class(given, output, 0) && replaces_class(given, output, 1) &&
-         (moves_class(given, output, 0) || moves_class(given, output, 1));
+void refuse_transform(const std::string& sampler, const core::Samples& given, const host::SamplerOutput& output) {
+  if (changes_rows_by_a_rule(given, output) || moves_replaced_classes(given, output))
+    throw TransformsFeatures(sampler +
+                             ": transforms the features, so a classifier would train on other features than it is "
+                             "tested on. A sampler may only drop and add rows; make the transform a part of the "
+                             "classifier");
 }
 
 }  // namespace skewbench::pipeline

@@ -6,7 +6,12 @@
 
 namespace skewbench::pipeline {
 
+class TransformsFeatures : public host::MethodError {
+ public:
+  using MethodError::MethodError;
+};
+
 // Only a sampler that replaces most rows, and some of each class, can fail. It must leave each class where it was.
-bool transforms_features(const core::Samples& given, const host::SamplerOutput& output);
+void refuse_transform(const std::string& sampler, const core::Samples& given, const host::SamplerOutput& output);
 
 }  // namespace skewbench::pipeline

@@ -31,6 +31,11 @@ struct Growth {
 
 double width(const core::Dataset& dataset) { return static_cast<double>(dataset.encoded_width() + 16); }
 
+// What a fit's time grows with, beside the rows.
+double work_per_row(const core::Dataset& dataset) {
+  return width(dataset) * static_cast<double>(core::score_width(dataset.class_count()));
+}
+
 bool is_bridged(const study::Pairing& pairing) {
   return std::ranges::any_of(pairing.recipe(0).uses(),
                              [](const host::Use* use) { return study::is_bridge(*use->method); });
@@ -42,7 +47,10 @@ double seconds_at_worst(const study::Plan& plan, study::CellId cell) {
   const pipeline::Recipe& recipe = pairing.classifier.settings.back();
   const auto rows = static_cast<double>(plan.split(cell).train_rows);
   const double fit = (is_bridged(pairing) ? 0.05 : 0.002) + 1e-10 * rows * rows * width(plan.dataset(cell));
-  return fit * static_cast<double>(plan.count_fits(cell) * std::max(recipe.bags, 1U));
+  // Samplers may fill each class up to the largest, and each class may be a problem of its own.
+  const auto parts = static_cast<double>(core::score_width(plan.dataset(cell).class_count()));
+  return fit * parts * (pairing.sampler.method != nullptr ? parts : 1) *
+         static_cast<double>(plan.count_fits(cell) * std::max(recipe.bags, 1U));
 }
 
 // The seconds and the added bytes of one fit, as the mean of a few settings. One bag stands for all.
@@ -139,7 +147,7 @@ Forecast forecast(const study::Plan& plan, const Cells& cells, unsigned workers)
   if (at_worst < notable_seconds) return {};
 
   const study::CellId largest = *std::ranges::max_element(cells, {}, [&](study::CellId cell) {
-    return static_cast<double>(plan.split(cell).train_rows) * width(plan.dataset(cell));
+    return static_cast<double>(plan.split(cell).train_rows) * work_per_row(plan.dataset(cell));
   });
   std::map<std::uint32_t, Growth> growths;  // by method
   for (const study::CellId cell : cells) growths.try_emplace(plan.series(cell).method);
@@ -151,7 +159,7 @@ Forecast forecast(const study::Plan& plan, const Cells& cells, unsigned workers)
     const std::uint32_t method = plan.series(cell).method;
     const Growth& growth = growths[method];
     const auto rows = static_cast<double>(plan.split(cell).train_rows);
-    const double columns = width(plan.dataset(cell)) / width(plan.dataset(largest));
+    const double columns = work_per_row(plan.dataset(cell)) / work_per_row(plan.dataset(largest));
     const double inner = plan.count_inner(cell);
     const double fit = growth.seconds(inner > 1 ? rows * (inner - 1) / inner : rows) * columns;
     result.fit_seconds[cell.series] = std::max(fit, 1e-6);

@@ -6,11 +6,22 @@ namespace skewbench::run {
 
 using tuning::Contender;
 
+namespace {
+
+std::vector<Contender> list_contenders(const study::Plan& plan, const study::Pairing& pairing) {
+  std::vector<Contender> contenders = pairing.candidates(plan.study.tuning, plan.study.seed);
+  for (Contender& contender : contenders)
+    contender.log_odds = plan.code.gives_log_odds(pairing.recipe(contender.setting).classifier);
+  return contenders;
+}
+
+}  // namespace
+
 OpenCell::OpenCell(const study::Plan& plan, study::CellId id)
     : plan_(plan),
       id_(id),
       pairing_(plan.pairing(id.series)),
-      contenders_(pairing_.candidates(plan.study.tuning, plan.study.seed)),
+      contenders_(list_contenders(plan, pairing_)),
       search_(plan.goal(id), contenders_, plan.count_inner(id)),
       fits_left_(plan.count_fits(id)) {}
 
@@ -54,7 +65,7 @@ void OpenCell::take(const Claim& claim, Ground ground, const Leaf& leaf, const T
   for (const core::FileRead& file : whole->account.reads)
     if (std::ranges::count(result_.cell.reads, file) == 0) result_.cell.reads.push_back(file);
   if (ground.inner) {
-    search_.add(claim.setting, *ground.inner, std::move(whole->scores), whole->own_threshold, result.labels);
+    search_.add(claim.setting, *ground.inner, std::move(whole->scores), whole->own_threshold, result.truth);
   } else {
     result_.preparation = result.preparation;
     add_trial(claim.setting, std::move(*whole));
@@ -76,8 +87,10 @@ void OpenCell::add_trial(std::uint32_t setting, pipeline::Fitted fitted) {
   const bool own = pairing_.candidate(setting).leaves_it();
   result_.cell.trials.push_back({setting, core::choices(plan_.series(id_).parameters, setting),
                                  own ? fitted.own_threshold : finalist.threshold.value(), std::move(fitted.scores),
-                                 std::move(fitted.account.facts), fitted.account.cost, finalist.calibrator});
+                                 std::move(fitted.account.facts), fitted.account.cost, finalist.calibrator,
+                                 finalist.offsets});
   result_.states = std::move(fitted.states);
+  result_.decompositions = std::move(fitted.decompositions);
   result_.inner_counts = finalist.inner_counts;
 }
 

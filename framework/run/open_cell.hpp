@@ -15,7 +15,8 @@ struct FinishedCell {
   // The model, where the plan is to deploy it.
   pipeline::Preparation preparation{};
   std::vector<std::string> states{};
-  stats::Confusion inner_counts{};  // of its threshold; all 0 where nothing was tuned
+  std::vector<pipeline::Decomposition> decompositions{};
+  stats::ConfusionMatrix inner_counts{};  // of its threshold or offsets; empty where nothing was tuned
 };
 
 class OpenCell {

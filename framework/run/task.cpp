@@ -21,6 +21,13 @@ std::string pack_samples(const pipeline::SamplerChain& chain, std::size_t steps)
   return core::pack(results);
 }
 
+// Their rows cannot tell settings apart, and would drag the offsets and calibrators after them.
+void drop_unlearnt_classes(const core::Dataset& dataset, study::Partition& rows) {
+  const auto sizes = core::class_sizes(study::labels_of(dataset, rows.train), dataset.class_count());
+  const auto unlearnt = [&](std::uint32_t row) { return sizes[dataset.labels[row]] == 0; };
+  if (!std::ranges::all_of(rows.test, unlearnt)) std::erase_if(rows.test, unlearnt);
+}
+
 }  // namespace
 
 void announce(process::Activity& activity, std::optional<Stage> stage, std::string_view more) {
@@ -45,7 +52,8 @@ void Walker::enter_split(study::CellId cell, std::optional<std::uint32_t> inner,
   // A draw's tuning fit trains on the same rows as its final fit, and with the same seed it is the same model.
   const std::uint64_t seed = inner && rows.tune.empty() ? seeds.inner_fit(*inner) : seeds.outer_fit();
   if (inner) rows = study::inner_split(dataset, rows, plan_.count_inner(cell), *inner, seeds);
-  labels_ = study::labels_of(dataset, rows.test);
+  if (inner) drop_unlearnt_classes(dataset, rows);
+  truth_ = {study::labels_of(dataset, rows.test), study::weights_of(dataset, rows.test)};
   pipeline_.emplace(dataset, std::move(rows.train), std::move(rows.test),
                     pipeline::Setup{plan_.study.scale, plan_.code, seed},
                     [this, &activity](std::optional<Stage> stage) { announce(activity, stage, place_); });
@@ -55,14 +63,17 @@ TaskResult Walker::perform(const Task& task, process::Activity& activity) {
   const auto [inner, bag] = task.ground;
   const study::CellId cell{task.fits.front().series, task.split};
   const study::Pairing pairing = plan_.pairing(cell.series);
-  const auto turn_to = [&](const Claim& fit) {
-    const std::string tuned = core::describe_tuned(plan_.series(cell).parameters, fit.setting);
+  std::vector<pipeline::Recipe> recipes;
+  recipes.reserve(task.fits.size());
+  for (const Claim& fit : task.fits) recipes.push_back(pairing.recipe(fit.setting));
+  const auto turn_to = [&](std::size_t fit) {
+    const std::string tuned = core::describe_tuned(plan_.series(cell).parameters, task.fits[fit].setting);
     place_ = fmt::format("{}{}{}", inner ? " while tuning" : "", tuned.empty() ? "" : ", with ", tuned);
     announce(activity, std::nullopt, place_);
-    return pairing.recipe(fit.setting);
   };
 
-  const std::vector<pipeline::SamplerStep> steps = turn_to(task.fits.front()).samplers;
+  turn_to(0);
+  const std::vector<pipeline::SamplerStep>& steps = recipes.front().samplers;
   enter_split(cell, inner, activity);
   pipeline_->serve(cell.series);
   if (!task.samples.empty()) {
@@ -73,13 +84,13 @@ TaskResult Walker::perform(const Task& task, process::Activity& activity) {
 
   TaskResult result;
   if (task.hand_over) {
-    result.samples = pack_samples(pipeline_->resample(steps, bag), steps.size());
+    if (!recipes.front().decomposes(plan_.dataset(cell).class_count()))
+      result.samples = pack_samples(pipeline_->resample(steps, bag), steps.size());
     return result;
   }
   const bool keep = plan_.purpose == study::Plan::Purpose::deploy && !inner;
-  for (const Claim& fit : task.fits)
-    result.fits.push_back(pipeline_->run_bag(turn_to(fit), bag, keep ? Stage::save : Stage::score));
-  result.labels = labels_;
+  result.fits = pipeline_->run_bag(recipes, bag, keep ? Stage::save : Stage::score, turn_to);
+  result.truth = truth_;
   result.path_seconds = pipeline_->path_seconds();
   if (keep) result.preparation = pipeline_->preparation();
   return result;

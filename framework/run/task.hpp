@@ -26,13 +26,13 @@ struct Task {
 };
 
 struct TaskResult {
-  core::Labels labels;               // of the rows that were scored
+  tuning::Truth truth;               // of the rows that were scored
   std::vector<double> path_seconds;  // of the preparation and of each sampler step, whenever they were done
   std::vector<pipeline::Fitted> fits;
   pipeline::Preparation preparation;  // where the plan is to deploy the model
-  std::string samples;                // handed over; empty if they are too large for that
+  std::string samples;                // handed over; empty if they are too large for that, or each part has its own
 
-  void fields(auto& visit) { visit(labels, path_seconds, fits, preparation, samples); }
+  void fields(auto& visit) { visit(truth, path_seconds, fits, preparation, samples); }
 };
 
 // A worker's side. It keeps the pipeline of its last task, and so goes on along a tree where that task stopped.
@@ -49,8 +49,8 @@ class Walker {
   const study::Plan& plan_;
   std::string place_;  // of the present fit: " while tuning, with C=10"
   std::tuple<std::uint32_t, std::uint32_t, std::optional<std::uint32_t>> split_;  // data set, split and inner split
-  core::Labels labels_;
   std::optional<study::Alteration> alteration_;
+  tuning::Truth truth_;
   std::optional<pipeline::Pipeline> pipeline_;
 };
 

@@ -8,8 +8,8 @@ namespace skewbench::run {
 namespace {
 
 // Equal for two calls that give the same result below one node.
-std::string call_key(std::uint32_t node, const host::Use& use, const auto& host_setting) {
-  return core::pack(node, use.method->name, use.settings.values, use.settings.folder, host_setting);
+std::string call_key(std::uint32_t node, const host::Use& use, const auto&... host_settings) {
+  return core::pack(node, use.method->name, use.settings.values, use.settings.folder, host_settings...);
 }
 
 }  // namespace
@@ -24,11 +24,12 @@ std::vector<std::vector<Leaf>> grow_tree(const study::Plan& plan, const std::vec
     std::vector<std::uint32_t> path;
     std::uint32_t node = 0;
     for (const auto& [use, skip_on_error] : recipe.samplers) {
-      node = nodes.try_emplace(call_key(node, use, skip_on_error), nodes.size() + 1).first->second;
+      node = nodes.try_emplace(call_key(node, use, skip_on_error, recipe.decompose), nodes.size() + 1).first->second;
       if (node == first_series.size()) first_series.push_back(claim.series);
       path.push_back(node);
     }
-    const auto [fit, is_new] = fits.try_emplace(call_key(node, recipe.classifier, recipe.weight), leaves.size());
+    const auto [fit, is_new] =
+        fits.try_emplace(call_key(node, recipe.classifier, recipe.weight, recipe.decompose), leaves.size());
     if (is_new) leaves.push_back({std::move(path), {}});
     leaves[fit->second].claims.push_back(claim);
   }

@@ -23,8 +23,10 @@ CREATE TABLE IF NOT EXISTS splits (
   dataset INTEGER, repeat INTEGER, fold INTEGER,
   train_rows INTEGER NOT NULL,
   row_numbers BLOB NOT NULL,    -- uint32, of the test rows
-  labels BLOB NOT NULL,         -- uint8
+  labels BLOB NOT NULL,         -- uint8: the class
   checksum INTEGER NOT NULL,
+  weights BLOB NOT NULL,        -- float64; empty where all are 1
+  groups BLOB NOT NULL,         -- uint32; empty but for a holdout whose rows have groups
   PRIMARY KEY (dataset, repeat, fold)
 );
 CREATE TABLE IF NOT EXISTS series (
@@ -50,7 +52,8 @@ CREATE TABLE IF NOT EXISTS trials (
   rows_asked INTEGER NOT NULL, rows_added INTEGER NOT NULL, rows_removed INTEGER NOT NULL,
   resample_seconds REAL NOT NULL, fit_seconds REAL NOT NULL, score_seconds REAL NOT NULL,
   checksum INTEGER NOT NULL,
-  scores BLOB NOT NULL,         -- float64, in the order of the split's test rows
+  scores BLOB NOT NULL,         -- float64, in the order of the split's test rows; with more than two classes, one each
+  offsets BLOB NOT NULL,        -- float64, added to each class's score; empty for two classes, and where all are 0
   PRIMARY KEY (key, repeat, fold, setting)
 );
 CREATE TABLE IF NOT EXISTS calibrators (
@@ -66,7 +69,7 @@ CREATE TABLE IF NOT EXISTS simd_levels (
 
 // SQLite checks its own structures as it reads them, but not the bytes of a value.
 constexpr const char* altered_cells = R"(
-    SELECT 1 FROM trials WHERE key BETWEEN ?1 AND ?2 AND (checksum != checksum(scores) OR NOT json_valid(facts))
+    SELECT 1 FROM trials WHERE key BETWEEN ?1 AND ?2 AND (checksum != checksum(scores, offsets) OR NOT json_valid(facts))
     UNION ALL SELECT 1 FROM calibrators WHERE key BETWEEN ?1 AND ?2 AND NOT json_valid(map)
     UNION ALL SELECT 1 FROM cells WHERE key BETWEEN ?1 AND ?2 AND (
       NOT json_valid(notices) OR NOT json_valid(extras) OR (status = 'ok') != EXISTS (
@@ -102,6 +105,13 @@ void upgrade_from_1(const Database& database) {
   database.change("UPDATE study SET outline = ?", upgraded);
 }
 
+void upgrade_from_2(const Database& database) {
+  database.execute(R"(
+      ALTER TABLE splits ADD COLUMN weights BLOB NOT NULL DEFAULT x'';
+      ALTER TABLE splits ADD COLUMN groups BLOB NOT NULL DEFAULT x'';
+      ALTER TABLE trials ADD COLUMN offsets BLOB NOT NULL DEFAULT x'')");
+}
+
 }  // namespace
 
 std::int64_t read_version(const Database& database) {
@@ -126,6 +136,7 @@ void upgrade(const Database& database) {
   const std::int64_t version = read_version(database);
   if (version == newest_version) return;
   if (version == 1) upgrade_from_1(database);
+  if (version >= 1) upgrade_from_2(database);
   database.execute(
       fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", application_id, newest_version, tables));
 }
@@ -135,7 +146,7 @@ void check_whole(const Database& database) {
     if (row.text(0) != "ok") database.refuse_as_damaged(core::split(row.text(0), '\n').back());
   });
   database.select(R"(
-      SELECT 1 FROM splits WHERE checksum != checksum(row_numbers, labels)
+      SELECT 1 FROM splits WHERE checksum != checksum(row_numbers, labels, weights, groups)
       UNION ALL SELECT 1 FROM series WHERE NOT json_valid(parameters))",
                   [&](Row) { database.refuse_as_damaged("some stored values have been altered"); });
   check_keys(database, "", "~");  // keys are hexadecimal

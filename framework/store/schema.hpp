@@ -7,7 +7,7 @@ namespace skewbench::store {
 
 // Every released version must open in every later one. To change a table, raise this, add a step to upgrade(), and keep
 // a store of the new version under tests/compat. A new member of a JSON column needs only a default.
-inline constexpr std::int64_t newest_version = 2;
+inline constexpr std::int64_t newest_version = 3;
 
 // 0 for an empty file. Refuses one that is newer or another program's, without writing to it.
 std::int64_t read_version(const Database& database);

@@ -75,10 +75,11 @@ std::vector<core::Split> Store::splits(std::size_t dataset) const {
   const auto add = [&](Row row) {
     if (row.count(5) == 0) database_.refuse_as_damaged("some stored values have been altered");
     all.push_back({position(row).first, position(row).second, row.count(2), row.blob<std::uint32_t>(3),
-                   row.blob<std::uint8_t>(4)});
+                   row.blob<std::uint8_t>(4), row.blob<double>(6), row.blob<std::uint32_t>(7)});
   };
   database_.select(R"(
-      SELECT repeat, fold, train_rows, row_numbers, labels, checksum = checksum(row_numbers, labels)
+      SELECT repeat, fold, train_rows, row_numbers, labels, checksum = checksum(row_numbers, labels, weights, groups),
+             weights, groups
       FROM splits WHERE dataset = ? ORDER BY 1, 2)",
                    add, dataset);
   return all;
@@ -127,11 +128,11 @@ std::vector<core::Cell> Store::cells(std::size_t dataset, std::size_t method) co
     const core::FitCost cost{row.count(6), row.count(7), row.count(8), row.real(9), row.real(10), row.real(11)};
     cell_at(row).trials.push_back({static_cast<std::uint32_t>(row.count(2)), choices(parameters, row.count(2)),
                                    row.real(3), row.blob<double>(4), decode<std::vector<core::Fact>>(row.text(5)), cost,
-                                   decode<std::optional<core::Calibrator>>(row.text(12))});
+                                   decode<std::optional<core::Calibrator>>(row.text(12)), row.blob<double>(13)});
   };
   database_.select(R"(
       SELECT repeat, fold, setting, threshold, scores, facts, rows_asked, rows_added, rows_removed,
-             resample_seconds, fit_seconds, score_seconds, coalesce(map, 'null')
+             resample_seconds, fit_seconds, score_seconds, coalesce(map, 'null'), offsets
       FROM trials LEFT JOIN calibrators USING (key, repeat, fold, setting) WHERE key = ? ORDER BY 1, 2, 3)",
                    read_trial, key);
   return all;
@@ -256,8 +257,9 @@ void Store::write_layout(const Layout& layout) {
   database_.change("INSERT INTO study VALUES (?, ?, ?)", planned_at_, shards_, encode(layout.outline));
   for (std::size_t dataset = 0; dataset < layout.splits.size(); ++dataset)
     for (const core::Split& split : layout.splits[dataset])
-      database_.change("INSERT INTO splits VALUES (?1, ?2, ?3, ?4, ?5, ?6, checksum(?5, ?6))", dataset, split.repeat,
-                       split.fold, split.train_rows, split.row_numbers, split.labels);
+      database_.change("INSERT INTO splits VALUES (?1, ?2, ?3, ?4, ?5, ?6, checksum(?5, ?6, ?7, ?8), ?7, ?8)", dataset,
+                       split.repeat, split.fold, split.train_rows, split.row_numbers, split.labels, split.weights,
+                       split.groups);
   for (const auto& [dataset, method, from, parameters, shards] : layout.series)
     database_.change("INSERT INTO series VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", dataset, method, from.key(), from.data,
                      from.protocol, from.settings, from.code, encode(parameters), shards);
@@ -270,10 +272,10 @@ void Store::write_cell(const std::string& key, Position position, const core::Ce
   database_.change("REPLACE INTO cells VALUES (?, ?, ?, ?, ?, ?, ?, ?)", key, repeat, fold,
                    std::string(name(cell.status)), cell.reason, encode(cell.notices), cell.seconds, encode(cell));
   for (const auto& [setting, chosen, threshold, scores, facts, cost, calibrator, offsets] : cell.trials) {
-    database_.change("REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, checksum(?14), ?14)", key,
-                     repeat, fold, setting, describe(chosen), threshold, encode(facts), cost.rows_asked,
+    database_.change("REPLACE INTO trials VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, checksum(?14, ?15), ?14, ?15)",
+                     key, repeat, fold, setting, describe(chosen), threshold, encode(facts), cost.rows_asked,
                      cost.rows_added, cost.rows_removed, cost.resample_seconds, cost.fit_seconds, cost.score_seconds,
-                     scores);
+                     scores, offsets);
     if (calibrator)
       database_.change("REPLACE INTO calibrators VALUES (?, ?, ?, ?, ?)", key, repeat, fold, setting,
                        encode(*calibrator));

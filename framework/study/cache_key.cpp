@@ -25,7 +25,7 @@ std::string hash_protocol(const Study& study, core::Protocol protocol, const cor
 std::string hash_settings(const Entry& entry) {
   core::Packer packer;
   for (const pipeline::Recipe& recipe : entry.settings) {
-    packer(recipe.samplers.size(), recipe.weight, recipe.threshold, recipe.bags, recipe.calibration);
+    packer(recipe.samplers.size(), recipe.weight, recipe.threshold, recipe.bags, recipe.calibration, recipe.decompose);
     for (const host::Use* use : recipe.uses()) packer(use->method->name, use->settings.values);
     for (const pipeline::SamplerStep& step : recipe.samplers) packer(step.skip_on_error);
   }

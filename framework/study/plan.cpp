@@ -5,6 +5,7 @@
 #include "core/hash.hpp"
 #include "data/findings.hpp"
 #include "study/cache_key.hpp"
+#include "study/methods/demands.hpp"
 #include "study/outline.hpp"
 
 namespace skewbench::study {
@@ -64,6 +65,8 @@ void add_splits(Plan& plan, std::uint32_t index) {
                         labels_of(dataset, outer.test),
                         weights_of(dataset, outer.test)};
       for (std::uint32_t& row : split.row_numbers) row = dataset.row_numbers[row];
+      if (protocol.kind == core::Protocol::Scheme::holdout && !dataset.groups.empty())
+        for (const std::uint32_t row : outer.test) split.groups.push_back(dataset.groups[row]);
       plan.layout.splits[index].push_back(std::move(split));
       plan.inner_splits[index].push_back(count_inner_splits(dataset, outer, plan.study.tuning.folds));
     }
@@ -151,8 +154,10 @@ Partition Plan::partition(CellId cell) const {
 
 tuning::Goal Plan::goal(CellId cell) const {
   tuning::Goal goal = study.tuning;
-  goal.metric =
-      stats::as_share_of(goal.metric, purpose == Purpose::deploy ? split(cell).train_rows : split(cell).labels.size());
+  const double rows = purpose == Purpose::deploy ? stats::total_weight(weights_of(dataset(cell), partition(cell).train),
+                                                                       split(cell).train_rows)
+                                                 : stats::total_weight(split(cell).weights, split(cell).labels.size());
+  goal.metric = stats::as_share_of(goal.metric, rows);
   return goal;
 }
 
@@ -186,6 +191,7 @@ bool Plan::has_all_public_data() const {
 }
 
 Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
+  demand_weights(study);
   host::Code code = start_methods(study);
   Plan plan{std::move(study), purpose, std::move(code), {}, {}, {}};
   const std::size_t count = plan.study.data.size();
@@ -208,6 +214,7 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
     outline.datasets.push_back(outline_dataset(entry, found));
     if (auto* loaded = std::get_if<data::Loaded>(&found)) {
       const std::string place = entry.source.file.empty() ? entry.source.name : entry.source.file.string();
+      demand_classes(plan.study, entry, loaded->dataset.class_count());
       data::stop_at_doubts(loaded->dataset.findings, place);
       for (const std::filesystem::path& file : loaded->files) {
         outline.inputs.push_back(std::filesystem::absolute(file));

@@ -5,22 +5,25 @@
 
 namespace skewbench::tuning {
 
-double carry_over(double threshold, const stats::Confusion& inner, stats::Scores scores, stats::Labels labels,
-                  bool log_odds) {
+double carry_over(double threshold, const stats::Confusion& inner, const stats::ScoredRows& own, bool log_odds) {
   using stats::Metric;
-  std::vector<double> negatives;
-  for (std::size_t row = 0; row < scores.size(); ++row)
-    if (labels[row] == 0) negatives.push_back(scores[row]);
-  std::ranges::sort(negatives, std::greater());
-  const auto false_alarms = [&](double cut) { return static_cast<double>(stats::confusion(scores, labels, cut).fp); };
+  const auto counts_at = [&](double cut) { return stats::confusion(own.scores, own.labels, cut, own.weights); };
+  std::vector<stats::Cut> cuts = stats::cuts(own.scores, own.labels, own.weights);
+
+  // False alarms are counted in negatives of the mean weight, since chance goes by rows.
+  const auto negatives = static_cast<double>(std::ranges::count(own.labels, 0));
+  const double mean_weight = cuts.back().fp / negatives;
+  for (stats::Cut& cut : cuts) cut.fp /= mean_weight;
+  const auto false_alarms = [&](double cut) { return counts_at(cut).fp / mean_weight; };
   const auto cut_for = [&](double alarms) {
-    return negatives[std::min(static_cast<std::size_t>(alarms), negatives.size() - 1)];
+    const double below_all = std::nextafter(cuts.back().fp, 0);
+    return std::ranges::upper_bound(cuts, std::min(alarms, below_all), {}, &stats::Cut::fp)->score;
   };
 
   // On its own rows a model errs less than on new ones. Its misses show by how much: not at all for a linear model, and
   // wholly for one that knows its rows by heart. Its false alarms should be fewer by no more than that.
-  const double most = stats::measure(Metric::fpr, {.counts = inner}) * static_cast<double>(negatives.size());
-  const double missed_inside = 1 - stats::measure(Metric::tpr, scores, labels, cut_for(most));
+  const double most = stats::measure(Metric::fpr, {.counts = inner}) * negatives;
+  const double missed_inside = 1 - stats::measure(Metric::tpr, {.counts = counts_at(cut_for(most))});
   const double missed_outside = 1 - stats::measure(Metric::tpr, {.counts = inner});
   const double errs_inside = missed_outside > 0 ? std::min(missed_inside / missed_outside, 1.0) : 0;
   // A margin such as an SVM's is pinned on the training rows, which hides more. The cube kept budgets on generated

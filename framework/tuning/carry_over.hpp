@@ -6,9 +6,8 @@
 
 namespace skewbench::tuning {
 
-// The threshold for the final model, given its scores on its own training rows and what `threshold` did on the inner
+// The threshold for the final model, given its scores on its `own` training rows and what `threshold` did on the inner
 // test rows. It moves only where those scores show that its rate of false alarms would be another.
-double carry_over(double threshold, const stats::Confusion& inner, stats::Scores scores, stats::Labels labels,
-                  bool log_odds);
+double carry_over(double threshold, const stats::Confusion& inner, const stats::ScoredRows& own, bool log_odds);
 
 }  // namespace skewbench::tuning

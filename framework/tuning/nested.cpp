@@ -1,6 +1,7 @@
 #include "tuning/nested.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/text.hpp"
 #include "stats/thresholds.hpp"
@@ -11,12 +12,19 @@ namespace {
 
 constexpr std::string_view recall_aim = "recall ";
 
+// Among many classes, one that no setting finds would give them all a G-mean of 0. Then the others should decide.
+stats::Metric metric_to_choose_by(stats::Metric metric, std::size_t classes) {
+  constexpr double in_place_of_zero = 0.001;
+  if (classes > 2 && metric == stats::Metric::gmean) metric.argument = in_place_of_zero;
+  return metric;
+}
+
 }  // namespace
 
 std::string aim_of(const Goal& goal) {
   if (goal.recall) return std::string(recall_aim) + core::format_number(*goal.recall);
   const stats::Metric metric = goal.budget.value_or(goal.metric);
-  const bool has_threshold = input(metric) == stats::Input::counts || metric.argument > 0;
+  const bool has_threshold = input(metric) == stats::Input::counts || budget(metric) != stats::Budget::none;
   return name(has_threshold ? metric : stats::Metric::gmean);
 }
 
@@ -26,30 +34,49 @@ std::optional<Goal> goal_of(std::string_view aim) {
   return std::nullopt;
 }
 
-double tuned_threshold(const Goal& goal, stats::Scores scores, stats::Labels labels) {
-  if (goal.recall) return stats::threshold_for_recall(*goal.recall, scores, labels);
-  return stats::best_threshold(goal.budget.value_or(goal.metric), scores, labels);
+void tune_decision(const Goal& goal, const stats::ScoredRows& rows, double& threshold, std::vector<double>& offsets) {
+  const stats::Metric metric = goal.budget.value_or(goal.metric);
+  if (rows.classes() == 2) {
+    threshold = goal.recall ? stats::threshold_for_recall(*goal.recall, rows.scores, rows.labels, rows.weights)
+                            : stats::best_threshold(metric, rows.scores, rows.labels, rows.weights);
+    return;
+  }
+  // A class without rows here may be absent from training, and must then stay below the others.
+  offsets = stats::best_offsets(metric, rows.scores, rows.labels, rows.weights);
+  const std::vector<std::size_t> sizes = core::class_sizes(rows.labels, offsets.size());
+  double lowest = HUGE_VAL;
+  for (std::size_t label = 0; label < sizes.size(); ++label)
+    if (sizes[label] > 0) lowest = std::min(lowest, offsets[label]);
+  for (std::size_t label = 0; label < sizes.size(); ++label)
+    if (sizes[label] == 0) offsets[label] = lowest;
 }
 
 Search::Search(const Goal& goal, std::vector<Contender> candidates, std::uint32_t inner_splits)
     : goal_(goal),
       candidates_(std::move(candidates)),
-      labels_(inner_splits),
+      truths_(inner_splits),
       validations_(candidates_.size(), std::vector<Validation>(inner_splits)) {
   std::ranges::sort(candidates_, {}, &Contender::setting);
 }
 
 Search::Validation Search::validate(const Contender& candidate, std::vector<double> scores, std::size_t inner) const {
   if (candidate.learns()) return {std::move(scores)};
-  const stats::Confusion counts = stats::confusion(scores, labels_[inner], *candidate.threshold);
-  if (input(goal_.metric) == stats::Input::probabilities)
-    scores = candidate.calibrator.value_or(core::Calibrator()).probabilities(scores);
-  return {{}, stats::measure(goal_.metric, scores, labels_[inner], *candidate.threshold), counts};
+  const auto& [labels, weights] = truths_[inner];
+  stats::ScoredRows rows{scores, labels, *candidate.threshold, {}, weights, candidate.offsets};
+  const bool ranks_by_probability = rows.classes() > 2 && input(goal_.metric) == stats::Input::ranking &&
+                                    (candidate.calibrator || candidate.log_odds);
+  std::vector<double> probabilities;
+  if (ranks_by_probability || input(goal_.metric) == stats::Input::probabilities)
+    rows.probabilities = probabilities =
+        candidate.calibrator.value_or(core::Calibrator()).probabilities(scores, rows.classes());
+
+  const stats::Metric metric = metric_to_choose_by(goal_.metric, rows.classes());
+  return {{}, direction(metric) * measure_rows(metric, rows), confusion_matrix(rows)};
 }
 
 void Search::add(std::uint32_t setting, std::uint32_t inner, std::vector<double> scores, double own_threshold,
-                 const core::Labels& labels) {
-  if (labels_[inner].empty()) labels_[inner] = labels;
+                 const Truth& truth) {
+  if (truths_[inner].labels.empty()) truths_[inner] = truth;
   const auto index = std::ranges::lower_bound(candidates_, setting, {}, &Contender::setting) - candidates_.begin();
   Contender candidate = candidates_[index];
   if (candidate.leaves_it()) candidate.threshold = own_threshold;
@@ -57,11 +84,13 @@ void Search::add(std::uint32_t setting, std::uint32_t inner, std::vector<double>
 }
 
 Search::Pooled Search::pool(const std::vector<Validation>& validations, std::optional<std::size_t> left_out) const {
+  const auto append = [](auto& all, const auto& more) { all.insert(all.end(), more.begin(), more.end()); };
   Pooled all;
   for (std::size_t inner = 0; inner < validations.size(); ++inner) {
     if (inner == left_out) continue;
-    all.scores.insert(all.scores.end(), validations[inner].scores.begin(), validations[inner].scores.end());
-    all.labels.insert(all.labels.end(), labels_[inner].begin(), labels_[inner].end());
+    append(all.scores, validations[inner].scores);
+    append(all.truth.labels, truths_[inner].labels);
+    append(all.truth.weights, truths_[inner].weights);
   }
   return all;
 }
@@ -69,10 +98,12 @@ Search::Pooled Search::pool(const std::vector<Validation>& validations, std::opt
 // One rule for the pooled scores of all inner splits, each of which may hold only a few positives.
 void Search::learn_rules(Contender& candidate, std::vector<Validation>& validations) const {
   const auto calibrate = [&](const Pooled& rows) {
-    return stats::calibrate(candidate.calibration, rows.scores, rows.labels);
+    return stats::calibrate(candidate.calibration, rows.scores, rows.truth.labels, rows.truth.weights);
   };
   const Pooled all = pool(validations, std::nullopt);
-  if (!candidate.threshold) candidate.threshold = tuned_threshold(goal_, all.scores, all.labels);
+  if (!candidate.threshold)
+    tune_decision(goal_, {.scores = all.scores, .labels = all.truth.labels, .weights = all.truth.weights},
+                  candidate.threshold.emplace(), candidate.offsets);
   candidate.calibrator = calibrate(all);
 
   // On the rows that it was learnt from, the most flexible map would always win.
@@ -92,10 +123,9 @@ std::vector<Contender> Search::finalists() {
   for (std::size_t index = 0; index < candidates_.size(); ++index) {
     Contender& candidate = candidates_[index];
     if (candidate.learns()) learn_rules(candidate, validations_[index]);
-    for (const auto& [scores, quality, counts] : validations_[index]) {
-      merits[index] += stats::direction(goal_.metric) * quality;
-      const auto [tp, fp, tn, fn] = candidate.inner_counts;
-      candidate.inner_counts = {tp + counts.tp, fp + counts.fp, tn + counts.tn, fn + counts.fn};
+    for (const auto& [scores, merit, counts] : validations_[index]) {
+      merits[index] += merit;
+      candidate.inner_counts += counts;
     }
   }
   return goal_.on_test ? candidates_ : std::vector{candidates_[winner(merits)]};

@@ -1,4 +1,4 @@
-// Choosing a setting, its threshold and its calibrator on inner splits, without a look at the test rows.
+// Choosing a setting, its threshold or offsets, and its calibrator on inner splits, without a look at the test rows.
 #pragma once
 
 #include <optional>
@@ -25,15 +25,26 @@ std::string aim_of(const Goal& goal);
 // None for words that aim_of() did not write.
 std::optional<Goal> goal_of(std::string_view aim);
 
-double tuned_threshold(const Goal& goal, stats::Scores scores, stats::Labels labels);
+// Sets the threshold between two classes, or the offsets of more.
+void tune_decision(const Goal& goal, const stats::ScoredRows& rows, double& threshold, std::vector<double>& offsets);
+
+// What scores are judged by.
+struct Truth {
+  core::Labels labels;
+  std::vector<double> weights;  // empty where all are 1
+
+  void fields(auto& visit) { visit(labels, weights); }
+};
 
 // A setting, with the rules that turn its scores into decisions and probabilities.
 struct Contender {
   std::uint32_t setting = 0;
-  std::optional<double> threshold = 0;  // none while it is still to be tuned
+  std::optional<double> threshold = 0;  // none while it, or the offsets, are still to be tuned
   stats::Calibration calibration = stats::Calibration::none;
+  bool log_odds = false;  // its scores are probabilities even without a calibrator
+  std::vector<double> offsets{};
   std::optional<core::Calibrator> calibrator{};
-  stats::Confusion inner_counts{};  // of a finalist, over all inner splits
+  stats::ConfusionMatrix inner_counts{};  // of a finalist, over all inner splits
 
   bool learns() const { return !threshold || (calibration != stats::Calibration::none && !calibrator); }
 
@@ -48,7 +59,7 @@ class Search {
   Search(const Goal& goal, std::vector<Contender> candidates, std::uint32_t inner_splits);
 
   void add(std::uint32_t setting, std::uint32_t inner, std::vector<double> scores, double own_threshold,
-           const core::Labels& labels);
+           const Truth& truth);
 
   // Once all are in: the candidates for the test rows, with their rules.
   std::vector<Contender> finalists();
@@ -57,13 +68,13 @@ class Search {
   // One candidate on one inner split. While it has a rule to learn this is its scores, and after that their merit.
   struct Validation {
     std::vector<double> scores;
-    double quality = 0;
-    stats::Confusion counts{};
+    double merit = 0;
+    stats::ConfusionMatrix counts{};
   };
 
   struct Pooled {
     std::vector<double> scores;
-    core::Labels labels;
+    Truth truth;
   };
 
   Validation validate(const Contender& candidate, std::vector<double> scores, std::size_t inner) const;
@@ -72,7 +83,7 @@ class Search {
 
   Goal goal_;
   std::vector<Contender> candidates_;                 // by setting
-  std::vector<core::Labels> labels_;                  // for each inner split
+  std::vector<Truth> truths_;                         // for each inner split
   std::vector<std::vector<Validation>> validations_;  // for each candidate and inner split
 };
 

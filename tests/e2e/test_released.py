@@ -46,7 +46,7 @@ def test_a_run_upgrades_an_old_store_and_its_cells_are_those_of_today(monkeypatc
     skewbench("run", kept / "study.toml", "--gaps", "fill", "--allow", "dependent", "-o", "out")
     assert Path("out/summary.csv").read_bytes() == (kept / "summary.csv").read_bytes()
     assert query("out/results.db", "SELECT count(*) FROM cells") == [(48,)]
-    assert query("out/results.db", "PRAGMA user_version") == [(2,)]
+    assert query("out/results.db", "PRAGMA user_version") == [(3,)]
 
 
 def test_an_old_shard_is_folded_in_with_its_skips_and_warnings():

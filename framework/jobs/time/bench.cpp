@@ -58,8 +58,8 @@ class Bench {
     const bool in_time = info.protocol.kind == core::Protocol::Scheme::time_blocks;
     const auto split = static_cast<std::uint32_t>(in_time ? plan_.layout.splits[index].size() - 1 : 0);
     parts_ =
-        study::growing_parts(plan_.datasets[index], plan_.partition({series, split}), plan_.study.seed, options_.rows);
-    report::TimedSet set{info.name, plan_.datasets[index].columns.size(), parts_.front().test.size()};
+        study::growing_parts(plan_.table(index), plan_.partition({series, split}), plan_.study.seed, options_.rows);
+    report::TimedSet set{info.name, plan_.table(index).columns.size(), parts_.front().test.size()};
     for (const study::Partition& part : parts_) set.sizes.push_back(part.train.size());
     result_.sets.push_back(std::move(set));
   }

@@ -28,6 +28,10 @@ bool apply(std::string_view name, const std::string& text, pipeline::Recipe& rec
     recipe.bags = static_cast<std::uint32_t>(std::clamp(number.value_or(0), 0.0, most_bags));
     return number == recipe.bags;
   }
+  if (name == "decompose") {
+    recipe.decompose = text == "ovo" ? pipeline::Scheme::ovo : pipeline::Scheme::ovr;
+    return text == "ovo" || text == "ovr";
+  }
   if (name == "calibrate") {
     using enum stats::Calibration;
     recipe.calibration = text == "sigmoid" ? sigmoid : text == "isotonic" ? isotonic : none;

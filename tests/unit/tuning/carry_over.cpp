@@ -14,7 +14,7 @@ double carried(double threshold, double lead) {
     scores.insert(scores.end(), {1.0 * row, row + lead});
     labels.insert(labels.end(), {0, 1});
   }
-  return carry_over(threshold, {.tp = 300, .fp = 100, .tn = 900, .fn = 700}, scores, labels, true);
+  return carry_over(threshold, {.tp = 300, .fp = 100, .tn = 900, .fn = 700}, {scores, labels}, true);
 }
 
 TEST_CASE("a threshold stays where the final model agrees with the inner ones, and else regains their false alarms") {

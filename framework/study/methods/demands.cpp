@@ -1,0 +1,47 @@
+#include "study/methods/demands.hpp"
+
+namespace skewbench::study {
+
+void demand_weights(Study& study) {
+  for (DataEntry& entry : study.data) {
+    if (entry.source.options.weights.empty()) continue;
+    for (const Method& method : study.methods) {
+      Entry& classifier = entry.grid.classifiers[method.classifier];
+      if (!classifier.method->takes_weights)
+        throw core::Refusal(
+            "{}: {} takes no weights, and the rows of {} have them. Choose another classifier, or "
+            "remove --weights.",
+            classifier.place, classifier.method->name, entry.source.name);
+      for (pipeline::Recipe& recipe : classifier.settings) recipe.classifier.weighted = true;
+    }
+  }
+}
+
+void demand_classes(const Study& study, const DataEntry& entry, std::size_t classes) {
+  if (classes == 2) return;
+  const std::string& name = entry.source.name;
+  for (const stats::Metric metric : study.metrics) stats::require_classes(metric, classes, name);
+  stats::require_classes(study.tuning.metric, classes, name);
+  if (study.tuning.recall)
+    throw core::Refusal(
+        "--recall needs two classes, and {} has {}. Remove it, or name a class with --positive in "
+        "place of --multiclass.",
+        name, classes);
+  for (const Method& method : study.methods) {
+    const Entry& classifier = entry.grid.classifiers[method.classifier];
+    for (const pipeline::Recipe& recipe : classifier.settings) {
+      if (recipe.weight && *recipe.weight != 1 && !recipe.decompose)
+        throw core::Refusal(
+            "{}: weight={} is that of the positives, so it needs two classes, and {} has {}. Give "
+            "weight=balanced, or add decompose=ovr.",
+            classifier.place, *recipe.weight, name, classes);
+      if (recipe.threshold && *recipe.threshold != 0)
+        throw core::Refusal(
+            "{}: threshold={} needs two classes, and {} has {}. Give threshold=tuned, which learns an "
+            "offset for each class.",
+            classifier.place, *recipe.threshold, name, classes);
+    }
+  }
+}
+
+}  // namespace skewbench::study
