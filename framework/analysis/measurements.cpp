@@ -38,8 +38,8 @@ std::string source_name(const core::DatasetInfo& dataset) {
   if (!dataset.source.empty()) return dataset.source;
   if (!dataset.credit.empty())
     for (const data::CatalogueEntry& entry : data::catalogue())
-      if (entry.name == plain_name(dataset) && !entry.source.empty()) return entry.source;
-  return plain_name(dataset);
+      if (entry.name == dataset.table() && !entry.source.empty()) return entry.source;
+  return dataset.table();
 }
 
 void note_tuning(Measurements& study, const core::Trial& trial) {
@@ -127,7 +127,7 @@ void read_cells(const store::Results& results, const VisitCells& visit) {
 Measurements measure(const store::Results& results, const VisitCells& visit) {
   Measurements study{results.outline()};
   choose_metrics(study);
-  const std::vector<std::string> tables = mapped(study.outline.datasets, plain_name);
+  const std::vector<std::string> tables = mapped(study.outline.datasets, &core::DatasetInfo::table);
   const bool one_table = std::ranges::adjacent_find(tables, std::not_equal_to()) == tables.end();
   study.looks_at_probabilities = one_table || uses_probabilities(study.outline);
   study.outcomes.assign(study.outline.datasets.size(), std::vector<Outcome>(study.outline.methods.size()));

@@ -122,7 +122,7 @@ struct Measurements {
 
   // As people are shown them.
   std::string method_name(std::size_t method) const { return shown_name(outline, method_info(method)); }
-  std::string dataset_name(std::size_t set) const { return shown_name(outline, plain_name(dataset_info(set))); }
+  std::string dataset_name(std::size_t set) const { return shown_name(outline, dataset_info(set).table()); }
 
   const Estimate& estimate(std::size_t dataset, std::size_t method, std::size_t metric) const {
     return outcomes[dataset][method].estimates[metric];

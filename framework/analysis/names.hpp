@@ -11,9 +11,4 @@ std::string shown_name(const core::Outline& outline, const core::Part& part);
 std::string shown_name(const core::Outline& outline, const core::MethodInfo& method);
 std::string shown_name(const core::Outline& outline, const core::DatasetInfo& dataset);
 
-// "glass" for "glass[noise=0.1]".
-inline const std::string& plain_name(const core::DatasetInfo& dataset) {
-  return dataset.altered_of.empty() ? dataset.name : dataset.altered_of;
-}
-
 }  // namespace skewbench::analysis

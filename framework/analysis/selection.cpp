@@ -22,7 +22,7 @@ Selection::Selection(const store::Results& whole, const Subset& subset) : whole_
   datasets_ = narrow(outline_.datasets, datasets, "data set", &core::Published::dataset);
   methods_ = narrow(outline_.methods, methods, "method", &core::Published::method);
   if (by_dataset)
-    for (core::DatasetInfo& dataset : outline_.datasets) dataset.source = plain_name(dataset);
+    for (core::DatasetInfo& dataset : outline_.datasets) dataset.source = dataset.table();
 
   if (!metrics.empty()) outline_.metrics.clear();
   for (const stats::Metric metric :

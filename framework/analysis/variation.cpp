@@ -19,9 +19,10 @@ std::string varied_value(const core::Part& part, const std::string& parameter) {
 
 core::MethodInfo without_varied(core::MethodInfo method, Side side, const std::string& parameter) {
   core::Part& part = method.*side;
-  if (varied_value(part, parameter).empty()) return method;
+  if (parameter.empty() ? part.varied_of.empty() : varied_value(part, parameter).empty()) return method;
   const core::Named& other = part.varied.name == parameter ? part.also_varied : part.varied;
-  part.name = other.name.empty() ? part.varied_of : part.varied_of + '[' + other.name + '=' + other.value + ']';
+  part.name = part.varied_of;
+  if (!parameter.empty() && !other.name.empty()) part.name += '[' + other.name + '=' + other.value + ']';
   method.name = (method.sampler.plugin.empty() ? "" : method.sampler.name + '+') + method.classifier.name;
   return method;
 }

@@ -18,7 +18,7 @@ std::vector<core::Named> varied_parameters(const core::Part& part);
 // Empty unless the part varies this parameter.
 std::string varied_value(const core::Part& part, const std::string& parameter);
 
-// The method under the name that it would have if this parameter were not varied.
+// The method under the name that it would have if this parameter were not varied; with no parameter, neither.
 core::MethodInfo without_varied(core::MethodInfo method, Side side, const std::string& parameter);
 
 // Which methods it is fair to test against each other. Two that vary the same parameter meet only at the same value,

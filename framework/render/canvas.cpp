@@ -6,14 +6,15 @@
 #include <cmath>
 #include <vector>
 
+#include "core/text.hpp"
 #include "render/characters.hpp"
 
 namespace skewbench::render {
 namespace {
 
-// Okabe and Ito's colours for colour-blind readers, with Paul Tol's wine in place of their pale yellow.
-constexpr std::array<std::string_view, 8> colours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
-                                                  "#222222", "#e69f00", "#56b4e9", "#882255"};
+// Okabe and Ito's colours for colour-blind readers, with two of Paul Tol's for their pale yellow and their red.
+constexpr std::array<std::string_view, 8> colours{"#0072b2", "#e69f00", "#009e73", "#cc79a7",
+                                                  "#222222", "#999933", "#56b4e9", "#332288"};
 constexpr std::array<std::string_view, 4> dashes{"", "6 3", "2 2", "8 2 2 2"};
 
 // Tenths of a pixel are enough, and keep the files small.
@@ -59,8 +60,20 @@ double letter_width(const Character& letter) {
 
 }  // namespace
 
-Stroke trace_stroke(std::size_t style) {
-  return {colours[style % colours.size()], 1.6, dashes[style / colours.size() % dashes.size()]};
+Stroke trace_stroke(Style style) {
+  const auto [place, emphasis] = style;
+  if (emphasis == Style::Emphasis::faint) return {"#c4c7cc"};
+  if (emphasis == Style::Emphasis::strong) return {"#d7191c", 3, place % 2 == 0 ? "" : "9 3"};
+  return {colours[place % colours.size()], 1.4, dashes[place / colours.size() % dashes.size()]};
+}
+
+bool fits_a_page(std::string_view svg) {
+  const auto size = [&](std::string_view attribute) {
+    if (svg.find(attribute) == std::string_view::npos) return HUGE_VAL;
+    const std::string_view rest = svg.substr(svg.find(attribute) + attribute.size());
+    return core::parse_number(rest.substr(0, rest.find('"'))).value_or(HUGE_VAL);
+  };
+  return size(" width=\"") <= figure_width && size(" height=\"") <= tallest_figure;
 }
 
 double text_width(std::string_view text, const Font& font) {
@@ -97,8 +110,8 @@ void Canvas::line(std::span<const Point> points, const Stroke& stroke) {
 
 void Canvas::line(Point from, Point to, const Stroke& stroke) { line(std::array{from, to}, stroke); }
 
-void Canvas::markers(std::span<const Point> points, std::size_t style, double radius, double opacity) {
-  const std::string shape = marker_path(style, radius);
+void Canvas::markers(std::span<const Point> points, Style style, double radius, double opacity) {
+  const std::string shape = marker_path(style.number, radius);
   // XML parsers limit the length of an attribute.
   constexpr std::size_t per_path = 500;
   for (std::size_t first = 0; first < points.size(); first += per_path) {
@@ -108,6 +121,12 @@ void Canvas::markers(std::span<const Point> points, std::size_t style, double ra
     body_ += fmt::format(R"(" fill="{}")", trace_stroke(style).colour);
     body_ += opacity < 1 ? fmt::format(" fill-opacity=\"{}\"/>\n", opacity) : "/>\n";
   }
+}
+
+void Canvas::box(Point corner, Point size, std::string_view colour, double opacity) {
+  body_ += fmt::format(R"(<rect x="{}" y="{}" width="{}" height="{}" fill="{}" fill-opacity="{:.3f}"/>)",
+                       number(corner.x), number(corner.y), number(size.x), number(size.y), colour, opacity) +
+           '\n';
 }
 
 void Canvas::text(Point at, std::string_view text, const Font& font) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,8 +20,25 @@ struct Stroke {
   std::string_view dashes{};
 };
 
-// The line of a trace. Each number up to 55 has its own pair of colour and marker.
-Stroke trace_stroke(std::size_t style);
+// Each number up to 55 has its own pair of colour and marker. What is strong is red, as nothing else is, and what is
+// faint is grey.
+struct Style {
+  enum class Emphasis : std::uint8_t { faint, normal, strong };
+
+  Style(std::size_t place = 0, Emphasis weight = Emphasis::normal) : number(place), emphasis(weight) {}
+
+  std::size_t number;
+  Emphasis emphasis;
+};
+
+Stroke trace_stroke(Style style);
+
+// A figure of at most this size, with no type under 12 pixels, has type of 7 pt or more on any journal's page.
+constexpr double figure_width = 580;
+constexpr double tallest_figure = 760;
+
+// Of the text that Canvas::svg() returns.
+bool fits_a_page(std::string_view svg);
 
 struct Font {
   enum class Anchor { start, middle, end };
@@ -40,7 +58,8 @@ class Canvas {
  public:
   void line(std::span<const Point> points, const Stroke& stroke);
   void line(Point from, Point to, const Stroke& stroke);
-  void markers(std::span<const Point> points, std::size_t style, double radius = 3.5, double opacity = 1);
+  void markers(std::span<const Point> points, Style style, double radius = 3.5, double opacity = 1);
+  void box(Point corner, Point size, std::string_view colour, double opacity);
 
   // `at` is at half the height of the letters.
   void text(Point at, std::string_view text, const Font& font = {});

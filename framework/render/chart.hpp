@@ -1,6 +1,7 @@
-// Figures as SVG text: line and scatter plots, intervals, and the diagram of ranks.
+// Figures as SVG text: line and scatter plots, heat maps, intervals, and the diagram of ranks.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <vector>
 
@@ -43,6 +44,11 @@ class AxisScale {
   double high_;
 };
 
+struct Whisker {
+  double low = 0;
+  double high = 0;
+};
+
 struct Trace {
   enum class Look {
     line,    // joined, with a marker at every point
@@ -51,11 +57,12 @@ struct Trace {
     cloud,   // many small, translucent markers
     guide,   // a grey dashed line to compare with
   };
-  std::string label{};    // in the legend, unless it is empty
-  std::size_t style = 0;  // picks the colour and marker
+  std::string label{};  // in the legend, unless it is empty
+  Style style{};
   Look look = Look::line;
-  std::vector<Point> points{};  // those that an axis cannot show, such as 0 on a logarithmic one, are left out
-  std::string aside{};          // follows the label in the legend
+  std::vector<Point> points{};       // those that an axis cannot show, such as 0 on a logarithmic one, are left out
+  std::string aside{};               // follows the label in the legend
+  std::vector<Whisker> intervals{};  // of y: none, or one for each point
 };
 
 struct Panel {
@@ -65,14 +72,36 @@ struct Panel {
   std::vector<Trace> traces{};
 };
 
-// A grid of panels. Traces with the same label share an entry in the legend.
-std::string draw_chart(const std::string& title, const std::vector<Panel>& panels);
+// A grid of panels, which up to twelve fit the width of a page. Traces with the same label share an entry in the
+// legend.
+std::string draw_chart(const std::string& title, std::vector<Panel> panels);
+
+// The axes give the names of the columns and rows. A higher value is darker, and each grid's highest is bold.
+struct HeatMap {
+  struct Cell {
+    double value = NAN;  // no shade
+    std::string text{};
+  };
+
+  struct Grid {
+    std::string title;
+    std::vector<Cell> cells;  // row by row, from the top
+  };
+
+  std::string title;
+  Axis x;
+  Axis y;
+  std::vector<Grid> grids{};  // at least one
+  Style style{};
+};
+
+std::string draw_heat_map(const HeatMap& map);
 
 // The critical-difference diagram of Demšar (JMLR 7, 2006).
 struct RankDiagram {
   struct Item {
     std::string label;
-    std::size_t style = 0;
+    Style style{};
     double rank = 0;
   };
 
@@ -96,8 +125,7 @@ struct Interval {
   double value = 0;
   double low = 0;
   double high = 0;
-  std::size_t style = 0;
-  bool bold = false;
+  Style style{};
 };
 
 // A named row for each value, from the top down. A dashed line stands at `guide`.

@@ -66,6 +66,7 @@ struct Figure {
   std::string name;  // letters, digits and hyphens
   std::string caption;
   std::string svg;
+  std::string subject{};  // of one that suits a paper: the end of "Figure 1 shows"
 };
 
 using Block = std::variant<Heading, Paragraph, Bullets, CodeBlock, Table, Figure>;

@@ -57,7 +57,7 @@ tr:not(.footer) + .footer td { border-top: 1px solid var(--ink); }
 small { display: block; color: var(--soft); font-weight: 400; }
 .note, figcaption { max-width: 54rem; margin: .4rem 0; color: var(--soft); font-size: .85rem; }
 figure { margin: 1.6rem 0 2.2rem; }
-figure svg { max-width: 100%; height: auto; }
+figure svg { min-width: min(100%, 46rem); max-width: 100%; height: auto; }
 @media print { .table, .table.long, pre { max-height: none; overflow: visible; }
                figure { break-inside: avoid; } }
 </style>

@@ -18,12 +18,12 @@ std::string latex_prose(std::string_view text);
 // Defines a command that sets this text as a paragraph.
 std::string latex_macro(const std::string& name, const std::string& text);
 
-// Labelled tab:PREFIXID. A table too large for a page is cut into floats with one number; one that is `whole` keeps
-// its columns together, and is scaled down instead.
-std::string latex_table(const Table& table, std::string_view prefix, bool whole = false);
+// Labelled tab:PREFIXID. A table too large for a page is turned or cut into floats with one number, and never shrunk
+// below 7 pt.
+std::string latex_table(const Table& table, std::string_view prefix);
 
 // Labelled fig:PREFIXNAME. It shows figures/NAME.pdf beside the file that holds it, after a sentence that it shows
-// `subject`. Both are left out without that file.
-std::string latex_figure(const Figure& figure, std::string_view prefix, std::string_view subject);
+// its subject. Both are left out without that file.
+std::string latex_figure(const Figure& figure, std::string_view prefix);
 
 }  // namespace skewbench::render

@@ -40,12 +40,29 @@ bool holds(const fs::path& file, std::string_view content) {
   return fs::file_size(file, absent) == content.size() && content_of(file) == content;
 }
 
+// Its name must do in LaTeX as it is.
+bool is_plot(const fs::path& relative) {
+  const std::string name = relative.stem();
+  return relative.parent_path() == "figures" && relative.extension() == ".svg" && name.starts_with("plot") &&
+         slug(name) == name;
+}
+
+std::string title_in(const std::string& svg) {
+  const std::size_t start = svg.find("<title>");
+  if (start == std::string::npos) return "";
+  std::string title = svg.substr(start + 7, svg.find("</title>", start) - start - 7);
+  for (const auto& [entity, letter] : {std::pair("&lt;", "<"), {"&gt;", ">"}, {"&quot;", "\""}, {"&amp;", "&"}})
+    title = replaced(title, entity, letter);
+  return title;
+}
+
 class SignedWriter {
  public:
   explicit SignedWriter(fs::path folder) : folder_(std::move(folder)) {}
 
   void write(const SignedFile& given) {
     const fs::path file = folder_ / given.path;
+    if (is_plot(given.path)) return convert(file, given);
     const std::string content = with_signature(given);
     if (!holds(file, content)) {
       if (!may_write(file)) return;
@@ -122,10 +139,22 @@ void remove_if_it_starts(const fs::path& path, std::string_view heading) {
   if (content_of(path).starts_with(heading)) fs::remove(path);
 }
 
+Document plots_in(const fs::path& folder) {
+  std::set<fs::path> files;
+  std::error_code absent;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder / "figures", absent))
+    if (is_plot("figures" / entry.path().filename())) files.insert(entry.path());
+  return mapped(files, [](const fs::path& file) -> Block {
+    const std::string svg = content_of(file);
+    return Figure{file.stem(), title_in(svg), svg, "what the samplers do to the rows"};
+  });
+}
+
 bool may_be_signed(const fs::path& relative) {
+  if (is_plot(relative)) return false;
   if (relative.parent_path() == "tables") return relative.extension() == ".tex";
   if (relative.parent_path() == "figures") return relative.extension() == ".svg" || relative.extension() == ".pdf";
-  return relative == "section.tex" || relative == "section.bib";
+  return relative == "section.tex" || relative == "section.bib" || relative == "subsection.tex";
 }
 
 std::vector<std::string> write_signed(const fs::path& folder, const std::vector<SignedFile>& files) {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "render/document.hpp"
+
 namespace skewbench::report {
 
 // Replaces a file atomically, unless it already has this content.
@@ -21,6 +23,9 @@ struct SignedFile {
   std::string content;
   bool pdf = false;  // a figure is also converted, if rsvg-convert is there; so is one that has been before
 };
+
+// The user's own figures/plot*.svg, which a section shows: each one's name, title and drawing.
+render::Document plots_in(const std::filesystem::path& folder);
 
 // Whether this path within a result folder can be that of such a file.
 bool may_be_signed(const std::filesystem::path& relative);

@@ -148,10 +148,9 @@ std::string replaced(std::string text, std::string_view part, std::string_view w
 ConditionWords condition_words(const std::string& name) {
   if (name == "thin")
     return {"thinning", "Share of the positives kept",
-            "At each level of thin, that share of each training part's positives was kept."};
-  return {
-      "label noise", "Share of the positives mislabelled",
-      "At each level of noise, that share of each training part's positives swapped labels with as many negatives."};
+            "At thin = {}, that share of each training part's positives was kept."};
+  return {"label noise", "Share of the positives mislabelled",
+          "At noise = {}, that share of each training part's positives swapped labels with as many negatives."};
 }
 
 std::string level_name(const Analysis& study) {

@@ -46,7 +46,7 @@ inline std::string control_name(const Analysis& study) { return shown_name(study
 struct ConditionWords {
   const char* noun;     // "label noise"
   const char* axis;     // what its levels measure
-  const char* meaning;  // a sentence for the protocol
+  const char* meaning;  // a sentence for the protocol, with {} for the levels
 };
 
 ConditionWords condition_words(const std::string& name);

@@ -52,7 +52,8 @@ Document verdict_of(const Levels& levels) {
 
 std::vector<Document> condition_parts(const Levels& levels) {
   std::vector<Document> parts;
-  for (const Condition& condition : find_conditions(levels)) parts.push_back({condition_table(condition)});
+  for (const Condition& condition : find_conditions(levels))
+    parts.push_back({condition_figure(condition), condition_table(condition)});
   for (std::size_t i = 1; i < levels.size(); ++i) parts.push_back(level_tables(levels[i].study));
   return parts;
 }
@@ -74,6 +75,7 @@ Document body(const Measurements& whole, const Levels& levels) {
   add_section(document, "Rivals", by_each_metric(control_table));
   add_section(document, "Overview", {overview_tables(study), control_by_group(study)});
   add_section(document, "Conditions", condition_parts(levels));
+  add_section(document, "Samplers by classifiers", by_each_metric(sampler_table));
   add_section(document, "Resampling", by_each_metric(gain_table));
   add_section(document, "Sensitivity", {variation_figures(study)});
   add_section(document, "Results", {result_tables(study)});
@@ -82,7 +84,7 @@ Document body(const Measurements& whole, const Levels& levels) {
   add_section(document, "Probabilities and costs", {calibration_table(study), decision_figures(study)});
   add_section(document, "Ranks and tests", {rankings(study)});
   add_section(document, "Figures", {sweep_figures(study), curve_figures(study)});
-  add_section(document, "Protocol", {protocol(study)});
+  add_section(document, "Protocol", {protocol(levels)});
   add_section(document, "Data and fits", {fact_tables(study)});
   add_section(document, "Failures", {bullets(remark_lines(whole, true, 100, ": see folds.csv."))});
   make_names_unique(document);
@@ -92,8 +94,8 @@ Document body(const Measurements& whole, const Levels& levels) {
 std::vector<std::string> notice_lines(const Measurements& study) {
   std::vector<std::string> lines;
   for (const core::DatasetInfo& dataset : study.outline.datasets) {
-    if (!dataset.reason.empty()) add_once(lines, plain_name(dataset) + ": " + dataset.reason);
-    for (const core::Finding& finding : dataset.findings) add_once(lines, plain_name(dataset) + ": " + finding.text);
+    if (!dataset.reason.empty()) add_once(lines, dataset.table() + ": " + dataset.reason);
+    for (const core::Finding& finding : dataset.findings) add_once(lines, dataset.table() + ": " + finding.text);
   }
   std::ranges::move(remark_lines(study, false, 1000, "."), std::back_inserter(lines));
   return lines;
@@ -114,10 +116,12 @@ std::vector<std::string> write_pages(const Measurements& whole, const Levels& le
   update_file(folder / "tables.md", to_markdown(document));
   append(document, tracebacks(whole));
   add_section(document, "Run time", {time_table(study)});
-  update_file(folder / "tables.tex", all_tables(study, verdict, document));
+  update_file(folder / "tables.tex", all_tables(levels, document));
 
-  std::vector<SignedFile> files = paper_files(study, verdict, document, label_of(folder));
-  for (const Block& block : document) {
+  Document for_paper = plots_in(folder);
+  append(for_paper, document);
+  std::vector<SignedFile> files = paper_files(levels, for_paper, label_of(folder));
+  for (const Block& block : for_paper) {
     const Figure* figure = std::get_if<Figure>(&block);
     // A study with a control is meant for a paper.
     if (figure != nullptr)

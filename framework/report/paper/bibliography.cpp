@@ -21,18 +21,25 @@ struct Venue {
 
 Venue unknown_venue(std::string_view text) { return {"misc", {{"howpublished", bib_text(text)}}}; }
 
-// "in KDD" is a meeting, and "Machine Learning 45(1), 5-32" a journal, with or without its number and pages.
-Venue read_venue(const std::string& text) {
+// "in KDD" is a meeting, and "Machine Learning 45(1)" a journal, with or without its number.
+Venue read_place(const std::string& text) {
   if (text.starts_with("in ") || text.starts_with("In "))
     return {"inproceedings", {{"booktitle", bib_text(text.substr(3))}}};
-  static const std::regex journal(R"((\D{1,200}) (\d{1,3})(?:\((\d{1,4})\))?(?:, (\d{1,6}-\d{1,6}))?)");
+  static const std::regex journal(R"((\D{1,200}) (\d{1,3})(?:\(([\d-]{1,9})\))?)");
   std::smatch parts;
   if (!std::regex_match(text, parts, journal)) return unknown_venue(text);
-  return {"article",
-          {{"journal", bib_text(parts.str(1))},
-           {"volume", parts.str(2)},
-           {"number", parts.str(3)},
-           {"pages", replaced(parts.str(4), "-", "--")}}};
+  return {"article", {{"journal", bib_text(parts.str(1))}, {"volume", parts.str(2)}, {"number", parts.str(3)}}};
+}
+
+// Either may be followed by its pages and its DOI.
+Venue read_venue(const std::string& text) {
+  static const std::regex ending(R"((?:, (\d{1,6})-(\d{1,6}))?(?:[,.] doi:(10\.[\w./:()-]{1,200}))?$)");
+  std::smatch parts;
+  std::regex_search(text, parts, ending);
+  Venue venue = read_place(parts.prefix());
+  if (parts[1].matched) venue.fields.emplace_back("pages", parts.str(1) + "--" + parts.str(2));
+  venue.fields.emplace_back("doi", parts.str(3));
+  return venue;
 }
 
 Reference bib_entry(const std::string& key, std::string label, BibFields fields, const Venue& venue) {
@@ -100,10 +107,13 @@ Reference data_reference(const std::string& names, const std::string& credit) {
                    {{"key", bib_text(credit)}, {"title", "{Data: " + bib_text(names) + '}'}}, unknown_venue(credit));
 }
 
+// The commands are for a paper without hyperref, where a style would set the underscore of a DOI as plain text.
 std::string bib_file(const std::vector<Reference>& references) {
-  std::string entries = core::join(mapped(references, &Reference::entry), "\n");
-  if (entries.find("\\skewbenchchar") == std::string::npos) return entries;
-  return "@preamble{{\\providecommand{\\skewbenchchar}[2]{\\ifdefined\\Umathcode#2\\else[U+#1]\\fi}}}\n\n" + entries;
+  return R"(@preamble{{\providecommand{\skewbenchchar}[2]{\ifdefined\Umathcode#2\else[U+#1]\fi}
+  \providecommand{\href}[2]{#2} \providecommand{\path}[1]{\texttt{\detokenize{#1}}}
+  \providecommand{\doi}[1]{\href{https://doi.org/#1}{\texttt{\detokenize{#1}}}}}}
+
+)" + core::join(mapped(references, &Reference::entry), "\n");
 }
 
 }  // namespace skewbench::report

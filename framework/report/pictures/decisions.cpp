@@ -20,7 +20,7 @@ Figure reliability_figure(const Analysis& study, const Indices& methods) {
   for (Panel& panel : panels) {
     double reach = 0;
     for (Trace& trace : panel.traces) {
-      const auto [intercept, slope] = study.mean_reliability(trace.style).line;
+      const auto [intercept, slope] = study.mean_reliability(trace.style.number).line;
       trace.aside = fmt::format("intercept {}, slope {}", number(intercept, 2), number(slope, 2));
       for (const Point point : trace.points) reach = std::max({reach, point.x, point.y});
     }
@@ -29,8 +29,9 @@ Figure reliability_figure(const Analysis& study, const Indices& methods) {
   return {"reliability",
           "Reliability: the test rows in up to ten bins of probability. Below the dashed line the probabilities are "
           "too high." +
+              only_if(study.has_more_classes(), " The positives are the rows of every class but the largest.") +
               only_if(views.size() > 1, " The intercepts and slopes are medians over the data sets.") + cut,
-          draw_chart("Reliability of the probabilities", panels)};
+          draw_methods(study, "Reliability of the probabilities", panels)};
 }
 
 // Harm has no lower bound, and would flatten the rest.
@@ -72,7 +73,7 @@ Figure cost_figure(const Analysis& study, const Indices& probable) {
                       "method saves. Higher is better, and a method is of use where it is above the dashed line. "
                       "Values below −0.1 are drawn there.",
                       scope_name(study)),
-          draw_chart("Net benefit across cost ratios", panels)};
+          draw_methods(study, "Net benefit across cost ratios", panels)};
 }
 
 }  // namespace
@@ -82,8 +83,10 @@ Document decision_figures(const Analysis& study) {
       study.metrics, [](stats::Metric metric) { return stats::budget(metric) != stats::Budget::none; });
   if (study.pool().datasets.empty() || !(study.looks_at_probabilities || budgets)) return {};
   const Indices methods = study.methods_with_probabilities();
-  if (methods.empty()) return {cost_figure(study, methods)};
-  return {reliability_figure(study, methods), cost_figure(study, methods)};
+  Document document;
+  if (!methods.empty()) document.emplace_back(reliability_figure(study, methods));
+  if (!study.has_more_classes()) document.emplace_back(cost_figure(study, methods));
+  return document;
 }
 
 }  // namespace skewbench::report

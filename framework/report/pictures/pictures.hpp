@@ -1,6 +1,8 @@
 // The figures of a report. One that a study has no use for is left out.
 #pragma once
 
+#include <map>
+
 #include "render/chart.hpp"
 #include "report/phrases.hpp"
 
@@ -8,6 +10,9 @@ namespace skewbench::report {
 
 Document interval_figure(const Analysis& study);
 Figure rank_figure(const Analysis& study, const Ranking& ranking, const std::string& name, const std::string& title);
+
+// What the intervals of this judge are; empty if it has none.
+std::string interval_note(const Analysis& study, const Judge& judge);
 
 // Reliability and costs.
 Document decision_figures(const Analysis& study);
@@ -19,26 +24,60 @@ Document curve_figures(const Analysis& study);
 Document sweep_figures(const Analysis& study);
 Document variation_figures(const Analysis& study);
 
-// ---- What they share. A method's style is its place in the study, so it looks the same in all of them.
+Figure condition_figure(const Condition& condition);
+
+// ---- What they share
 
 using Look = Trace::Look;
 
 // Beyond this, a panel for each data set would be unreadable and the file huge.
 constexpr std::size_t most_panels = 32;
 
+// Beyond this, methods cannot be told apart by their colours and markers.
+constexpr std::size_t most_in_a_panel = 12;
+
+// For a figure that names each method on a row of its own.
+std::vector<Style> row_styles(const Analysis& study, const Indices& methods);
+
+// Draws traces whose style is their method. The control's stand out. If there are too many to name, those of the
+// `foremost` methods and then the best are named, and the rest are grey.
+std::string draw_methods(const Analysis& study, const std::string& title, std::vector<Panel> panels,
+                         const Indices& foremost = {});
+
+// An axis for the written values of a parameter: to scale where all are numbers, and else in the order given.
+class ValueAxis {
+ public:
+  ValueAxis(const std::string& parameter, const std::vector<std::string>& values);
+
+  double place(const std::string& value) const { return places_.at(value); }
+
+  Axis axis;
+
+ private:
+  std::map<std::string, double> places_;
+};
+
 // What one panel shows: some methods on one data set, or their mean over several.
 struct View {
   std::string title;
   Indices datasets;
   Indices methods;
+  std::vector<std::string> labels{};  // none for the methods' own names
+
+  std::string label(const Analysis& study, std::size_t place) const {
+    return labels.empty() ? study.method_name(methods[place]) : labels[place];
+  }
 };
+
+// A view of too many methods, as one for each classifier with its samplers.
+std::vector<View> by_classifier(const Analysis& study, const View& view);
 
 // One for each data set, of the methods that are complete on it.
 inline std::vector<View> dataset_views(const Analysis& study) {
   std::vector<View> views;
   for (const std::size_t dataset : study.datasets())
     if (const Indices methods = study.complete_on(dataset); !methods.empty())
-      views.push_back({study.dataset_info(dataset).name + optimism(study), {dataset}, methods});
+      views.push_back({study.dataset_name(dataset) + optimism(study), {dataset}, methods});
   return views;
 }
 
@@ -55,8 +94,10 @@ std::vector<Panel> fill(const Analysis& study, const std::vector<View>& views, c
   std::vector<Panel> panels(views.size(), blank);
   for (std::size_t i = 0; i < views.size(); ++i) {
     panels[i].title = views[i].title;
-    for (const std::size_t method : views[i].methods)
-      panels[i].traces.push_back({study.method_name(method), method, look, points(views[i], method)});
+    for (const std::size_t place : up_to(views[i].methods.size())) {
+      const std::size_t method = views[i].methods[place];
+      panels[i].traces.push_back({views[i].label(study, place), method, look, points(views[i], method)});
+    }
   }
   return panels;
 }

@@ -1,30 +1,22 @@
 // All methods in one picture: their means with intervals, and their ranks.
-#include <map>
+#include <set>
 
-#include "render/chart.hpp"
+#include "report/lineups.hpp"
 #include "report/pictures/pictures.hpp"
 
 namespace skewbench::report {
 namespace {
 
-std::string interval_caption(const Analysis& study) {
-  const Indices& datasets = study.pool().datasets;
-  if (datasets.size() > 1)
-    return "A line is the 95% interval of the mean over the sources of the data, once each one's own level is taken "
-           "out.";
-  if (study.held_out(datasets[0])) return "A line is the 95% bootstrap interval over the holdout's rows.";
-  return fmt::format("A line is the 95% interval of the mean over {}s, widened for their overlap.", split_noun(study));
-}
-
-// The longest runs of neighbours among which no pair differs.
+// The longest runs of neighbours among which every pair was tested, and none differs.
 std::vector<RankDiagram::Group> groups(const Ranking& ranking) {
-  std::map<std::size_t, std::size_t> places;
-  for (const std::size_t method : ranking.order) places.emplace(method, places.size());
-  Indices earliest(places.size());  // for each place, the first from which a run can reach it
-  for (const Pair& pair : ranking.pairs) {
-    const auto [better, worse] = std::minmax(places[pair.a], places[pair.b]);
-    if (pair.significant()) earliest[worse] = std::max(earliest[worse], better + 1);
-  }
+  std::set<std::pair<std::size_t, std::size_t>> level;
+  for (const Pair& pair : ranking.pairs)
+    if (!pair.significant()) level.insert({{pair.a, pair.b}, {pair.b, pair.a}});
+  Indices earliest = up_to(ranking.order.size());  // for each place, the first from which a run can reach it
+  for (std::size_t& first : earliest)
+    for (const std::size_t method = ranking.order[first];
+         first > 0 && level.contains({ranking.order[first - 1], method});)
+      --first;
   std::vector<RankDiagram::Group> all;
   for (std::size_t first = 0, last = 1; last < earliest.size(); ++last) {
     first = std::max(first, earliest[last]);
@@ -35,25 +27,31 @@ std::vector<RankDiagram::Group> groups(const Ranking& ranking) {
 
 }  // namespace
 
+std::string interval_note(const Analysis& study, const Judge& judge) {
+  if (!judge.can_test(study.pool().methods[0])) return "";
+  if (judge.datasets.size() > 1)
+    return "A bar is the 95% interval of a mean over the sources of the data, once each one's own level is taken out.";
+  if (study.held_out(judge.datasets[0])) return "A bar is the 95% bootstrap interval over the holdout's rows.";
+  return fmt::format("A bar is the 95% interval of a mean over {}s, widened for their overlap.", split_noun(study));
+}
+
 Document interval_figure(const Analysis& study) {
   if (study.pool().datasets.empty()) return {};
   const Judge judge = study.judge();
   Indices methods = study.ranking().order;
   std::ranges::stable_sort(methods, std::greater(), [&](std::size_t method) { return judge.mean_merit(method); });
   const std::vector<stats::Range> ranges = judge.intervals(methods);
-  const Indices controls = mapped(study.leading().controls, &ControlTests::method);
+  const std::vector<Style> styles = row_styles(study, methods);
   const auto rows = mapped(up_to(methods.size()), [&](std::size_t i) {
     const double mean = judge.mean(methods[i]);
     const auto [low, high] = ranges.empty() ? stats::Range{mean, mean} : ranges[i];
-    return Interval{study.method_name(methods[i]), mean, low, high, methods[i], contains(controls, methods[i])};
+    return Interval{study.method_name(methods[i]), mean, low, high, styles[i]};
   });
   const std::string title = fmt::format("{} on {}", metric_title(study, study.lead), scope_name(study));
   const char* order = judge.datasets.size() > 1 ? ", in order of the means, which may differ from that of the ranks."
                                                 : ", the best first.";
-  return {Figure{
-      "intervals",
-      prose({title + order, direction_note(study, {study.lead}), only_if(!ranges.empty(), interval_caption(study))}),
-      draw_intervals(title, metric_title(study, study.lead), rows)}};
+  return {Figure{"intervals", prose({title + order, direction_note(study, {study.lead}), interval_note(study, judge)}),
+                 draw_intervals(title, metric_title(study, study.lead), rows), "each method with its interval"}};
 }
 
 Figure rank_figure(const Analysis& study, const Ranking& ranking, const std::string& name, const std::string& title) {
@@ -62,9 +60,25 @@ Figure rank_figure(const Analysis& study, const Ranking& ranking, const std::str
   if (!ranking.too_few()) diagram.groups = groups(ranking);
   diagram.note = ranking.too_few() ? "Too few data sets from separate sources to tell any two methods apart"
                                    : "A bar joins methods that cannot be told apart (Wilcoxon, Holm, 5%)";
-  for (std::size_t i = 0; i < ranking.order.size(); ++i)
-    diagram.items.push_back({study.method_name(ranking.order[i]), ranking.order[i], ranking.mean_ranks[i]});
-  return {name, "Mean ranks; 1 is the best. CD is Nemenyi's critical difference, for scale.", draw_ranks(diagram)};
+  const std::vector<Style> styles = row_styles(study, ranking.order);
+  const std::vector<Lineup> all = lineups(study);
+  const auto lineup = std::ranges::find_if(all, [&](const Lineup& one) {
+    return one.classifier.name == ranking.classifier && std::ranges::is_permutation(one.methods, ranking.order);
+  });
+  for (std::size_t i = 0; i < ranking.order.size(); ++i) {
+    const std::size_t method = ranking.order[i];
+    diagram.items.push_back(
+        {lineup == all.end() ? study.method_name(method) : lineup->label(method), styles[i], ranking.mean_ranks[i]});
+  }
+  // A paper shows the ranks within each of a few classifiers, or else those of all methods.
+  constexpr std::size_t most_diagrams = 4;
+  const std::size_t parts = study.leading().by_classifier.size();
+  const bool in_paper = ranking.metric == study.lead && !ranking.too_few() &&
+                        ranking.classifier.empty() == (parts == 0 || parts > most_diagrams);
+  const std::string with =
+      only_if(!ranking.classifier.empty(), " with " + shown_name(study.outline, ranking.classifier));
+  return {name, "Mean ranks" + with + "; 1 is the best. CD is Nemenyi's critical difference, for scale.",
+          draw_ranks(diagram), only_if(in_paper, "the mean ranks" + with)};
 }
 
 }  // namespace skewbench::report

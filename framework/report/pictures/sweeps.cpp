@@ -1,36 +1,10 @@
-// How a metric moves with a parameter: one that is tuned on the test rows, or one that the study varies.
+// How a metric moves with a parameter that is tuned on the test rows.
 #include <map>
 
 #include "report/pictures/pictures.hpp"
 
 namespace skewbench::report {
 namespace {
-
-// An axis for the written values of a parameter: to scale where all are numbers, and else in the order given.
-class ValueAxis {
- public:
-  ValueAxis(const std::string& parameter, const std::vector<std::string>& values) {
-    const bool percent = std::ranges::all_of(values, [](const std::string& value) { return value.ends_with('%'); });
-    axis.label = parameter + (percent ? ", %" : "");
-    for (const std::string& value : values)
-      if (const auto number = core::parse_number(value.substr(0, value.size() - (percent ? 1 : 0))))
-        places_[value] = *number;
-    if (places_.size() == values.size()) {
-      const auto [least, most] = std::ranges::minmax(mapped(places_, [](const auto& one) { return one.second; }));
-      axis.log = least > 0 && most >= 30 * least;
-      return;
-    }
-    axis.names = values;
-    for (std::size_t i = 0; i < values.size(); ++i) places_[values[i]] = i;
-  }
-
-  double place(const std::string& value) const { return places_.at(value); }
-
-  Axis axis;
-
- private:
-  std::map<std::string, double> places_;
-};
 
 // How many times over a setting counts the positives: ρ for a weight, and 1 + r for a rate.
 double emphasis(const std::vector<core::Choice>& choices, const core::DatasetInfo& dataset) {
@@ -93,51 +67,12 @@ std::vector<Panel> sweep_panels(const Analysis& study, const View& view, double 
   return panels;
 }
 
-// The methods that differ in one varied parameter of one sampler or classifier.
-struct Variation {
-  core::Part core::MethodInfo::*side;
-  std::string entry;
-  std::string parameter;
-
-  bool operator==(const Variation&) const = default;
-};
-
-Figure variation_figure(const Analysis& study, const Variation& variation) {
-  const auto part = [&](std::size_t method) -> const core::Part& { return study.method_info(method).*variation.side; };
-  const Indices methods = where(study.pool().methods, [&](std::size_t method) {
-    return part(method).varied_of == variation.entry && part(method).varied.name == variation.parameter;
-  });
-  std::vector<std::string> values;
-  for (const std::size_t method : methods) add_once(values, part(method).varied.value);
-  const ValueAxis x(variation.parameter, values);
-
-  std::vector<Panel> panels;
-  for (const std::size_t metric : lead_first(study)) {
-    Panel& panel = panels.emplace_back(Panel{.x = x.axis, .y = {metric_title(study, metric)}});
-    for (const std::size_t method : methods) {
-      std::string label = study.method_name(method);
-      if (const std::size_t at = label.rfind(part(method).name); at != std::string::npos)
-        label.replace(at, part(method).name.size(), variation.entry);
-      const std::size_t trace = place_of(panel.traces, label, &Trace::label);
-      if (trace == panel.traces.size()) panel.traces.push_back({label, method});
-      panel.traces[trace].points.push_back(
-          {x.place(part(method).varied.value), Judge{study, metric, study.pool().datasets}.mean(method)});
-    }
-    for (Trace& trace : panel.traces) std::ranges::sort(trace.points, {}, &Point::x);
-  }
-  const std::string title = fmt::format("Sensitivity of {} to {}", variation.entry, variation.parameter);
-  return {
-      "vary-" + slug(variation.entry + '-' + variation.parameter),
-      fmt::format("{}: means on {}. Each value is a method of its own, and is not tuned.", title, scope_name(study)),
-      draw_chart(title, panels)};
-}
-
 }  // namespace
 
 // The three figures of Gao, Hong, Chen and Harris (2012).
 Document sweep_figures(const Analysis& study) {
   std::vector<View> views = dataset_views(study);
-  if (!study.outline.tune_on_test || views.empty()) return {};
+  if (!study.outline.tune_on_test || views.empty() || study.has_more_classes()) return {};
   const std::string cut = keep_first_views(views);
   const auto rates = [&](const View& view, std::size_t method) {
     std::vector<Point> points{{0, 0}, {1, 1}};
@@ -146,8 +81,9 @@ Document sweep_figures(const Analysis& study) {
     std::ranges::sort(points, {}, [](Point point) { return std::pair(stats::rounded(point.x), point.y); });
     return points;
   };
-  Document document{Figure{"sweep-roc", "The mean FP and TP rates on the test rows at each setting (optimistic)." + cut,
-                           draw_chart("ROC over the settings", fill(study, views, roc_square(), Look::line, rates))}};
+  Document document{
+      Figure{"sweep-roc", "The mean FP and TP rates on the test rows at each setting (optimistic)." + cut,
+             draw_methods(study, "ROC over the settings", fill(study, views, roc_square(), Look::line, rates))}};
 
   for (const auto& [metric, member] :
        {std::pair(stats::Metric::gmean, &SweepPoint::gmean), {stats::Metric::f1, &SweepPoint::f1}}) {
@@ -160,18 +96,9 @@ Document sweep_figures(const Analysis& study) {
                fmt::format("{} on the test rows against a tuned parameter, at the best of any other list (optimistic). "
                            "Beside weights, a rate of 300% stands at 4.{}",
                            title, cut),
-               draw_chart(title + " over the settings", panels)});
+               draw_methods(study, title + " over the settings", panels)});
   }
   return document;
-}
-
-Document variation_figures(const Analysis& study) {
-  std::vector<Variation> all;
-  for (const std::size_t method : study.pool().methods)
-    for (const auto side : {&core::MethodInfo::sampler, &core::MethodInfo::classifier})
-      if (const core::Part& part = study.method_info(method).*side; !part.varied_of.empty())
-        add_once(all, Variation{side, part.varied_of, part.varied.name});
-  return mapped(all, [&](const Variation& one) -> Block { return variation_figure(study, one); });
 }
 
 }  // namespace skewbench::report

@@ -12,6 +12,8 @@ constexpr const char* types_note =
 constexpr const char* overlap_note =
     "Overlap is near 0 where one feature parts the classes, and near 1 where none does.";
 
+std::string imbalance_note(const Analysis& study) { return fmt::format("IR is {}.", imbalance_words(study)); }
+
 // In thirds, or in halves if they are few. Sets with equal measures stay together.
 std::vector<Band> bands_by(Indices datasets, const std::string& name, const auto& measure, const auto& text) {
   std::ranges::stable_sort(datasets, {}, measure);
@@ -58,7 +60,7 @@ std::string sizes_of(const std::vector<Band>& bands) {
 }
 
 Document band_table(const Analysis& study, const std::vector<Band>& bands, const char* id, const char* by,
-                    const char* note) {
+                    const std::string& note) {
   if (bands.empty()) return {};
   const Indices& methods = study.ranking().order;
   Table table = table_of_methods(study, methods, id, metric_title(study, study.lead) + by + at_level(study));
@@ -88,10 +90,13 @@ void add_mean_and_rank(Table& table, const Analysis& study, std::string heading,
   });
 }
 
+Document difficulty_table(const Analysis& study) {
+  return band_table(study, type_bands(study), "difficulty", " by the type of the positives", types_note);
+}
+
 Document group_tables(const Analysis& study) {
-  Document all = band_table(study, imbalance_bands(study), "imbalance", " by imbalance ratio",
-                            "The imbalance ratio (IR) is negatives per positive.");
-  append(all, band_table(study, type_bands(study), "difficulty", " by the type of the positives", types_note));
+  Document all = band_table(study, imbalance_bands(study), "imbalance", " by imbalance ratio", imbalance_note(study));
+  append(all, difficulty_table(study));
   append(all, band_table(study, overlap_bands(study), "overlap", " by the overlap of the classes", overlap_note));
   return all;
 }
@@ -127,7 +132,7 @@ Document control_by_group(const Analysis& study) {
   table.notes = {
       prose({"A rank is the mean rank among the method and its rivals. The groups are not tested.",
              only_if(entrants.size() < study.leading().controls.size(), "Only its four best methods are shown."),
-             only_if(known, types_note), only_if(known, overlap_note), "IR is negatives per positive.",
+             only_if(known, types_note), only_if(known, overlap_note), imbalance_note(study),
              pool_note(study, study.pool())})};
   return {table};
 }

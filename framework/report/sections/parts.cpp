@@ -1,18 +1,17 @@
 // The samplers and classifiers of a study, with the values of their parameters.
+#include "analysis/variation.hpp"
 #include "report/sections/sections.hpp"
 
 namespace skewbench::report {
 namespace {
 
-using Side = core::Part core::MethodInfo::*;
-
 // "C in {1, 10}" or "weight = balanced".
 std::string parameter_clause(const Analysis& study, Side side, const core::Part& part, const core::Named& parameter) {
   const auto& [name, value] = parameter;
-  if (name == part.varied.name) {
+  if (!varied_value(part, name).empty()) {
     std::vector<std::string> values;
     for (const core::MethodInfo& other : study.outline.methods)
-      if ((other.*side).varied_of == part.varied_of) add_once(values, (other.*side).varied.value);
+      if ((other.*side).varied_of == part.varied_of) add_once(values, varied_value(other.*side, name));
     return fmt::format("{} at each of {{{}}}", name, core::join(values, ", "));
   }
   if (value == per_dataset) return name + " set for each data set";
@@ -22,14 +21,17 @@ std::string parameter_clause(const Analysis& study, Side side, const core::Part&
   return name + " = " + value;
 }
 
-// Its plugin, or the class that a bridge stands for, with all of its settings.
-std::string part_text(const Analysis& study, Side side, const core::Part& part, const std::string& name) {
+// Its plugin, or the class that a bridge stands for, with its settings and the defaults that are not yet `told`.
+std::string part_text(const Analysis& study, Side side, const core::Part& part, const std::string& name,
+                      std::set<std::string>& told) {
   std::vector<std::string> clauses;
   for (const core::Named& parameter : part.parameters)
     if (part.wraps.empty() || parameter.name != part.plugin)
       clauses.push_back(parameter_clause(study, side, part, parameter));
-  for (const auto& [key, value] : part.defaults) clauses.push_back(fmt::format("{} = {}", key, value));
   const std::string& method = part.wraps.empty() ? part.plugin : part.wraps;
+  for (const auto& [key, value] : part.defaults)
+    if (told.insert(fmt::format("{} {} {}", method, key, value)).second)
+      clauses.push_back(fmt::format("{} = {}", key, value));
   return prose({name, prose({only_if(method != name, method), core::join(clauses, ", ")}, " with ")}, ": ");
 }
 
@@ -37,8 +39,9 @@ std::string part_text(const Analysis& study, Side side, const core::Part& part, 
 
 std::vector<PartLine> part_lines(const Analysis& study) {
   std::vector<PartLine> lines;
+  std::set<std::string> told;
   std::vector<std::string> cited{""};
-  for (const Side side : {&core::MethodInfo::sampler, &core::MethodInfo::classifier}) {
+  for (const Side side : both_sides) {
     std::vector<std::string> described;
     for (const core::MethodInfo& method : study.outline.methods) {
       const core::Part& part = method.*side;
@@ -49,7 +52,7 @@ std::vector<PartLine> part_lines(const Analysis& study) {
       const auto fresh =
           where(core::split(part.citation, '\n'), [&](const auto& one) { return !contains(cited, one); });
       cited.insert(cited.end(), fresh.begin(), fresh.end());
-      lines.push_back({part_text(study, side, part, name), fresh});
+      lines.push_back({part_text(study, side, part, shown_name(study.outline, name), told), fresh});
     }
   }
   return lines;

@@ -110,9 +110,23 @@ std::string testing(const Analysis& study) {
   return text;
 }
 
+std::string alterations(const Levels& levels) {
+  std::map<std::string, std::vector<std::string>> values;
+  for (const Level& level : levels) values[level.study.condition().name].push_back(level.study.condition().value);
+  values.erase("");
+  if (values.empty()) return "";
+  const auto sentences = mapped(values, [](const auto& one) {
+    return fmt::format(fmt::runtime(condition_words(one.first).meaning), listed(one.second));
+  });
+  return prose(sentences) +
+         " All methods got the same altered rows, the test rows stayed as they were, and methods were "
+         "compared only within a level.";
+}
+
 }  // namespace
 
-std::string protocol_paragraph(const Analysis& study) {
+std::string protocol_paragraph(const Levels& levels) {
+  const Analysis& study = levels[0].study;
   const core::Outline& outline = study.outline;
   const Indices present = study.present();
   if (present.empty()) return "No data set of this study was available.";
@@ -125,19 +139,19 @@ std::string protocol_paragraph(const Analysis& study) {
       splitting(study, present), outline.seed);
   const bool averaged = !std::ranges::all_of(present, [&](std::size_t dataset) { return study.held_out(dataset); });
   return prose(
-      {opening, label_sentence(study), preparation(outline), tuning(study),
+      {opening, label_sentence(study), alterations(levels), preparation(outline), tuning(study),
        fmt::format("We report {} on the test rows{}.", listed(metrics), averaged ? ", averaged over all splits" : ""),
        measuring_sentences(study), testing(study)});
 }
 
-Document protocol(const Analysis& study) {
+Document protocol(const Levels& levels) {
   Bullets parts;
-  for (const PartLine& line : part_lines(study)) {
+  for (const PartLine& line : part_lines(levels[0].study)) {
     std::string& item = parts.items.emplace_back(line.text + '.');
     for (const std::string& citation : line.citations) item += ' ' + citation + (citation.ends_with('.') ? "" : ".");
   }
   return {
-      Paragraph{protocol_paragraph(study)},
+      Paragraph{protocol_paragraph(levels)},
       Paragraph{"Parameters that are not named have their defaults. The values used in each cell are in folds.csv."},
       parts};
 }

@@ -58,7 +58,8 @@ Table grid(const Analysis& study, Table table, const Indices& methods, const aut
 Table turned_if_narrower(const Table& table) {
   const std::size_t methods = table.columns.size() - 1;
   const std::size_t datasets = table.rows.size() - table.footer;
-  return methods > datasets && datasets <= 6 && (methods > 4 || datasets == 1) ? transposed(table, "Method") : table;
+  return methods > datasets && datasets <= most_turned && (methods > 4 || datasets == 1) ? transposed(table, "Method")
+                                                                                         : table;
 }
 
 // Both rows rest on the data sets that are ranked, so that every method's mean is of the same ones.
@@ -85,26 +86,6 @@ Table single_dataset_table(const Analysis& study) {
                [&](std::size_t method) { return result_cell(study, comparison, 0, method); });
   table.notes = {legend(study, table, up_to(study.metrics.size()))};
   return table;
-}
-
-std::string split_name(const core::Protocol& protocol) {
-  const std::string repeats = only_if(protocol.repeats > 1, fmt::format(" × {}", protocol.repeats));
-  if (protocol.kind == Scheme::draws)
-    return fmt::format("{} / {} / {}{}", protocol.train, protocol.tune, protocol.test, repeats);
-  if (protocol.kind == Scheme::holdout) return "holdout";
-  if (protocol.kind == Scheme::time_blocks) return core::counted(protocol.folds, "time block");
-  if (protocol.kind == Scheme::given_folds) return core::counted(protocol.folds, "given fold") + repeats;
-  return core::counted(protocol.folds, protocol.grouped ? "grouped fold" : "fold") + repeats;
-}
-
-// Each sampler and fact once, in the order of the methods.
-std::vector<std::pair<std::string, std::string>> sampler_facts(const Analysis& study) {
-  std::vector<std::pair<std::string, std::string>> all;
-  for (const std::size_t method : study.methods())
-    for (const std::vector<Outcome>& outcomes : study.outcomes)
-      for (const FactValues& fact : outcomes[method].facts)
-        if (fact.of_sampler) add_once(all, std::pair(study.method_info(method).sampler.name, fact.name));
-  return all;
 }
 
 const FactValues* classifier_fact(const Outcome& outcome, const std::string& name) {
@@ -147,35 +128,6 @@ Document result_tables(const Analysis& study) {
     document.emplace_back(turned_if_narrower(table));
   }
   return document;
-}
-
-Table dataset_table(const Analysis& study) {
-  Table table{.id = "datasets", .title = "Data sets"};
-  table.columns = {{"Data set", false}, {"Features"}, {"Positives"},   {"Negatives"},
-                   {"Imbalance"},       {"Split"},    {"Label", false}};
-  const auto facts = sampler_facts(study);
-  for (const auto& [sampler, fact] : facts) table.columns.push_back({sampler + ' ' + fact_title(fact)});
-  table.notes = {
-      "Imbalance is negatives per positive. A split shows its folds, or its train / tune / test rows, × its repeats."};
-  if (!facts.empty()) table.notes[0] += fmt::format(" A sampler's facts are mean ± sd over {}s.", split_noun(study));
-
-  for (const std::size_t dataset : study.datasets()) {
-    const core::DatasetInfo& info = study.dataset_info(dataset);
-    std::vector<TableCell>& row = table.rows.emplace_back(table.columns.size(), "–");
-    row[0] = study.dataset_name(dataset);
-    if (info.positives > 0 && info.rows > info.positives) {
-      row[1] = std::to_string(info.features);
-      row[2] = std::to_string(info.positives);
-      row[3] = std::to_string(info.rows - info.positives);
-      row[4] = number(imbalance(info), 2);
-    }
-    row[5] = info.state == State::present ? split_name(info.protocol) : absence(study, dataset, 0);
-    if (!info.target.empty()) row[6] = info.target + " = " + info.positive;
-    for (std::size_t i = 0; i < facts.size(); ++i)
-      row[7 + i] = fact_text(study.find_fact(dataset, facts[i].first, facts[i].second));
-  }
-  drop_blank_columns(table);
-  return table;
 }
 
 Document fact_tables(const Analysis& study) {

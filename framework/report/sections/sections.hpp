@@ -40,6 +40,7 @@ void add_mean_and_rank(Table& table, const Analysis& study, std::string heading,
 
 // All methods by imbalance ratio, type of positives and overlap; and the control's lead in all of those groups.
 Document group_tables(const Analysis& study);
+Document difficulty_table(const Analysis& study);  // the second of them alone
 Document control_by_group(const Analysis& study);
 
 // ---- conditions.cpp
@@ -72,11 +73,32 @@ std::string control_untestable(const Analysis& study);
 // A table for each metric, or with a single data set one table of all metrics.
 Document result_tables(const Analysis& study);
 
-// The sizes of the data sets, with the facts that samplers report about them.
+// With so few data sets, those tables have a row for each method.
+constexpr std::size_t most_turned = 6;
+
+// datasets.cpp: the sizes and difficulty of the data sets, with the facts that samplers report; and for a paper,
+// without.
 Table dataset_table(const Analysis& study);
+Table brief_dataset_table(const Analysis& study);
+const char* imbalance_words(const Analysis& study);  // "negatives per positive"
 
 // That table, then the facts that classifiers report, and the rows that samplers added and removed.
 Document fact_tables(const Analysis& study);
+
+// ---- samplers.cpp
+
+// A page holds the ± of so many methods.
+constexpr std::size_t most_with_sd = 8;
+
+// Without a folder that all of them have, such as keel/.
+std::vector<std::string> brief_dataset_names(const Analysis& study);
+
+// Data sets by all methods, and by the samplers of each classifier.
+Table means_table(const Analysis& study, std::size_t metric);
+Document classifier_tables(const Analysis& study, std::size_t metric, bool with_sd);
+
+// Samplers by classifiers, if there are several.
+Document sampler_table(const Analysis& study, const MetricComparison& comparison);
 
 // ---- rankings.cpp
 
@@ -105,8 +127,8 @@ Document tracebacks(const Measurements& study);
 
 // ---- protocol.cpp and parts.cpp
 
-std::string protocol_paragraph(const Analysis& study);
-Document protocol(const Analysis& study);
+std::string protocol_paragraph(const Levels& levels);
+Document protocol(const Levels& levels);
 Document provenance(const core::Outline& outline);
 
 // A sampler or classifier with its parameters, and the sources that no earlier line has cited.

@@ -120,8 +120,8 @@ TEST_CASE("each classifier of a grid gets its own ranks and diagram") {
   CHECK(written.numbers("tests.csv", "gmean,mean-rank-by-classifier,,dTree,,")[0] == 1);
   CHECK(written.says("With Tree, resampling helps here"));
   CHECK(written.says("With tree, resampling does not help here"));
-  CHECK(has(written.file("figures/ranks-gmean-tree.svg"), ">dTree<"));
-  CHECK(has(written.file("figures/ranks-gmean-tree-2.svg"), ">dtree<"));
+  CHECK(has(written.file("figures/ranks-gmean-tree.svg"), "with Tree<"));
+  CHECK(has(written.file("figures/ranks-gmean-tree-2.svg"), "with tree<"));
 }
 
 TEST_CASE("published figures are judged by their own ±, or else by the reproduced one") {

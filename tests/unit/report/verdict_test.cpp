@@ -144,6 +144,8 @@ TEST_CASE("a citation is taken apart, or else kept whole") {
     CHECK(has(one.entry, field));
   for (const auto& [venue, fields] : {std::pair{"Annals 29(5)", "volume = {29},\n  number = {5}\n}"},
                                       {"in KDD", "booktitle = {KDD}"},
+                                      {"in KDD, 7-9, doi:10.1/a_9", "{KDD},\n  pages = {7--9},\n  doi = {10.1/a_9}\n}"},
+                                      {"Logic 17(2-3), doi:10.1/A:2", "number = {2-3},\n  doi = {10.1/A:2}\n}"},
                                       {"KDD 2016", "howpublished = {KDD 2016}"},
                                       {"Report 666, Berkeley", "howpublished = {Report 666, Berkeley}"}})
     CHECK(has(report::parse_reference(std::string("Hall (2002), A title, ") + venue).entry, fields));
