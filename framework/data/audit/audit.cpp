@@ -17,6 +17,20 @@ bool any_contrast(std::span<const Contrast> contrasts, const Excerpt& known, con
   });
 }
 
+// What `find` finds under at least half of the contrasts that have enough rows to show it.
+std::optional<core::Finding> find_in_most(const Contrasts& contrasts, const Excerpt& entities, const auto& find) {
+  constexpr double fewest_rows = 12;
+  core::Findings found;
+  std::size_t tried = 0;
+  any_contrast(contrasts, entities, [&](const Excerpt& excerpt) {
+    const std::optional<core::Finding> one = find(excerpt);
+    if (one) found.push_back(*one);
+    tried += std::ranges::min(excerpt.sizes) >= fewest_rows ? 1 : 0;
+    return 2 * found.size() >= contrasts.size();
+  });
+  return !found.empty() && 2 * found.size() >= tried ? std::optional(found[0]) : std::nullopt;
+}
+
 // The candidates that have a name come first, since they have flags to offer. Rows are compared with their neighbours
 // in pairs of classes, since on a side of several classes any row is like its neighbours of its own.
 std::optional<core::Finding> find_dependence(const Excerpt& entities, const Context& context) {
@@ -24,35 +38,29 @@ std::optional<core::Finding> find_dependence(const Excerpt& entities, const Cont
   Contrasts pairs = each_against_largest(*entities.dataset);
   pairs.resize(std::min(pairs.size(), most_pairs));
   for (Contrast& pair : pairs) pair.effort = 1;
-  std::optional<core::Finding> found;
-  const auto finds = [&](const Contrasts& contrasts, const auto& find) {
-    return any_contrast(contrasts, entities,
-                        [&](const Excerpt& one) { return (found = find(one, context)).has_value(); });
-  };
-  if (!finds(pairs, find_sequence_in_time) && !finds(halvings(*entities.dataset), find_entities) &&
-      !finds(pairs, find_sequence_in_rows))
-    finds(pairs, [](const Excerpt& one, const Context&) { return find_near_copies(one); });
-  return found;
+  const Contrasts halves = halvings(*entities.dataset);
+  for (const auto find : {find_sequence_in_time, find_entities, find_sequence_in_rows})
+    if (auto found = find_in_most(find == find_entities ? halves : pairs, entities,
+                                  [&](const Excerpt& excerpt) { return find(excerpt, context); }))
+      return found;
+  return find_in_most(pairs, entities, find_near_copies);
 }
 
-// A column is told of once, whichever class it gives away.
-core::Findings find_all_leaks(const Excerpt& rows, const Excerpt& entities, const core::Rows& leaders,
-                              bool has_unknown_entities, const Context& context) {
-  const core::Dataset& dataset = *rows.dataset;
-  core::Findings leaks = dataset.class_count() > 2 ? find_recoded_labels(entities) : core::Findings();
+void add_leaks(const Excerpt& rows, const Excerpt& entities, const core::Rows& leaders, bool has_unknown_entities,
+               const Context& context, core::Findings& findings) {
+  std::vector<Leak> leaks;
   std::optional<core::Finding> formula;
-  any_contrast(each_against_rest(dataset), rows, [&](const Excerpt& excerpt) {
-    const auto add_leaks = [&](const Excerpt& its_entities) {
-      for (core::Finding& leak : find_leaks(excerpt, its_entities, leaders, has_unknown_entities))
-        if (std::ranges::count(leaks, leak.columns, &core::Finding::columns) == 0) leaks.push_back(std::move(leak));
+  any_contrast(each_against_rest(*rows.dataset), rows, [&](const Excerpt& excerpt) {
+    const auto find = [&](const Excerpt& its_entities) {
+      std::ranges::move(find_leaks(excerpt, its_entities, leaders, has_unknown_entities), std::back_inserter(leaks));
       return true;
     };
-    &entities == &rows ? add_leaks(excerpt) : any_contrast({&excerpt.contrast, 1}, entities, add_leaks);
+    &entities == &rows ? find(excerpt) : any_contrast({&excerpt.contrast, 1}, entities, find);
     if (leaks.empty() && !formula) formula = find_formula(excerpt, context.label_numbers);
     return false;
   });
-  if (leaks.empty() && formula) leaks.push_back(*formula);
-  return leaks;
+  add_class_leaks(*rows.dataset, leaks, findings);
+  if (findings.empty() && formula) findings.push_back(*formula);
 }
 
 void check_holdout_is_later(core::Dataset& dataset) {
@@ -105,11 +113,12 @@ void examine(core::Dataset& dataset, const Context& context) {
   };
   while (!context.asides.empty() && any_contrast(halves, entities(), join_by_id)) thin();
 
-  // Rows that a sampler made are near their parents, which says nothing more.
-  const std::optional<core::Finding> dependence = resampled ? std::nullopt : find_dependence(entities(), context);
+  // Rows that a sampler made are near their parents, and a copy of the label sorts rows into likes: neither says more.
+  core::Findings leaks = dataset.class_count() > 2 ? find_recoded_labels(entities()) : core::Findings();
+  const auto dependence = resampled || !leaks.empty() ? std::nullopt : find_dependence(entities(), context);
   if (dependence && grouping.is_shuffled()) dataset.findings.push_back(*dependence);
-  core::append(dataset.findings, find_all_leaks(distinct ? *distinct : whole, entities(), grouping.leaders(),
-                                                dependence.has_value(), context));
+  add_leaks(distinct ? *distinct : whole, entities(), grouping.leaders(), dependence.has_value(), context, leaks);
+  core::append(dataset.findings, leaks);
 }
 
 }  // namespace skewbench::data::audit

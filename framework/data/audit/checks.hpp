@@ -49,14 +49,26 @@ std::optional<core::Finding> find_near_copies(const Excerpt& excerpt);
 // oversampled.cpp
 std::optional<core::Finding> find_oversampling(const Excerpt& excerpt, const Copies& copies);
 
+// A column that gives a side away. Among many classes, two kinds count only in company or only without it.
+struct Leak {
+  enum class Kind {
+    plain,
+    filling,  // of gaps by class
+    symptom   // a few grades that go with one class, but not without exception
+  };
+  core::Finding finding;
+  Kind kind = Kind::plain;
+};
+
 // leaks/leaks.cpp. `excerpt` may have several rows of an entity, and `entities` has one; `leaders` gives each row that
 // one.
-core::Findings find_leaks(const Excerpt& excerpt, const Excerpt& entities, const core::Rows& leaders,
-                          bool has_unknown_entities);
+std::vector<Leak> find_leaks(const Excerpt& excerpt, const Excerpt& entities, const core::Rows& leaders,
+                             bool has_unknown_entities);
 core::Finding leak(const std::vector<std::string>& columns, const std::string& evidence);
 
-// leaks/recoded.cpp, for more than two classes
+// leaks/many_classes.cpp. The second takes the leaks of each class against the rest, and tells of a column once.
 core::Findings find_recoded_labels(const Excerpt& excerpt);
+void add_class_leaks(const core::Dataset& dataset, const std::vector<Leak>& leaks, core::Findings& findings);
 
 // leaks/formula.cpp
 std::optional<core::Finding> find_formula(const Excerpt& excerpt, const std::vector<double>& label_numbers);

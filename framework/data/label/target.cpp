@@ -129,9 +129,10 @@ class Choice {
     Columns rivals = likely;
     for (const std::size_t j : plausible(1))
       if (standing(j) > standing(chosen) && !has_many(j)) rivals.push_back(j);
-    std::erase_if(rivals, [&](std::size_t j) {
-      return j == chosen || (standing(chosen) >= 2 && standing(j) < standing(chosen));
-    });
+    std::erase(rivals, chosen);
+    const auto stands_lower = [&](std::size_t j) { return standing(j) < standing(chosen); };
+    if (standing(chosen) >= 2 && std::ranges::all_of(rivals, stands_lower)) rivals.clear();
+    std::ranges::stable_partition(rivals, [&](std::size_t j) { return j == first; });
     if (rivals.empty() && standing(chosen) > 0) return Target{chosen};
     const bool doubtful = !rivals.empty();
     return Target{chosen, standing(chosen) >= 2 ? "for its name" : "for its classes", std::move(rivals), doubtful};

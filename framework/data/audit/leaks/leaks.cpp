@@ -19,6 +19,14 @@ std::string find_evidence(const Subject& subject, bool has_unknown_entities) {
   return evidence;
 }
 
+Leak::Kind kind_of(const Subject& subject, const std::string& evidence) {
+  constexpr std::size_t most_grades = 5;
+  if (!subject.column.categorical() && evidence == find_fillings(subject)) return Leak::Kind::filling;
+  const auto is_shared = [](const ByClass& count) { return std::ranges::min(count) > 0; };
+  const bool is_symptom = subject.ranked.values.size() <= most_grades && std::ranges::any_of(subject.ranked.counts, is_shared);
+  return is_symptom ? Leak::Kind::symptom : Leak::Kind::plain;
+}
+
 bool is_constant_in_entities(const Excerpt& excerpt, const core::Rows& leaders, const ValueOf& cell) {
   double followers = 0;
   double changes = 0;
@@ -42,10 +50,10 @@ core::Finding leak(const std::vector<std::string>& columns, const std::string& e
           columns, core::Level::doubt};
 }
 
-core::Findings find_leaks(const Excerpt& excerpt, const Excerpt& entities, const core::Rows& leaders,
-                          bool has_unknown_entities) {
+std::vector<Leak> find_leaks(const Excerpt& excerpt, const Excerpt& entities, const core::Rows& leaders,
+                             bool has_unknown_entities) {
   const core::Dataset& dataset = *excerpt.dataset;
-  core::Findings findings;
+  std::vector<Leak> leaks;
   std::vector<bool> told(dataset.columns.size());
   for (std::size_t j = 0; j < told.size(); ++j) {
     const ValueOf cell = feature_values(dataset, j);
@@ -56,20 +64,20 @@ core::Findings find_leaks(const Excerpt& excerpt, const Excerpt& entities, const
     const std::string evidence = find_evidence(subject, has_unknown_entities);
     told[j] = !evidence.empty();
     if (!told[j]) continue;
-    findings.push_back(leak({subject.column.name}, evidence));
+    leaks.push_back({leak({subject.column.name}, evidence), kind_of(subject, evidence)});
+    std::string& text = leaks.back().finding.text;
     if (!subject.column.categorical() && evidence == find_weights(subject))
-      findings.back().text += fmt::format(" To weight the rows by it, give {}.", flag("weights", subject.column.name));
+      text += fmt::format(" To weight the rows by it, give {}.", flag("weights", subject.column.name));
     if (subject.column.levels.size() >= 5 && dataset.groups.empty())
-      findings.back().text += fmt::format(" But if it names patients, machines or other entities, give {} instead.",
-                                          flag("group", subject.column.name));
+      text += fmt::format(" But if it names patients, machines or other entities, give {} instead.",
+                          flag("group", subject.column.name));
   }
-  if (std::ranges::min(entities.sizes) < fewest_rare_rows) return findings;
+  if (std::ranges::min(entities.sizes) < fewest_rare_rows) return leaks;
   if (auto flags = find_flags(excerpt, told)) {
-    std::erase_if(findings,
-                  [&](const core::Finding& one) { return std::ranges::count(flags->columns, one.columns[0]) > 0; });
-    findings.push_back(std::move(*flags));
+    std::erase_if(leaks, [&](const Leak& one) { return std::ranges::count(flags->columns, one.finding.columns[0]) > 0; });
+    leaks.push_back({std::move(*flags), Leak::Kind::symptom});
   }
-  return findings;
+  return leaks;
 }
 
 }  // namespace skewbench::data::audit
