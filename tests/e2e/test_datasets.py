@@ -159,6 +159,9 @@ def test_options_override_the_catalogue_and_a_folder_does_not_hide_a_name():
     assert inspect("glass")["positives"] == types.count("7")
     found = inspect("glass", "--positive", "2", "--drop", "Fe")
     assert (found["positives"], found["features"]) == (types.count("2"), 8)
+    found = inspect("glass", "--multiclass")
+    assert found["classes"] == [{"name": name, "rows": types.count(name)} for name in sorted(set(types))]
+    assert inspect("haberman", "--multiclass") == inspect("haberman")
 
 
 def test_the_list_has_every_set_and_its_status():
@@ -175,4 +178,7 @@ def test_each_public_set_has_its_listed_counts_and_hash(bundled, monkeypatch):
         if entry["sha256"] and bundled == (not entry["url"]):
             assert hashlib.sha256((folder / entry["file"]).read_bytes()).hexdigest() == entry["sha256"]
             found = inspect(entry["name"])
-            assert all(found[count] == int(entry[count]) for count in ("rows", "features", "positives")), entry["name"]
+            found["classes"] = len(found["classes"])
+            for count in "rows", "features", "positives" if entry["positives"] else "classes":
+                assert found[count] == int(entry[count]), entry["name"]
+            assert not found["warnings"]
