@@ -8,6 +8,19 @@
 namespace skewbench::cli {
 namespace {
 
+// Of two classes, the positive one alone.
+std::string count_predictions(const std::vector<std::string>& names, const std::vector<std::size_t>& rows) {
+  constexpr std::size_t most = 10;
+  std::vector<std::string> counts;
+  for (const std::uint8_t label : names.size() == 2 ? core::Labels{1} : core::largest_first(rows))
+    counts.push_back(fmt::format("\"{}\" for {}", names[label], rows[label]));
+  if (counts.size() > most) {
+    counts.resize(most);
+    counts.back() = "other classes for the rest";
+  }
+  return core::join(counts, ", ");
+}
+
 int predict(const Arguments& arguments) {
   const data::Options options = data_options(arguments);
   const pipeline::LiveModel live = pipeline::open_model(arguments.operands[0], find_methods());
@@ -22,8 +35,8 @@ int predict(const Arguments& arguments) {
   output.commit();
   tell_findings(reader.name(), applied.findings);
   if (path != "-" || applied.rows == 0)
-    tell(fmt::format("Scored {}, and predicted \"{}\" for {}.", core::counted(applied.rows, "row"),
-                     live.saved.spec.label.positive, applied.positives));
+    tell(fmt::format("Scored {}, and predicted {}.", core::counted(applied.rows, "row"),
+                     count_predictions(live.saved.spec.label.names(), applied.classes)));
   return done;
 }
 

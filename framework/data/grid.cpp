@@ -67,13 +67,16 @@ void Grid::start_file(const TableSource& table) {
   const std::size_t most = std::min(limits::rows, limits::cells / width());
   const std::size_t count = rows() + table.count_rows(most);
   if (count > most) refuse_size();
+  const auto gigabytes = static_cast<double>(count * width() * sizeof(double)) / 1e9;
+  const std::string need = fmt::format("{} rows of {} columns need {:.3g} GB{}", count, width(), gigabytes,
+                                       header.open_ended ? ", since a table holds its zeros too" : "");
   try {
     cells.reserve(count * width());
     origins.reserve(count);
   } catch (const std::bad_alloc&) {
-    throw core::Refusal("{}: {} rows of {} columns need {} MiB, more memory than there is. Give fewer rows or columns.",
-                        source, count, width(), count * width() * sizeof(double) >> 20);
+    throw core::Refusal("{}: {}. That is more memory than there is. Give fewer rows or columns.", source, need);
   }
+  if (tell && gigabytes >= 1) tell(fmt::format("{}: notice: In memory, {}.", source, need));
 }
 
 std::span<double> Grid::add_row(std::size_t line) {

@@ -86,6 +86,7 @@ class Grid {
   std::vector<formats::CellParser> parsers;
   std::vector<double> cells;  // row-major
   std::vector<RowOrigin> origins;
+  Tell tell;                  // if set, hears of a large table before it is read
   std::size_t rows_read = 0;  // with those that were taken out since
 
  private:

@@ -98,7 +98,7 @@ std::vector<Source> resolve(std::string_view pattern, const fs::path& folder, co
                       suggest_catalogue_name(pattern));
 }
 
-fs::path locate(const std::string& name, const std::function<void(const std::string&)>& tell) {
+fs::path locate(const std::string& name, const Tell& tell) {
   if (name == "-") return "/dev/stdin";
   Options alone;
   alone.partitions = "no";
@@ -110,9 +110,9 @@ fs::path locate(const std::string& name, const std::function<void(const std::str
   return std::get<fs::path>(copy);
 }
 
-std::variant<Loaded, Absent> load(const Source& source, const std::function<void(const std::string&)>& tell) {
+std::variant<Loaded, Absent> load(const Source& source, const Tell& tell) {
   if (!source.file.empty()) {
-    Loaded loaded = read_table(source.file, source.options);
+    Loaded loaded = read_table(source.file, source.options, tell);
     loaded.dataset.name = source.name;
     return loaded;
   }

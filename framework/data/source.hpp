@@ -8,6 +8,9 @@
 
 namespace skewbench::data {
 
+// For what a user should hear at once, such as a download.
+using Tell = std::function<void(const std::string&)>;
+
 struct Source {
   std::string name;            // a file's stem, or the catalogue name
   std::filesystem::path file;  // empty for a catalogue set
@@ -18,7 +21,7 @@ struct Source {
 std::vector<Source> resolve(std::string_view pattern, const std::filesystem::path& folder, const Options& options);
 
 // The file that DATA names: a path, a catalogue name, or "-" for standard input. Refuses a name of several.
-std::filesystem::path locate(const std::string& name, const std::function<void(const std::string&)>& tell);
+std::filesystem::path locate(const std::string& name, const Tell& tell);
 
 // How the table lies in its file: what it takes to write rows back, or to read more of them in the same way.
 struct Origin {
@@ -52,10 +55,10 @@ struct Absent {
 
 // Downloads a catalogue set if need be, and says so through `tell`. Refuses a bad file, but leaves its doubts to
 // the caller.
-std::variant<Loaded, Absent> load(const Source& source, const std::function<void(const std::string&)>& tell);
+std::variant<Loaded, Absent> load(const Source& source, const Tell& tell);
 
 // A file, or the set of KEEL's partition files that it stands for. Leaves the name and the credit empty.
-Loaded read_table(const std::filesystem::path& file, const Options& options);
+Loaded read_table(const std::filesystem::path& file, const Options& options, const Tell& tell = {});
 
 using formats::read_records;
 using formats::Record;

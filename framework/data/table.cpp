@@ -14,11 +14,12 @@ namespace {
 
 using namespace formats;
 
-Grid read_file(const std::filesystem::path& file, Loaded& loaded) {
+Grid read_file(const std::filesystem::path& file, const Tell& tell, Loaded& loaded) {
   const TableOpener& open = loaded.origin.tables.emplace_back(open_table(file, loaded.origin.options));
   const auto table = open();
   settle_notation(*table, open);
   Grid grid(*table, loaded.origin.options);
+  grid.tell = tell;
   grid.append(*table);
   loaded.files = {file};
   loaded.dataset.findings = std::move(table->findings);
@@ -83,7 +84,7 @@ void read_again(const core::Dataset& dataset, const Origin& origin,
   }
 }
 
-Loaded read_table(const std::filesystem::path& file, const Options& options) {
+Loaded read_table(const std::filesystem::path& file, const Options& options, const Tell& tell) {
   if (!options.fold.empty() && (!options.time.empty() || !options.holdout.empty()))
     throw core::Refusal("{}: --fold and --{} each decide which rows are tested. Give one of the two.", file.string(),
                         options.holdout.empty() ? "time" : "holdout");
@@ -91,7 +92,7 @@ Loaded read_table(const std::filesystem::path& file, const Options& options) {
   loaded.origin.options = options;
   loaded.dataset.fill_gaps = options.gaps == "fill";
   const auto partitions = find_partitions(file, options);
-  Grid grid = partitions ? read_partitions(*partitions, loaded) : read_file(file, loaded);
+  Grid grid = partitions ? read_partitions(*partitions, loaded) : read_file(file, tell, loaded);
   infer_spec(grid, loaded);
   split_rows(grid, loaded);
   note_untrained_classes(loaded.dataset, grid.source);

@@ -8,8 +8,9 @@ namespace skewbench::jobs {
 
 struct Applied {
   std::size_t rows = 0;
-  std::size_t positives = 0;  // as predicted, or as labelled in a batch
+  std::size_t positives = 0;  // as labelled in a batch
   core::Findings findings;
+  std::vector<std::size_t> classes{};  // the rows predicted as each
 };
 
 // Encodes the reader's rows. It notes the numbers that lie farther outside the training range than that is wide.

@@ -11,9 +11,15 @@ namespace {
 
 std::vector<std::string> heading(const pipeline::LiveModel& live, const formats::Header& header,
                                  const std::vector<std::size_t>& kept) {
-  std::vector<std::string> own{"score", "predicted"};
-  own.insert(own.end(), live.method.outputs.begin(), live.method.outputs.end());
-  if (live.saved.calibrator) own.emplace_back("probability");
+  std::vector<std::string> own;
+  const auto add_by_class = [&](const std::string& name) {
+    if (live.saved.class_count() == 2) own.push_back(name);
+    for (const std::string& one : live.saved.spec.label.all_classes) own.push_back(fmt::format("{}_{}", name, one));
+  };
+  add_by_class("score");
+  own.emplace_back("predicted");
+  std::ranges::move(live.output_names(), std::back_inserter(own));
+  if (live.saved.calibrator) add_by_class("probability");
   std::vector<std::string> names;
   for (const std::size_t column : kept) {
     const std::string& name = header.columns[column].name;
@@ -23,24 +29,27 @@ std::vector<std::string> heading(const pipeline::LiveModel& live, const formats:
   return names;
 }
 
-// Appends a line for each row, after that row's `start`. Gives the number of positives.
-std::size_t add_lines(const pipeline::LiveModel& live, const core::Matrix& rows, const std::vector<std::string>& starts,
-                      formats::CsvWriter& csv, std::string& text) {
+// Appends a line for each row, after that row's `start`. Gives the predictions.
+core::Labels add_lines(const pipeline::LiveModel& live, const core::Matrix& rows,
+                       const std::vector<std::string>& starts, formats::CsvWriter& csv, std::string& text) {
+  const std::size_t width = core::score_width(live.saved.class_count());
   const std::vector<double> scores = live.score(rows);
+  const std::vector<double> probabilities = live.saved.calibrator ? live.probabilities(scores) : std::vector<double>();
+  core::Labels predicted = live.predict(scores);
   const core::Matrix outputs = live.outputs(rows);
-  const std::string positive = csv.field(live.saved.spec.label.positive);
-  const std::string negative = csv.field(live.saved.spec.label.negative);
-  std::size_t positives = 0;
+  std::vector<std::string> classes = live.saved.spec.label.names();
+  for (std::string& name : classes) name = csv.field(name);
+  const auto end = std::back_inserter(text);
   for (std::size_t i = 0; i < rows.rows; ++i) {
-    const bool above = scores[i] > live.saved.threshold;
-    positives += above ? 1 : 0;
-    fmt::format_to(std::back_inserter(text), "{}{},{}", starts[i], scores[i], above ? positive : negative);
-    for (const double value : outputs.row(i)) fmt::format_to(std::back_inserter(text), ",{}", value);
-    if (const auto& calibrator = live.saved.calibrator)
-      fmt::format_to(std::back_inserter(text), ",{}", calibrator->probability(scores[i]));
+    text += starts[i];
+    for (std::size_t k = 0; k < width; ++k) fmt::format_to(end, "{},", scores[i * width + k]);
+    text += classes[predicted[i]];
+    for (const double value : outputs.row(i)) fmt::format_to(end, ",{}", value);
+    for (std::size_t k = 0; k < width && !probabilities.empty(); ++k)
+      fmt::format_to(end, ",{}", probabilities[i * width + k]);
     text += '\n';
   }
-  return positives;
+  return predicted;
 }
 
 }  // namespace
@@ -56,6 +65,7 @@ Applied predict(const pipeline::LiveModel& live, data::SpecReader& reader, std::
   }
 
   Applied applied;
+  applied.classes.resize(live.saved.class_count());
   Intake intake(live.saved, reader);
   formats::CsvWriter csv(raw);
   const std::vector<std::string> names = heading(live, reader.table().header, kept);
@@ -79,7 +89,7 @@ Applied predict(const pipeline::LiveModel& live, data::SpecReader& reader, std::
     }
     if (more && applied.rows == 0) reader.settle_doubts();
     applied.rows += starts.size();
-    applied.positives += add_lines(live, intake.rows, starts, csv, text);
+    for (const std::uint8_t label : add_lines(live, intake.rows, starts, csv, text)) ++applied.classes[label];
     if (!more) text += lines_for({0, reader.row().passed.empty_rows});
     write(text);
   }

@@ -8,6 +8,7 @@
 #include "study/input/names.hpp"
 #include "study/input/node.hpp"
 #include "study/input/published.hpp"
+#include "study/methods/limits.hpp"
 #include "study/methods/preset.hpp"
 
 namespace skewbench::study {
@@ -146,31 +147,6 @@ void vary_everywhere(const Node& list, Study& study) {
   }
 }
 
-void limit_rows(const Node& limits, std::span<Method> methods) {
-  for (const Node& limit : limits.members())
-    for (Method& method : methods)
-      if (core::matches(limit.key, method.unvaried)) method.max_rows = limit.integer(1, INT64_MAX);
-}
-
-// A preset's limits do not hold for what the user asks for: a classifier of their own, or methods or a control that
-// would otherwise sit out altogether.
-void read_row_limits(const Preset& preset, const Layers& own, Study& study) {
-  if (const Node* limits = preset.study.member("max_rows")) limit_rows(*limits, study.methods);
-  for (Method& method : study.methods)
-    if (!study.grid.classifiers[method.classifier].as_shipped) method.max_rows = SIZE_MAX;
-  for (const char* key : {"methods", "control"}) {
-    for (const Node& item : own.items(key)) {
-      std::vector<Method*> asked;
-      for (Method& method : study.methods)
-        if (core::matches(item.text(), method.name) || core::matches(item.text(), method.unvaried))
-          asked.push_back(&method);
-      if (std::ranges::count(asked, SIZE_MAX, &Method::max_rows) > 0) continue;
-      for (Method* method : asked) method->max_rows = SIZE_MAX;
-    }
-  }
-  if (const Node* limits = own.last("max_rows")) limit_rows(*limits, study.methods);
-}
-
 std::string read_control(const Node& node, const Study& study) {
   std::set<std::string> names;
   for (const Method& method : study.methods) {
@@ -230,14 +206,14 @@ Study build_study(const Request& request, const host::Registry& registry) {
   study.text = as_typed(request);
   Node file = parse_toml(request.text, request.file);
   const Node flags = as_study(request);
-  check_keys(file, {"data", "max_rows", "reuse"});
+  check_keys(file, {"data", "max_rows", "min_classes", "reuse"});
   // A file's choice of methods is a choice among its own entries.
   if (flags.member("samplers") != nullptr || flags.member("classifiers") != nullptr)
     std::erase_if(file.children, [](const Node& node) { return node.key == "methods"; });
 
   const Layers own{{&file, &flags}};
   const Preset preset = read_preset(own);
-  check_keys(preset.study, {"max_rows"});
+  check_keys(preset.study, {"max_rows", "min_classes"});
   const Layers layers{{&preset.study, &file, &flags}};
   for (const fs::path& path : {request.file, preset.file})
     if (!path.empty()) study.files.push_back(path);
@@ -246,7 +222,8 @@ Study build_study(const Request& request, const host::Registry& registry) {
   read_protocol(layers, study);
   read_tuning_metric({{&preset.study}}, study.tuning);
   read_tuning_metric(own, study.tuning);
-  if (own.last("metrics") == nullptr && std::ranges::count(study.metrics, study.tuning.metric) == 0)
+  study.metrics_given = own.last("metrics") != nullptr;
+  if (!study.metrics_given && std::ranges::count(study.metrics, study.tuning.metric) == 0)
     study.metrics.push_back(study.tuning.metric);
   study.grid = join_entries(preset, own, registry, study.notices);
   add_calibrators(layers.last("calibrate"), study);
@@ -254,7 +231,7 @@ Study build_study(const Request& request, const host::Registry& registry) {
   for (const Node& list : layers.items("vary")) vary_everywhere(list, study);
   study.methods = preset_methods(preset, study.grid);
   for (const Node* list : own.all("methods")) study.methods = pick_methods(*list, study.methods, study.grid);
-  read_row_limits(preset, own, study);
+  read_limits(preset, own, study);
   read_reporting(layers, study);
   study.conditions = read_conditions(layers);
   study.names = read_names(preset.study, file, flags, study);

@@ -21,6 +21,20 @@ bool takes_part(const Method& method, const core::DatasetInfo& info) {
   return info.state == core::DatasetInfo::State::present && info.rows <= method.max_rows;
 }
 
+std::size_t most_classes(const Plan& plan) {
+  std::size_t most = 2;
+  for (const core::Dataset& dataset : plan.datasets) most = std::max(most, dataset.class_count());
+  return most;
+}
+
+// One small class that is never found makes a G-mean 0, and the mean of the recalls still tells the methods apart.
+void add_metric_for_classes(Plan& plan) {
+  const stats::Metric metric = stats::parse_metric("balanced_accuracy");
+  if (plan.study.metrics_given || most_classes(plan) == 2 || std::ranges::count(plan.study.metrics, metric) > 0) return;
+  plan.study.metrics.push_back(metric);
+  plan.layout.outline.metrics.push_back(stats::name(metric));
+}
+
 // One that would sit out every data set is no part of the study.
 void drop_idle_methods(Plan& plan) {
   core::Outline& outline = plan.layout.outline;
@@ -28,11 +42,13 @@ void drop_idle_methods(Plan& plan) {
   for (std::size_t index = methods.size(); index-- > 0;) {
     const auto sits_out = [&](const core::DatasetInfo& info) { return info.rows > methods[index].max_rows; };
     const auto runs = [&](const core::DatasetInfo& info) { return takes_part(methods[index], info); };
-    if (std::ranges::any_of(outline.datasets, runs) || std::ranges::none_of(outline.datasets, sits_out)) continue;
+    const bool has_rows =
+        std::ranges::any_of(outline.datasets, runs) || std::ranges::none_of(outline.datasets, sits_out);
+    if (has_rows && methods[index].min_classes <= most_classes(plan)) continue;
     methods.erase(methods.begin() + static_cast<std::ptrdiff_t>(index));
     outline.methods.erase(outline.methods.begin() + static_cast<std::ptrdiff_t>(index));
   }
-  if (methods.empty()) throw core::Refusal("Every method has fewer max_rows than the data has rows. Raise max_rows.");
+  if (methods.empty()) throw core::Refusal("Every method sits out this data. Raise max_rows, or lower min_classes.");
 }
 
 void add_series(Plan& plan, std::uint32_t dataset) {
@@ -228,6 +244,7 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
     tell(introduce(outline.datasets.back()));
   }
   drop_idle_methods(plan);
+  add_metric_for_classes(plan);
   for (std::uint32_t index = 0; index < count; ++index) add_series(plan, index);
   outline.request = write_record(plan.study.request, own_files);
   return plan;

@@ -38,6 +38,7 @@ struct Study {
   core::Scale scale = core::Scale::standard;
   tuning::Goal tuning;
   std::vector<stats::Metric> metrics{stats::Metric::auc, stats::Metric::ap, stats::Metric::gmean, stats::Metric::f1};
+  bool metrics_given = false;  // by the user, and not by default or by a preset
   process::Limits limits;
 
   std::string preset;

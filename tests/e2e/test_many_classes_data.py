@@ -6,7 +6,7 @@ import resource
 from pathlib import Path
 
 import pytest
-from support import SOURCE, read_csv, shared, skewbench, write_study
+from support import SOURCE, read_csv, shared, skewbench
 
 CLASSES = ["=odd, name", "high", "low"]
 
@@ -38,8 +38,12 @@ def test_predict_gives_a_score_and_a_probability_for_each_class():
 
 def test_a_presets_method_for_many_classes_joins_only_where_there_are_many():
     write_classes()
-    write_study('min_classes = { "smote+*" = 3 }\nsamplers = { none = {}, smote = {} }\nclassifiers = { tree = {} }\n'
-                "split = { folds = 2, repeats = 1 }", "mine.toml")
+    Path("mine.toml").write_text("""
+        min_classes = { "smote+*" = 3 }
+        samplers = { none = {}, smote = {} }
+        classifiers = { tree = {} }
+        split = { folds = 2, repeats = 1 }
+    """)
     skewbench("run", "t.csv", "--preset", "mine.toml", "--multiclass", "-o", "many")
     assert methods_of("many") == {"tree", "smote+tree"}
     assert "balanced_accuracy" in Path("many/tables.md").read_text().lower().replace(" ", "_")

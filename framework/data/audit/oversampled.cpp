@@ -44,7 +44,8 @@ std::string find_trace(const Excerpt& excerpt, const Copies& copies, const std::
   const bool was_rare = excerpt.sizes[label] - seen < excerpt.sizes[1 - label];
   // Among many classes a small one, such as "unknown", may well have rows that are all alike.
   const bool has_grown = dataset.class_count() == 2 || 5 * rows[label].size() >= rows[1 - label].size();
-  if (was_rare && has_grown && copied >= 0.3 && beyond_chance && 5 * copies.seen[1 - label] / excerpt.sizes[1 - label] < copied)
+  if (was_rare && has_grown && copied >= 0.3 && beyond_chance &&
+      5 * copies.seen[1 - label] / excerpt.sizes[1 - label] < copied)
     return "are copies of others";
   const core::Rows& own = rows[label];
   const core::Rows& others = rows[1 - label];

@@ -95,7 +95,7 @@ std::optional<fs::path> find_copy(const CatalogueEntry& entry) {
   return std::nullopt;
 }
 
-std::variant<fs::path, Absent> fetch(const CatalogueEntry& entry, const std::function<void(const std::string&)>& tell) {
+std::variant<fs::path, Absent> fetch(const CatalogueEntry& entry, const Tell& tell) {
   if (auto copy = find_copy(entry)) return *copy;
   if (!entry.is_public())
     return Absent{false, fmt::format("no public copy exists. If you have one, put it in the folder that SKEWBENCH_DATA "

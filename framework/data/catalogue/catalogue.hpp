@@ -38,7 +38,6 @@ std::string suggest_catalogue_name(std::string_view given);
 std::optional<std::filesystem::path> find_copy(const CatalogueEntry& entry);
 
 // A copy on this machine, downloaded if need be, which is said through `tell`.
-std::variant<std::filesystem::path, Absent> fetch(const CatalogueEntry& entry,
-                                                  const std::function<void(const std::string&)>& tell);
+std::variant<std::filesystem::path, Absent> fetch(const CatalogueEntry& entry, const Tell& tell);
 
 }  // namespace skewbench::data

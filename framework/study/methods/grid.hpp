@@ -12,6 +12,7 @@ struct Method {
   std::size_t classifier = 0;
   std::string unvaried{};           // its name without the value that `vary` gave it
   std::size_t max_rows = SIZE_MAX;  // it sits out a larger data set
+  std::size_t min_classes = 2;      // it is no part of a study in which no data set has so many
 };
 
 // One method on one data set. Its settings are those of all its lists, the sampler's first.

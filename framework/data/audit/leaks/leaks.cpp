@@ -23,7 +23,8 @@ Leak::Kind kind_of(const Subject& subject, const std::string& evidence) {
   constexpr std::size_t most_grades = 5;
   if (!subject.column.categorical() && evidence == find_fillings(subject)) return Leak::Kind::filling;
   const auto is_shared = [](const ByClass& count) { return std::ranges::min(count) > 0; };
-  const bool is_symptom = subject.ranked.values.size() <= most_grades && std::ranges::any_of(subject.ranked.counts, is_shared);
+  const bool is_symptom =
+      subject.ranked.values.size() <= most_grades && std::ranges::any_of(subject.ranked.counts, is_shared);
   return is_symptom ? Leak::Kind::symptom : Leak::Kind::plain;
 }
 
@@ -74,7 +75,8 @@ std::vector<Leak> find_leaks(const Excerpt& excerpt, const Excerpt& entities, co
   }
   if (std::ranges::min(entities.sizes) < fewest_rare_rows) return leaks;
   if (auto flags = find_flags(excerpt, told)) {
-    std::erase_if(leaks, [&](const Leak& one) { return std::ranges::count(flags->columns, one.finding.columns[0]) > 0; });
+    std::erase_if(leaks,
+                  [&](const Leak& one) { return std::ranges::count(flags->columns, one.finding.columns[0]) > 0; });
     leaks.push_back({std::move(*flags), Leak::Kind::symptom});
   }
   return leaks;
