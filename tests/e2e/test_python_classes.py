@@ -54,7 +54,7 @@ def write_classes(sizes):
 
 def run(*flags):
     done = skewbench("run", "classes.csv", "--multiclass", "--target", "kind", "--fold", "fold", "--scale", "none",
-                     "--allow", "all", "--scores", "-o", "out", *flags)
+                     "--allow", "all", "-o", "out", *flags)
     assert {row["status"] for row in read_csv("out/folds.csv")} == {"ok"}
     return done
 
@@ -65,7 +65,8 @@ def test_logistic_knn_and_a_python_class_give_the_scores_of_scikit_learn():
     x, y, folds = write_classes([60, 30, 15, 9])
     run("--sampler", "none", "--classifier", "logistic", "--classifier", "knn",
         "--classifier", "bridged:python=sklearn.linear_model.LogisticRegression,tol=1e-10")
-    scores = pandas.read_csv("out/scores.csv")
+    skewbench("report", "out", "--scores", "scores.csv")
+    scores = pandas.read_csv("scores.csv")
     exact = linear.LogisticRegression(tol=1e-10)
     for name, model, call in [("logistic", exact, "decision_function"), ("bridged", exact, "predict_log_proba"),
                               ("knn", neighbours.KNeighborsClassifier(), "predict_proba")]:
