@@ -23,6 +23,7 @@ std::vector<std::string> abilities(const host::Description& method) {
   std::vector<std::string> names;
   if (method.takes_weights) names.emplace_back("weights");
   if (method.classes) names.emplace_back("many classes");
+  if (method.raw_columns) names.emplace_back("gaps and categories");
   if (method.saves) names.emplace_back("save");
   if (method.updates) names.emplace_back("update");
   if (method.log_odds) names.emplace_back("log-odds");

@@ -246,9 +246,9 @@ Session::Session(const sb_method& method, const core::Samples& train, std::span<
 
 Session::Session(const sb_method& method, const core::Samples& train, const RawTable& table)
     : Session(method, train, std::span<const std::int32_t>()) {
-  const double* times = table.times.empty() ? nullptr : table.times.data();
+  const auto or_null = [](const auto& values) { return values.empty() ? nullptr : values.data(); };
   table_ = std::make_unique<sb_raw_table>(
-      sb_raw_table{table.columns.data(), table.groups.data(), table.added.data(), times});
+      sb_raw_table{table.columns.data(), or_null(table.groups), or_null(table.added), or_null(table.times)});
   Call call(method);
   call.finish(required<sb_raw_columns>(method, SB_RAW_COLUMNS).describe(session_.get(), table_.get(), call.host()));
 }

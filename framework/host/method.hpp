@@ -60,7 +60,7 @@ struct SamplerOutput {
 // What raw-columns/1 tells beside the rows.
 struct RawTable {
   std::vector<sb_raw_column> columns;
-  core::Rows groups;
+  core::Rows groups;  // this and the next are empty where they are not known
   std::vector<std::uint8_t> added;
   std::vector<double> times;  // empty where rows have none
 };

@@ -1,12 +1,13 @@
-// What Python asks of a method, in this process. Nothing here touches the interpreter, so all runs without its lock.
+// What Python asks of a method. Nothing here touches the interpreter, so all runs without its lock.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "host/method.hpp"
+#include "pipeline/classes/bag.hpp"
 
 namespace skewbench::python {
 
@@ -18,25 +19,39 @@ struct Call {
   host::Description method;
   std::map<std::string, std::string> parameters;  // as a user would write them
   std::uint64_t seed = 0;
-  std::vector<std::int32_t> categories;  // as columns/1 has them
+  std::vector<std::string> classes;  // the name of each label
 
-  host::SamplerOutput resample(const core::Samples& train, host::Remarks& remarks) const;
+  // `categories` is as columns/1 has them.
+  host::SamplerOutput resample(const core::Samples& train, std::span<const std::int32_t> categories,
+                               host::Remarks& remarks) const;
 };
 
-// A trained classifier. One that cannot be saved keeps its session, and the rows under that.
+// What a classifier learns from.
+struct Lesson {
+  core::Samples rows;
+  std::vector<double> weights;                               // empty for all 1
+  std::vector<std::pair<std::string, std::size_t>> columns;  // of raw rows: each one's name and count of levels
+  std::string decompose;                                     // "ovr", "ovo", or empty for the classifier's own way
+};
+
 class Trained {
  public:
-  Trained(const Call& call, core::Samples train, std::span<const double> weights, host::Remarks& remarks);
-  Trained(const host::Description& method, std::string_view saved);
+  Trained(const Call& call, Lesson lesson, host::Remarks& remarks);
+  Trained(const host::Description& method, std::string_view saved, std::size_t classes);
   Trained(const Trained&) = delete;
   Trained& operator=(const Trained&) = delete;
 
-  const host::Model& model() const { return model_.value(); }
+  const pipeline::Bag& bag() const { return bag_; }
+
+  // With two classes, what the plugin saves.
+  std::string save() const;
 
  private:
-  core::Samples train_;
-  std::optional<host::Session> session_;
-  std::optional<host::Model> model_;
+  // Each member refers to those above it.
+  Lesson lesson_;
+  host::RawTable table_;
+  std::deque<pipeline::PartSession> sessions_;
+  pipeline::Bag bag_;
 };
 
 }  // namespace skewbench::python

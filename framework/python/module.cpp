@@ -3,9 +3,11 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/install.hpp"
 #include "core/text.hpp"
+#include "python/apart.hpp"
 #include "python/calls.hpp"
 #include "python/scoring.hpp"
 #include "python/turn.hpp"
@@ -40,8 +42,44 @@ core::Matrix to_matrix(const Array<double>& array) {
   return matrix;
 }
 
-core::Samples to_samples(const Array<double>& x, const Array<std::uint8_t>& y) {
-  return {to_matrix(x), {y.data(), y.data() + y.size()}};
+// A row of scores or probabilities for each of the model's rows.
+Array<double> to_rows(const std::vector<double>& values, std::size_t classes) {
+  const std::size_t width = core::score_width(classes);
+  return Array<double>({values.size() / width, width}, values.data());
+}
+
+core::Samples to_samples(const Call& call, const Array<double>& x, const Array<std::uint8_t>& y) {
+  return {to_matrix(x), {y.data(), y.data() + y.size()}, call.classes.size()};
+}
+
+// A sampler's result, on its way from another process.
+struct Sent {
+  host::SamplerOutput sample;
+
+  void fields(auto& visit) { visit(sample.kept, sample.added); }
+};
+
+py::tuple resample(const Call& call, const Array<double>& x, const Array<std::uint8_t>& y,
+                   const std::vector<std::int32_t>& categories, std::size_t threads, bool apart,
+                   host::Remarks& remarks) {
+  const auto work = [&] { return Sent{call.resample(to_samples(call, x, y), categories, remarks)}; };
+  const auto [kept, added] =
+      apart
+          ? core::unpack<Sent>(run_apart(call.method.name, threads, remarks, [&] { return core::pack(work()); })).sample
+          : in_turn(threads, work).sample;
+  return py::make_tuple(to_array(kept), to_array(added.x), to_array(added.y));
+}
+
+Held<Trained> fit(const Call& call, const Array<double>& x, const Array<std::uint8_t>& y, const Array<double>& weights,
+                  const decltype(Lesson::columns)& columns, const std::string& decompose, std::size_t threads,
+                  bool apart, host::Remarks& remarks) {
+  const auto lesson = [&] {
+    return Lesson{to_samples(call, x, y), {weights.data(), weights.data() + weights.size()}, columns, decompose};
+  };
+  if (!call.method.saves) return in_turn(threads, [&] { return Held<Trained>(new Trained(call, lesson(), remarks)); });
+  const auto work = [&] { return Trained(call, lesson(), remarks).save(); };
+  const std::string saved = apart ? run_apart(call.method.name, threads, remarks, work) : in_turn(threads, work);
+  return in_turn(1, [&] { return Held<Trained>(new Trained(call.method, saved, call.classes.size())); });
 }
 
 void define_methods(py::module_& module) {
@@ -57,32 +95,23 @@ void define_methods(py::module_& module) {
       .def_readonly("facts", &host::Remarks::facts);
 
   py::class_<Trained, Held<Trained>>(module, "Trained")
-      .def(py::init([](const host::Description& method, std::string_view saved) {
-        return in_turn(1, [&] { return Held<Trained>(new Trained(method, saved)); });
+      .def(py::init([](const host::Description& method, std::string_view saved, std::size_t classes) {
+        return in_turn(1, [&] { return Held<Trained>(new Trained(method, saved, classes)); });
       }))
-      .def("save", [](const Trained& trained) { return py::bytes(in_turn(1, [&] { return trained.model().save(); })); })
+      .def("save", [](const Trained& trained) { return py::bytes(in_turn(1, [&] { return trained.save(); })); })
       .def("score",
            [](const Trained& trained, const Array<double>& x, std::size_t threads) {
-             return to_array(in_turn(threads, [&] { return trained.model().score(to_matrix(x)); }));
+             const pipeline::Bag& bag = trained.bag();
+             return to_rows(in_turn(threads, [&] { return bag.score(to_matrix(x)); }), bag.decomposition.classes);
            })
       .def("outputs", [](const Trained& trained, const Array<double>& x, std::size_t threads) {
-        return to_array(in_turn(threads, [&] { return trained.model().outputs(to_matrix(x)); }));
+        return to_array(in_turn(threads, [&] { return trained.bag().models.front().outputs(to_matrix(x)); }));
       });
 
   py::class_<Call>(module, "Call")
-      .def(py::init<host::Description, std::map<std::string, std::string>, std::uint64_t, std::vector<std::int32_t>>())
-      .def("resample",
-           [](const Call& call, const Array<double>& x, const Array<std::uint8_t>& y, std::size_t threads,
-              host::Remarks& remarks) {
-             const host::SamplerOutput sample =
-                 in_turn(threads, [&] { return call.resample(to_samples(x, y), remarks); });
-             return py::make_tuple(to_array(sample.kept), to_array(sample.added.x), to_array(sample.added.y));
-           })
-      .def("fit", [](const Call& call, const Array<double>& x, const Array<std::uint8_t>& y,
-                     const Array<double>& weights, std::size_t threads, host::Remarks& remarks) {
-        return in_turn(threads,
-                       [&] { return Held<Trained>(new Trained(call, to_samples(x, y), cells_of(weights), remarks)); });
-      });
+      .def(py::init<host::Description, std::map<std::string, std::string>, std::uint64_t, std::vector<std::string>>())
+      .def("resample", resample)
+      .def("fit", fit);
 }
 
 void define_models(py::module_& module) {
@@ -92,10 +121,9 @@ void define_models(py::module_& module) {
       .def(py::init([](const std::string& path, const host::Description& method) {
         return in_turn(1, [&] { return Held<LiveModel>(new LiveModel(pipeline::open_model(path, {{method}, {}}))); });
       }))
-      .def("labels",
-           [](const LiveModel& live) {
-             return std::vector{live.saved.spec.label.negative, live.saved.spec.label.positive};
-           })
+      .def("labels", [](const LiveModel& live) { return live.saved.spec.label.names(); })
+      .def("target", [](const LiveModel& live) { return live.saved.spec.label.name; })
+      .def("output_names", &LiveModel::output_names)
       .def("features",
            [](const LiveModel& live) {
              py::list names;
@@ -104,9 +132,11 @@ void define_models(py::module_& module) {
            })
       .def("threshold", [](const LiveModel& live) { return live.saved.threshold; })
       .def("calibrated", [](const LiveModel& live) { return live.saved.calibrator.has_value(); })
+      .def("predict",
+           [](const LiveModel& live, const Array<double>& scores) { return to_array(live.predict(cells_of(scores))); })
       .def("probabilities",
            [](const LiveModel& live, const Array<double>& scores) {
-             return to_array(live.saved.calibrator.value_or(core::Calibrator()).probabilities(cells_of(scores)));
+             return to_rows(live.probabilities(cells_of(scores)), live.saved.class_count());
            })
       .def("score", [](const LiveModel& live, std::string_view table, bool named, bool outputs,
                        const std::vector<std::string>& allow, std::size_t threads) {

@@ -18,7 +18,7 @@ Scored score_frame(const pipeline::LiveModel& live, std::string_view frame, bool
   for (const std::string& code : allow) data::set_option(options, "allow", code);
   data::SpecReader reader(open, live.saved.spec, options);
   jobs::Intake intake(live.saved, reader);
-  core::Matrix all(0, outputs ? live.method.outputs.size() : 1);
+  core::Matrix all(0, outputs ? live.output_names().size() : core::score_width(live.saved.class_count()));
   const auto append = [&](const auto& values) { all.values.insert(all.values.end(), values.begin(), values.end()); };
   for (bool more = true; more; intake.clear()) {
     while (more && intake.rows.values.size() < block_cells) {

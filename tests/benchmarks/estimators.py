@@ -2,9 +2,10 @@
 """Times four estimators beside the classes that they can replace: estimators.py [FILE.csv POSITIVE]...
 
 It needs the package, which in a build is found with PYTHONPATH=build/python. A file has a header, numeric columns and
-then the label; the default is the bundled Satimage and Spam. Both sides run on one thread in this process, on the same
+then the label; the default is the bundled Satimage and Spam. Both sides run on one thread, on the same
 scaled rows. A classifier is fitted to four fifths and scores the rest. The time is the least CPU time of three runs.
 """
+import resource
 import sys
 import time
 from pathlib import Path
@@ -35,12 +36,18 @@ def pairs(features: int) -> list[tuple[Any, Any]]:
             (sb.sampler("enn"), EditedNearestNeighbours())]
 
 
+def cpu_seconds() -> float:
+    """With those of the processes in which long fits run."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     times = []
     for _ in range(RUNS):
-        start = time.process_time()
+        start = cpu_seconds()
         result = work()
-        times.append(time.process_time() - start)
+        times.append(cpu_seconds() - start)
     return min(times), result
 
 

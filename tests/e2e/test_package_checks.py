@@ -5,7 +5,6 @@ import warnings
 
 import imblearn.utils.estimator_checks as imblearn_checks
 import pytest
-import sklearn.datasets
 import sklearn.utils.estimator_checks as sklearn_checks
 
 from package import SHIPPED, sb
@@ -13,9 +12,9 @@ from package import SHIPPED, sb
 # The checks that cannot apply, each with why and with the classes that it is waived for.
 CANNOT_APPLY = {
     "check_classifiers_with_encoded_labels": (
-        "It has three classes, and sets imbalanced-learn's sampling_strategy.", [sb.Classifier]),
+        "It sets imbalanced-learn's sampling_strategy.", [sb.Classifier]),
     "check_samplers_multiclass_ova": (
-        "It wants a column of labels for each class, and two classes have one column.", [sb.Sampler]),
+        "It gives a column of labels for each class, and these take one column.", [sb.Sampler]),
     "check_samplers_pandas_sparse": (
         "It wants sparse columns back, and new rows are dense.", [sb.Sampler]),
     "check_sample_weights_not_overwritten": (
@@ -26,20 +25,12 @@ CANNOT_APPLY = {
     "check_sample_weight_equivalence_on_dense_data": (
         "A weight is not a repeated row where rows are drawn, counted as neighbours, left out one at a time or set a "
         "kernel's width; and boosting rounds its sums.",
-        [sb.Forest, sb.BalancedForest, sb.RUSBoost, sb.EasyEnsemble, sb.SelfPaced, sb.KNN, sb.LOOAUCOFS, sb.PSOOFS,
-         sb.KMeansWLSE, sb.SVM, sb.LibSVM, sb.XGBoost, sb.BoostedTrees]),
+        [sb.Forest, sb.BalancedForest, sb.RUSBoost, sb.SMOTEBoost, sb.EasyEnsemble, sb.SelfPaced, sb.KNN,
+         sb.LOOAUCOFS, sb.PSOOFS, sb.KMeansWLSE, sb.SVM, sb.LibSVM, sb.XGBoost, sb.BoostedTrees]),
 }
 
 # Fewer members than by default, since the checks fit each class about a hundred times.
 SMALL = {"trees": 10, "rounds": 10, "members": 3}
-
-
-@pytest.fixture(autouse=True)
-def two_classes(monkeypatch):
-    """imbalanced-learn checks samplers on three classes, and these take two."""
-    def make(**options):
-        return sklearn.datasets.make_classification(**{**options, "n_classes": 2, "weights": [0.2, 0.8]})
-    monkeypatch.setattr(imblearn_checks, "make_classification", make)
 
 
 def checks_of(estimator):

@@ -156,10 +156,11 @@ def test_threads_call_a_plugin_one_at_a_time(unruly):
         assert [model.facts_["rows"] for model in pool.map(lambda model: model.fit(X, y), models)] == [len(y)] * 4
 
 
-def test_python_goes_on_while_a_method_computes():
+@pytest.mark.parametrize("apart", [False, True])
+def test_python_goes_on_while_a_method_computes(apart):
     X, y = blobs(400, 4000)
-    call, remarks = sb.Forest(trees=300)._call([]), sb._native.Remarks()
-    arguments, state = (X, y == 1, np.empty(0), 1, remarks), []
+    call = sb._native.Call(sb.Forest._plugin.load(), {"trees": "300"}, 0, ["0", "1"])
+    arguments, state = (X, y.astype(np.uint8), np.empty(0), [], "", 1, apart, sb._native.Remarks()), []
     worker = threading.Thread(target=lambda: (state.append("in"), call.fit(*arguments), state.append("out")))
     interval = sys.getswitchinterval()
     sys.setswitchinterval(100)  # so the worker keeps the lock unless it gives it up

@@ -18,7 +18,8 @@ Declaration = dict[str, Any]  # one method of `skewbench list --json`
 
 # Any other word of a method's name is capitalised.
 SPELLINGS = {word.lower(): word for word in (
-    "ADASYN AdaBoost AUC ENN KMeans KNN LibSVM LOO NC NCR OFS PDFOS ProWSyn PSO RUSBoost SMOTE SVM WLSE XGBoost"
+    "ADASYN AdaBoost AUC CS ENN IPF KMeans KNN LibSVM LOO MDO MWMOTE NC NCR OFS PDFOS ProWSyn PSO RUSBoost SMOTE "
+    "SMOTEBoost SOUP SVM WLSE XGBoost"
 ).split()}
 
 TYPES = {"real": "float", "integer": "int", "flag": "bool", "text": "str", "rate": "str"}
@@ -43,13 +44,17 @@ class Keyword(NamedTuple):
 CATEGORICAL = Keyword("categorical", "Sequence[str | int] | None", None,
                       "Numeric columns that are categories, by name or by position from 0. A frame's other columns "
                       "are categories already.")
-WEIGHT = Keyword("weight", "float | str", 1.0, 'The weight of a positive row, or "balanced" for negatives / positives.')
+WEIGHT = Keyword("weight", "float | str", 1.0,
+                 'The weight of a positive row, or "balanced" for classes of equal weight.')
+DECOMPOSE = Keyword("decompose", "str | None", None,
+                    'With more than two classes: "ovr" fits each against the rest, and "ovo" each pair. By default a '
+                    "method that can takes them all at once, and any other is fitted as by ovr.")
 THREADS = Keyword("n_jobs", "int | None", None, "Threads, with -1 for one a core. No result depends on it.")
-POSITIVE = Keyword("positive", "Any", None, "The positive class. By default the rarer one, or of two equal the last.")
+POSITIVE = Keyword("positive", "Any", None, "The positive one of two classes. By default the rarer, or else the last.")
 SEED = Keyword("random_state", "Seed", None, "The seed, where the method draws at random.")
 
 TAKEN = {"self", "fit", "fit_resample", "predict", "score", "outputs", "sampling_strategy",
-         *(shared.name for shared in (CATEGORICAL, WEIGHT, THREADS, POSITIVE, SEED))}
+         *(shared.name for shared in (CATEGORICAL, DECOMPOSE, WEIGHT, THREADS, POSITIVE, SEED))}
 
 
 def discover(program: Path) -> tuple[list[Declaration], list[str]]:
@@ -99,7 +104,7 @@ def class_source(method: Declaration, name: str) -> str:
     """All of the plugin's own text enters as a literal or as a cleaned identifier."""
     abilities, is_sampler = method["abilities"], method["kind"] == "sampler"
     own = [parameter for parameter in method["parameters"] if parameter["type"] is not None]
-    keywords = [*map(own_keyword, own), *[CATEGORICAL] * is_sampler, *[WEIGHT] * ("weights" in abilities),
+    keywords = [*map(own_keyword, own), CATEGORICAL if is_sampler else DECOMPOSE, *[WEIGHT] * ("weights" in abilities),
                 *[THREADS] * ("threads" in abilities), POSITIVE, SEED]
     base = "Sampler" if is_sampler else "WeightedClassifier" if "weights" in abilities else "Classifier"
     parameters = {word.name: (parameter["name"], word.default) for parameter, word in zip(own, keywords)}

@@ -1,11 +1,12 @@
-"""What samplers and classifiers share: parameters, two labels, and the call into a plugin."""
+"""What samplers and classifiers share: parameters, labels, and the call into a plugin."""
 from __future__ import annotations
 
 import functools
 import hashlib
+import time
 import warnings
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Union
+from typing import Any, Callable, ClassVar, NamedTuple, TypeVar, Union
 
 import joblib
 import numpy as np
@@ -22,6 +23,15 @@ from ._positive import Callers
 
 Seed = Union[int, np.random.RandomState, None]
 Reals = NDArray[np.float64]
+Codes = NDArray[np.uint8]  # each row's class, as a plugin gets it
+T = TypeVar("T")
+
+MOST_CLASSES = 100
+
+# Ctrl-C can stop a call only in a process of its own, which takes some milliseconds to start. So a call runs there
+# unless the same setting has proved quick on a table of about that size. Here is the size of the largest one.
+QUICK_SECONDS = 0.2
+QUICK_CELLS: dict[tuple[Any, ...], int] = {}
 
 # It was a method of the estimator before scikit-learn 1.6.
 validate_data = getattr(sklearn.utils.validation, "validate_data", None) or BaseEstimator._validate_data
@@ -58,12 +68,13 @@ def spelt(value: Any) -> str:
 
 def warn(notices: list[str], about: str) -> None:
     for notice in notices:
-        warnings.warn(notice if notice.startswith(about) else f"{about}: {notice}", Notice, stacklevel=4)
+        warnings.warn(notice if notice.startswith(about) else f"{about}: {notice}", Notice, stacklevel=5)
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
     _plugin: ClassVar[Plugin]
     positive: Any
+    positive_: Any
     random_state: Seed
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -85,10 +96,20 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _threads(self) -> int:
         return int(joblib.effective_n_jobs(getattr(self, "n_jobs", None) or 1))
 
-    def _call(self, categories: list[int]) -> _native.Call:
+    def _call(self, rows: Reals, classes: NDArray[Any], work: Callable[[_native.Call, bool, _native.Remarks], T]) -> T:
+        """`work` is also told whether to run apart. Sets `facts_`."""
         seed = int(check_random_state(self.random_state).randint(2 ** 63, dtype=np.int64))
         parameters = {name: spelt(value) for name, value in self._given().items()}
-        return _native.Call(self._plugin.load(), parameters, seed, categories)
+        call = _native.Call(self._plugin.load(), parameters, seed, list(map(str, classes)))
+        setting = (self._plugin.name, len(classes), *parameters.items())
+        quick_cells = QUICK_CELLS.get(setting, 0)
+        remarks, began = _native.Remarks(), time.perf_counter()
+        result = work(call, rows.size > 1.5 * quick_cells, remarks)
+        if time.perf_counter() - began < QUICK_SECONDS:
+            QUICK_CELLS[setting] = max(quick_cells, rows.size)
+        self.facts_ = dict(remarks.facts)
+        warn(list(dict.fromkeys(remarks.notices)), self._plugin.name)
+        return result
 
     def _labels(self, y: Any) -> NDArray[Any]:
         if y is None:
@@ -102,31 +123,36 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                              f"{pd.isna(labels).argmax()}. Leave those rows out.")
         return labels
 
-    def _find_positives(self, y: NDArray[Any], given: Any) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-        """The two classes in order, and which rows are positive. `given` is y as it came. Sets `positive_`."""
+    def _code_labels(self, y: NDArray[Any], given: Any) -> tuple[NDArray[Any], Codes]:
+        """The classes in order, and the rows' codes. `given` is y as it came. Sets `positive_`, whose code is 1."""
         check_classification_targets(y)
-        classes, counts = np.unique(y, return_counts=True)
+        classes, places, counts = np.unique(y, return_inverse=True, return_counts=True)
         name = self._plugin.name
         if len(classes) < 2:
             raise ValueError(f"The target 'y' needs to have more than 1 class. {name} got one class, and needs two.")
-        if len(classes) > 2:
-            raise ValueError(f"Only binary classification is supported. {name} got {len(classes)} classes. "
-                             "Give y == LABEL to set one against the others.")
+        if len(classes) > MOST_CLASSES:
+            raise ValueError(f"{name} got {len(classes)} classes, and takes at most {MOST_CLASSES}.")
+        if len(classes) == 2:
+            self.positive_ = self._find_positive(classes, counts.tolist(), given)
+            return classes, (y == self.positive_).astype(np.uint8)
+        if self.positive is not None or getattr(self, "weight", 1) not in (1, "balanced"):
+            word = "positive" if self.positive is not None else "a number as weight"
+            raise ValueError(f"{name}: {word} needs two classes, and y has {len(classes)}. Leave it out, or give "
+                             "y == LABEL to set one class against the others.")
+        self.positive_ = None
+        return classes, places.astype(np.uint8)
+
+    def _find_positive(self, classes: NDArray[Any], counts: list[int], given: Any) -> Any:
         callers = Callers(classes.tolist(), given)
         weighs = getattr(self, "weight", 1) not in (1, "balanced")
         try:
-            if self.positive is None:
-                self.positive_ = classes[callers.place_of_default(counts.tolist(), weighs)]
-            else:
-                self.positive_ = classes[callers.place_of(self.positive)]
+            if self.positive is not None:
+                return classes[callers.place_of(self.positive)]
+            positive = classes[callers.place_of_default(counts, weighs)]
         except ValueError as error:
-            raise ValueError(f"{name}: {error}") from None
-        guessed = self.positive is None and callers.handed_on is None and counts[0] == counts[1]
-        if guessed and (weighs or self._plugin.kind == "sampler") and isinstance(self.positive_, str):
-            warn([f'the classes are equally common, and "{self.positive_}" is taken as positive. Give positive=LABEL.'],
-                 name)
-        return classes, y == self.positive_
-
-    def _take(self, remarks: _native.Remarks) -> None:
-        self.facts_ = dict(remarks.facts)
-        warn(remarks.notices, self._plugin.name)
+            raise ValueError(f"{self._plugin.name}: {error}") from None
+        guessed = callers.handed_on is None and counts[0] == counts[1]
+        if guessed and (weighs or self._plugin.kind == "sampler") and isinstance(positive, str):
+            warn([f'the classes are equally common, and "{positive}" is taken as positive. Give positive=LABEL.'],
+                 self._plugin.name)
+        return positive

@@ -100,3 +100,11 @@ def run(arguments: list[str], quiet: bool) -> Ending:
     if process.returncode == REFUSED:
         raise ValueError("\n".join(line for line in messages if ": notice: " not in line))
     return Ending(process.returncode, printed, messages)
+
+
+def succeed(arguments: list[str], quiet: bool) -> Ending:
+    """Also raises RuntimeError for any other failure."""
+    ending = run(arguments, quiet)
+    if ending.status != 0:
+        raise RuntimeError(f"skewbench ended with status {ending.status}: {ending.messages[-1]}")
+    return ending

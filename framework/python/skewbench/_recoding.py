@@ -9,7 +9,7 @@ from ._estimator import Estimator
 
 KEYED_BY_LABEL = ("class_weight", "sampling_strategy")
 
-Classes = Callable[[], tuple[str, str]]  # the negative and the positive label, as the program spells them
+Classes = Callable[[], tuple[str, ...]]  # as the program spells them; of two, the positive one last
 
 
 def is_label(value: Any, text: str) -> bool:
@@ -21,6 +21,9 @@ def is_label(value: Any, text: str) -> bool:
 
 def codes_of(name: str, labels: list[Any], classes: Classes) -> list[int]:
     """Where they are not the table's labels, 0 and 1 are taken to be the codes already."""
+    if len(classes()) > 2:
+        raise ValueError(f"{name} names a class, and among more than two a method's labels differ from fold to fold. "
+                         'Give a rule in its place, such as "balanced" or "auto".')
     found = [code for label in labels for code, text in enumerate(classes()) if is_label(label, text)]
     if len(found) == len(labels):
         return found

@@ -1,19 +1,18 @@
-"""What a comparison wrote, read back."""
+"""A comparison: what it wrote, and the model of its best method."""
 from __future__ import annotations
 
 import html
 import re
+import shutil
+import weakref
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
-
-TEXT_COLUMNS = ("dataset", "method", "metric", "test", "a", "b", "status", "reason", "params", "facts")
-
-
-def read_table(file: Path) -> pd.DataFrame:
-    """A method named 1 or NA keeps its name."""
-    return pd.read_csv(file, dtype=dict.fromkeys(TEXT_COLUMNS, str), keep_default_na=False, na_values=["", "nan"],
-                       float_precision="round_trip")
+from . import _folder, _program
+from ._fit import fit_model
+from ._model import Model
+from ._pages import Pages, read_csv
+from ._request import flag_words, given_flags
 
 
 def read_verdict(markdown: str) -> str:
@@ -22,32 +21,54 @@ def read_verdict(markdown: str) -> str:
     return html.unescape(re.sub(r"\\(.)", r"\1", section[1])).strip() if section else ""
 
 
-class Result:
+def run(folder: Path, arguments: list[str], quiet: bool) -> _program.Ending:
+    before = _folder.stamp(folder)
+    ending = _program.run(["run", f"--output={folder}", *arguments], quiet)
+    if ending.status not in (0, 1) or _folder.stamp(folder) == before:
+        raise RuntimeError(f"skewbench ended with status {ending.status}: {ending.messages[-1]}")
+    return ending
+
+
+class Result(Pages):
     """The outcome of `compare`. It prints as the program's tables, and in a notebook it shows the report.
 
     Attributes
     ----------
-    summary, folds, tests : the three CSV files, as data frames
+    summary, folds, tests, classes : the CSV files, as data frames. `classes` has rows with more than two classes
     verdict : what the comparison shows, in words
     messages : the lines that the program wrote to standard error, its notices among them
+    failed : whether some cells have no result
     folder : where all the files are
     """
 
-    def __init__(self, folder: Path, printed: str, messages: list[str]) -> None:
-        self.folder = folder
-        self.summary = read_table(folder / "summary.csv")
-        self.folds = read_table(folder / "folds.csv")
-        self.tests = read_table(folder / "tests.csv")
+    def __init__(self, files: Path, arguments: list[str], texts: set[str] | bool, quiet: bool) -> None:
+        self.folder = folder = files.parent
+        ending = run(folder, arguments, quiet)
+        super().__init__(folder, ending.output)
+        self.summary, self.folds, self.tests, self.classes = (
+            read_csv(folder / f"{name}.csv") for name in ("summary", "folds", "tests", "classes"))
         self.verdict = read_verdict((folder / "tables.md").read_text(encoding="utf-8"))
-        self.messages = messages
-        self._printed = printed
-        self._page = (folder / "report.html").read_text(encoding="utf-8")
+        self.messages, self.failed = ending.messages, ending.status != 0
+        self._arguments, self._texts, self._stamp = arguments, texts, _folder.stamp(folder)
+        self._summary = (folder / "summary.csv").read_bytes()
+        self._files = None
+        if folder == Path(_folder.session_folder().name):  # where the next call replaces the tables that `fit` needs
+            self._files = _folder.snapshot(files)
+            weakref.finalize(self, shutil.rmtree, self._files, ignore_errors=True)
 
-    def __repr__(self) -> str:
-        return self._printed.rstrip()
+    def fit(self, method: str | None = None, *, quiet: bool = False, **flags: Any) -> Model:
+        """The best method, or the one named, trained on all rows, as by `skewbench fit DIR` with these flags."""
+        words = flag_words(given_flags({"method": method, **flags}))
+        with _folder.holding(self.folder) as files:
+            if _folder.stamp(self.folder) != self._stamp:
+                self._take_back(files)
+            return fit_model([*words, "--", str(self.folder)], self._texts, quiet)
 
-    def _repr_html_(self) -> str:
-        """In a frame, the report's styles leave the notebook alone. The base keeps its links inside."""
-        page = self._page.replace("<head>", '<head><base href="about:srcdoc">', 1)
-        return (f'<iframe title="Skewbench report" sandbox srcdoc="{html.escape(page)}" '
-                'style="width: 100%; height: 44rem; border: 0"></iframe>')
+    def _take_back(self, files: Path) -> None:
+        """Makes the folder hold this comparison again."""
+        if self._files is not None and Path(self._files).exists():
+            _folder.restore(files, self._files)
+            run(self.folder, self._arguments, quiet=True)
+        if (self.folder / "summary.csv").read_bytes() != self._summary:
+            raise ValueError(f"{self.folder} no longer holds this comparison. Call compare again, and fit its result.")
+        self._stamp = _folder.stamp(self.folder)

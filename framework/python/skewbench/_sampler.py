@@ -8,13 +8,12 @@ from typing import Any, Iterator, Sequence
 
 import numpy as np
 import pandas as pd
-import sklearn.utils
 from imblearn.base import BaseSampler
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_array, check_consistent_length, check_is_fitted
 
-from . import _frames, _native
-from ._estimator import Estimator, Reals, validate_data
+from . import _frames
+from ._estimator import Codes, Estimator, Reals, validate_data
 from ._positive import hand_on
 from ._typed_table import factorize, is_numeric
 
@@ -86,13 +85,13 @@ def position(frame: pd.DataFrame, column: Any) -> int:
                      f"{len(names) - 1}.")
 
 
-def originals(rows: Reals, positives: NDArray[np.bool_], added: Reals, added_labels: Any) -> NDArray[np.intp]:
+def originals(rows: Reals, codes: Codes, added: Reals, added_labels: Codes) -> NDArray[np.intp]:
     """The given row that each added one copies, or nothing unless all are copies."""
-    def keys(values: Reals, labels: Any) -> Iterator[tuple[bytes, bool]]:
-        return zip(map(np.ndarray.tobytes, values), map(bool, labels))
+    def keys(values: Reals, labels: Any) -> Iterator[tuple[bytes, int]]:
+        return zip(map(np.ndarray.tobytes, values), map(int, labels))
 
-    places = np.flatnonzero(np.isin(positives, np.unique(added_labels)))
-    known = dict(zip(keys(rows[places], positives[places]), places))
+    places = np.flatnonzero(np.isin(codes, np.unique(added_labels)))
+    known = dict(zip(keys(rows[places], codes[places]), places))
     found = list(itertools.takewhile(lambda place: place is not None, map(known.get, keys(added, added_labels))))
     return np.array(found if len(found) == len(added) else [], dtype=np.intp)
 
@@ -108,7 +107,7 @@ class Sampler(Estimator, BaseSampler):  # type: ignore[misc]
 
     Attributes
     ----------
-    positive_ : the label that the method took as positive
+    positive_ : the one of two labels that the method took as positive; None among more
     sample_indices_ : for each row of the result, the given row that it is. Rows that are made anew come last, and
         have none
     sampling_strategy_ : for each label that gained rows, how many; for each that lost some, how many are left
@@ -133,20 +132,22 @@ class Sampler(Estimator, BaseSampler):  # type: ignore[misc]
         encoding = Encoding(X, [] if named is None else [named] if isinstance(named, (str, int)) else named)
         note_features(self, X)
         check_consistent_length(encoding.rows, labels)
-        classes, positives = self._find_positives(labels, y)
-
-        remarks = _native.Remarks()
-        call = self._call(encoding.categories)
-        places, added, added_labels = call.resample(encoding.rows, positives, self._threads(), remarks)
-        self._take(remarks)
+        classes, codes = self._code_labels(labels, y)
+        places, added, added_codes = self._call(encoding.rows, classes, lambda call, apart, remarks: call.resample(
+            encoding.rows, codes, encoding.categories, self._threads(), apart, remarks))
 
         kept = places.astype(np.intp)
-        self.sample_indices_ = np.r_[kept, originals(encoding.rows, positives, added, added_labels)]
-        alike = np.r_[kept, np.where(added_labels, positives.argmax(), positives.argmin())]
-        self.sampling_strategy_ = strategy(labels, labels[alike], classes) or OrderedDict({self.positive_: 0})
+        self.sample_indices_ = np.r_[kept, originals(encoding.rows, codes, added, added_codes)]
+        _, examples, sizes = np.unique(codes, return_index=True, return_counts=True)  # a row of each class
+        alike = np.r_[kept, examples[added_codes]]
+        rarest = 1 if len(classes) == 2 else sizes.argmin()
         if not len(added) and "rate" not in self._plugin.parameters:
-            # For a cleaner, imbalanced-learn gives the other class and the size of the rare one.
-            self.sampling_strategy_ = OrderedDict({labels[positives.argmin()]: int(positives.sum())})
+            # For a cleaner, imbalanced-learn gives the other classes and the size of the rare one.
+            others = np.sort(labels[np.delete(examples, rarest)])
+            self.sampling_strategy_ = OrderedDict.fromkeys(others, int(sizes[rarest]))
+        else:
+            unchanged = OrderedDict({labels[examples[rarest]]: 0})
+            self.sampling_strategy_ = strategy(labels, labels[alike], classes) or unchanged
         new_X, new_y = encoding.decode(kept, added), _frames.take(y, alike)
         if hasattr(new_y, "iloc"):
             new_y = new_y.set_axis(new_X.index) if hasattr(new_X, "iloc") else new_y.reset_index(drop=True)
@@ -161,12 +162,11 @@ class Sampler(Estimator, BaseSampler):  # type: ignore[misc]
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = False
-        tags.classifier_tags = sklearn.utils.ClassifierTags(multi_class=False)  # the one tag for "two classes"
         tags.sampler_tags.sample_indices = True
         return tags
 
     def _more_tags(self) -> dict[str, Any]:
-        return {"X_types": ["2darray", "dataframe"], "sample_indices": True, "binary_only": True}
+        return {"X_types": ["2darray", "dataframe"], "sample_indices": True}
 
 
 def note_features(sampler: Sampler, X: Any) -> None:

@@ -62,9 +62,10 @@ def parameters(entry: Any, stem: Path) -> dict[str, Any]:
     given = {} if entry is None else dict(entry) if isinstance(entry, Mapping) else {"use": entry}
     method = given.pop("use", None)
     if is_plain_plugin(method):
-        weight = getattr(method, "weight", 1)
+        shared = {key: getattr(method, key) for key, usual in (("weight", 1), ("decompose", None))
+                  if getattr(method, key, usual) != usual}
         names = {word: name for word, (name, _) in method._plugin.parameters.items()}
-        given = {"use": method._plugin.name, **method._given(), **({} if weight == 1 else {"weight": weight}),
+        given = {"use": method._plugin.name, **method._given(), **shared,
                  **{names.get(key, key): value for key, value in given.items()}}
     elif isinstance(method, str):
         given = {"use": method, **given}

@@ -1,4 +1,4 @@
-"""The tables that `compare` is given, as files and flags for the program."""
+"""The tables that `compare` and `fit` are given, as files and flags for the program."""
 from __future__ import annotations
 
 import numbers
@@ -11,8 +11,8 @@ import pandas as pd
 
 from . import _frames
 
-# The flags that name a column. The first four may be given its values instead.
-BESIDE = ("group", "time", "fold", "holdout")
+# The flags that name a column. Those of BESIDE may be given its values instead.
+BESIDE = ("group", "time", "fold", "holdout", "weights")
 ROLES = (*BESIDE, "target", "drop", "numeric", "categorical", "one_hot")
 
 

@@ -192,7 +192,7 @@ typedef struct sb_columns {
 /* A classifier that takes gaps and categories as they are. Where `wanted` answers 1 for a setting, the host fits it in
  * a session of raw rows, and gives its model raw rows ever after, also once it is saved and loaded. A raw row has one
  * value for each column of the source: a number in its own units, or the code of a category's level. A gap is NaN.
- * A host may ignore this extension, so the method must also work on plain rows. */
+ * A host may also give any setting raw rows, or ignore this extension, so the method must work on both kinds. */
 #define SB_RAW_COLUMNS "raw-columns/1"
 #define SB_UNSEEN_LEVEL (-1) /* the code of a level that no training row has */
 
@@ -205,7 +205,8 @@ typedef struct sb_raw_column {
 typedef struct sb_raw_table {
   const sb_raw_column* columns;
   /* One a row, each less than the rows of the source. Rows with one number belong on one side of any split: a row with
-   * its copies and the synthetic rows made from it, and all the rows of one of the study's groups. */
+   * its copies and the synthetic rows made from it, and all the rows of one of the study's groups.
+   * This and `added` are NULL where the host does not know how the rows came about. */
   const uint32_t* groups;
   const uint8_t* added; /* one a row: 1 for a synthetic row, and for each copy of a row after the first */
   const double* times;  /* one a row, where the study tests on later rows than it trains on; otherwise NULL */

@@ -53,12 +53,13 @@ class DataView {
   int category(Index column) const { return column < std::ssize(categories_) ? categories_[column] : -1; }
 
   // Whether x() has gaps as NaN and categories as codes, which a classifier asks for with takes_raw_columns(). If not,
-  // the next five answer as for numbers named x0, x1, ... and rows that have nothing in common. See sb_raw_table.
+  // the next six answer as for numbers named x0, x1, ... and rows that have nothing in common. See sb_raw_table.
   bool is_raw() const { return raw_ != nullptr; }
   std::string name(Index column) const { return is_raw() ? raw_->columns[column].name : 'x' + std::to_string(column); }
   std::size_t levels(Index column) const { return is_raw() ? raw_->columns[column].levels : 0; }
-  std::uint32_t group(Index row) const { return is_raw() ? raw_->groups[row] : static_cast<std::uint32_t>(row); }
-  bool is_added(Index row) const { return is_raw() && raw_->added[row] != 0; }
+  bool knows_origins() const { return is_raw() && raw_->groups != nullptr; }
+  std::uint32_t group(Index row) const { return knows_origins() ? raw_->groups[row] : static_cast<std::uint32_t>(row); }
+  bool is_added(Index row) const { return knows_origins() && raw_->added[row] != 0; }
   std::span<const double> times() const {
     if (!is_raw() || raw_->times == nullptr) return {};
     return {raw_->times, data_.x.rows};

@@ -1,6 +1,7 @@
 #include "origins.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <skewbench/numerics/neighbours.hpp>
 #include <string_view>
@@ -27,7 +28,9 @@ void group_copies(Examples& examples) {
 // Each row of a class's last `appended` joins the nearest of the `parents` before them.
 void join_parents(Examples& examples, std::size_t label, std::size_t parents, std::size_t appended) {
   const Rows& rows = examples.rows;
-  const std::vector<double> values = side_by_side(rows.of_class(rows.values, label), rows.columns);
+  std::vector<double> values = side_by_side(rows.of_class(rows.values, label), rows.columns);
+  std::ranges::replace_if(
+      values, [](double value) { return std::isnan(value); }, 0.0);
   const std::vector<std::ptrdiff_t> nearest = numerics::nearest(
       {&values[parents * rows.columns], appended, rows.columns}, {values.data(), parents, rows.columns}, 1);
   const std::size_t first = rows.edges[label];

@@ -63,7 +63,7 @@ struct BoostedTrees {
 
   BoostedModel fit(const DataView& train, Random& random) const {
     gradient::Examples examples = examples_of(train, training(train, {}, random));
-    if (!train.is_raw() && !given.rounds) gradient::guess_origins(examples);
+    if (!train.knows_origins() && !given.rounds) gradient::guess_origins(examples);
     gradient::Settings settings = given;
     if (monotone) {
       if (train.classes() > 2)
