@@ -193,7 +193,7 @@ def test_facts_outputs_and_notices_reach_python():
     (lambda X, y: sb.SMOTE(rate=0.5).fit_resample(X, y), "Give a rate such as 300% or 1:2"),
     (lambda X, y: sb.SMOTE(positive="1").fit_resample(X, y), r"Give one of \[0, 1\]"),
     (lambda X, y: sb.SMOTE(categorical=[4]).fit_resample(X, y), "there is no column 4"),
-    (lambda X, y: sb.SMOTE().fit_resample(X, np.arange(len(y)) % 3), "smote got 3 classes"),
+    (lambda X, y: sb.SMOTE().fit_resample(X, np.arange(len(y)) % 101), "smote got 101 classes"),
     (lambda X, y: sb.SMOTE().fit_resample(pd.DataFrame(X).shift(), y), "NaN"),
     (lambda X, y: sb.sampler("smot"), 'there is no sampler "smot". Did you mean "smote"'),
     (lambda X, y: sb.sampler("svm"), "svm is a classifier, not a sampler"),

@@ -9,7 +9,7 @@ from sklearn.metrics import get_scorer, roc_auc_score
 from sklearn.model_selection import cross_val_score
 
 from package import sb
-from support import run
+from support import skewbench
 
 pytestmark = pytest.mark.filterwarnings("ignore::skewbench.Notice")
 
@@ -29,7 +29,8 @@ def model():
 
 def test_fit_gives_the_model_that_the_command_gives(model, tmp_path):
     loans().to_csv(tmp_path / "loans.csv", index=False)
-    run("fit", tmp_path / "loans.csv", "--target", "outcome", "--tune-metric", "recall@20%", "-o", tmp_path / "theirs")
+    skewbench("fit", tmp_path / "loans.csv", "--target", "outcome", "--tune-metric", "recall@20%",
+              "-o", tmp_path / "theirs")
     model.save(tmp_path / "ours")
     ours, theirs = sb.load(tmp_path / "ours"), sb.load(tmp_path / "theirs")
     assert np.array_equal(ours.predict_proba(loans(1)), theirs.predict_proba(loans(1)))
@@ -47,7 +48,9 @@ def test_scikit_learn_takes_the_model(model):
     assert debt > town > noise
     paid = partial_dependence(model, X, ["debt"], grid_resolution=5)["average"][0]
     assert paid[0] > paid[-1] + 0.5
-    with pytest.raises((TypeError, ValueError), match="already fitted"):
+    with pytest.raises(TypeError, match="already fitted"):
+        model.fit(X, y)
+    with pytest.raises((TypeError, ValueError)):
         cross_val_score(model, X, y)
 
 
@@ -84,7 +87,7 @@ def test_a_result_fits_its_own_best_method_after_a_later_comparison():
     flags = {"target": "outcome", "folds": 3, "repeats": 1, "quiet": True}
     first = sb.compare(loans(), classifiers=["logistic"], **flags)
     at_once = first.fit(quiet=True)
-    second = sb.compare(loans(5, cuts=(0.5, 1.8), names="abc"), classifiers=["logistic", "knn"], multiclass=True,
+    second = sb.compare(loans(5, cuts=(0.5, 1.8), names=list("abc")), classifiers=["logistic", "knn"], multiclass=True,
                         weights=np.tile([1, 2], 200), **flags)
     assert np.array_equal(first.fit(quiet=True).predict_proba(loans(1)), at_once.predict_proba(loans(1)))
     assert list(second.fit("knn", quiet=True).classes_) == ["a", "b", "c"] == sorted(set(second.classes["class"]))

@@ -17,6 +17,7 @@ from . import _frames, _native, _program
 from ._estimator import Reals, warn
 from ._pages import Evaluation, read_csv
 from ._plugins import find_class
+from ._positive import calls
 from ._request import flag_words, given_flags
 from ._tables import is_path, write_table
 
@@ -111,8 +112,10 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = io.BytesIO()
         _frames.write(table, _frames.to_frame(X).items())
         named = _frames.has_names(X)
-        values, notices = self._live.score(table.getvalue(), named, outputs, self._allow, self._threads)
-        warn(notices, "X")
+        what_if = is_partial_dependence()
+        allow = ["shift"] if what_if else self._allow
+        values, notices = self._live.score(table.getvalue(), named, outputs, allow, self._threads)
+        warn([] if what_if else notices, "X")
         return values
 
     def decision_function(self, X: Any) -> Reals:
@@ -205,6 +208,11 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ending = _program.succeed(arguments, quiet=True)
         warn([line.partition(": notice: ")[2] or line.strip() for line in ending.messages if line], self._path)
         return ending
+
+
+def is_partial_dependence() -> bool:
+    """That gives a column one value in all rows on purpose, which would otherwise look like a broken feed."""
+    return any("partial_dependence" in function for _, function, _ in calls())
 
 
 def index_of(X: Any) -> pd.Index | None:
