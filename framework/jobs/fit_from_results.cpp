@@ -33,9 +33,15 @@ void pick_from_results(study::Study& study, const store::Results& results, const
   if (!dataset && study.data.size() > 1)
     throw core::Refusal("the study has {} data sets. Name one, as in --dataset {}.", study.data.size(),
                         core::shell_word(name_of_set(study.data.front())));
-  if (dataset) keep_only(study.data, name_of_set, *dataset, "data set");
+
+  // A level of a condition chooses the method, but the model learns the table as it is. A table means its first level.
+  const std::string wanted = dataset.value_or(name_of_set(study.data.front()));
+  const std::vector<core::DatasetInfo>& stored = results.outline().datasets;
+  const auto level = std::ranges::find_if(
+      stored, [&](const core::DatasetInfo& info) { return info.name == wanted || info.table() == wanted; });
+  keep_only(study.data, name_of_set, level != stored.end() ? level->table() : wanted, "data set");
   analysis::Selection::Subset subset;
-  if (dataset) subset.datasets = {*dataset};
+  subset.datasets = {level != stored.end() ? level->name : wanted};
   const analysis::Selection one_set(results, subset);
   keep_only(study.methods, &study::Method::name, method ? *method : best_method(one_set), "method");
 
@@ -67,10 +73,11 @@ void pick_from_results(study::Study& study, const store::Results& results, const
 
 void compare_with_results(const study::Plan& plan, const store::Store& results, const study::Tell& tell) {
   const std::string& dataset = plan.study.data.front().source.name;
+  const auto info = std::ranges::find(results.outline().datasets, dataset, &core::DatasetInfo::table);
+  if (info == results.outline().datasets.end()) return;
   const auto stored = results.ingredients();
-  const auto measured = stored.find({dataset, plan.study.methods.front().name});
+  const auto measured = stored.find({info->name, plan.study.methods.front().name});
   if (measured == stored.end()) return;
-  const auto info = std::ranges::find(results.outline().datasets, dataset, &core::DatasetInfo::name);
   if (measured->second.code != plan.layout.series.front().ingredients.code)
     tell(
         "  warning: another version of the method was measured, so the study's figures may not hold for this model. "

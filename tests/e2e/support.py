@@ -2,6 +2,7 @@
 import csv
 import os
 import random
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -54,6 +55,11 @@ def shared(relative):
 def read_csv(path):
     with open(path, encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def fact(row, name):
+    """Of a row of folds.csv."""
+    return float(re.search(rf"\b{name}=([-+.\de]+)", row["facts"])[1])
 
 
 def write_blobs(path, positives=20, negatives=80, features=3, distance=1.5, seed=1):

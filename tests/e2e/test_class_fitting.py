@@ -9,7 +9,7 @@ from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 from sklearn.svm import SVC
 
 from many_classes import SIZES, arrays, columns, fit, predict, write_classes
-from support import BUILD, read_csv, skewbench
+from support import BUILD, fact, read_csv, skewbench
 
 PLAIN = "threshold=0,calibrate=none"
 UNSCALED = ["--scale", "none"]
@@ -19,6 +19,7 @@ import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 class Picky(LinearDiscriminantAnalysis):
+    multiclass = True
     def fit(self, X, y):
         if np.bincount(y).min() < 3:
             raise ValueError("too few rows")
@@ -80,8 +81,8 @@ def test_with_decompose_the_sampler_balances_each_part_and_without_it_all_classe
     write_classes(sizes={"ant": 30, "bee": 90, "cod": 15})
     run("--sampler", "smote", "--classifier", "unruly", "--classifier", "unruly:decompose=ovr",
         "--classifier", "unruly:decompose=ovo", "--metrics", "gmean")
-    rows = [value for method, value in sorted(means("rows").items()) if "+" in method]
-    assert rows == pytest.approx([3 * 60, 2 * (60 + 60 + 20) / 3, 2 * (70 + 60 + 80) / 3])
+    rows = [fact(row, "rows") for row in read_csv("out/folds.csv") if row["fold"] == "1"]
+    assert rows == pytest.approx([3 * 60, 2 * (70 + 60 + 80) / 3, 2 * (60 + 60 + 20) / 3], abs=0.01)
 
 
 def test_offsets_find_the_classes_that_plain_scores_miss():
@@ -116,8 +117,8 @@ def test_a_class_without_training_rows_scores_lowest(classifier, monkeypatch):
 def test_a_class_too_small_for_a_classifier_is_named_and_the_others_are_learnt():
     Path("own.py").write_text(CLASSIFIERS)
     write_classes(sizes={**SIZES, "eel": 2})
-    run("--classifier", "python=own.py:Picky")
-    assert 'never predicts the class "eel"' in Path("out/tables.md").read_text()
+    assert 'never predicts the class "eel"' in run("--classifier", "python=own.py:Picky")
+    assert "never predicts the class" in Path("out/report.html").read_text()
     assert np.mean([row["predicted"] == row["label"] for row in scores()]) > 0.8
 
 
@@ -185,4 +186,4 @@ def test_an_update_equals_a_fit_on_all_rows_and_renews_the_offsets():
 
 def test_time_takes_classes():
     skewbench("time", write_classes(sizes={**SIZES, "eel": 1}), "--multiclass", "--sampler", "smote",
-              "--classifier", "svm:decompose=ovo", "--rows", "30,100", "--runs", 1)
+              "--classifier", "svm:decompose=ovo", "--rows", "30,100", "--runs", 2)

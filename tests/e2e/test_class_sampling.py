@@ -26,9 +26,10 @@ class Raises:
         raise ValueError("a slip")
 
 class Sweeps:
-    '''Removes the last class of more than two.'''
+    '''Removes the last class.'''
+    multiclass = True
     def fit_resample(self, X, y):
-        return X[y < max(y.max(), 2)], y[y < max(y.max(), 2)]
+        return X[y < y.max()], y[y < y.max()]
 """
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from many_classes import columns, predict
-from support import read_csv, skewbench
+from support import fact, read_csv, skewbench
 
 WEIGHTS = ["--target", "class", "--weights", "w", "--allow", "all"]
 
@@ -40,8 +40,8 @@ def test_whole_weights_give_the_logistic_regression_of_repeated_rows(classes, se
 
 
 def write_line(path="a.csv", weight=lambda x, positive: 1 + x % 5):
-    """Every fourth of the numbers up to 200 is positive."""
-    lines = [f"{x},{'yes' if x % 4 == 0 else 'no'},{weight(x, x % 4 == 0)}" for x in range(200)]
+    """Of 200 rows every fourth is positive."""
+    lines = [f"{x * x / 7:.2f},{'yes' if x % 4 == 0 else 'no'},{weight(x, x % 4 == 0)}" for x in range(200)]
     Path(path).write_text("\n".join(["x,class,w", *lines]) + "\n")
     return path
 
@@ -49,15 +49,15 @@ def write_line(path="a.csv", weight=lambda x, positive: 1 + x % 5):
 def test_a_new_row_has_the_weight_of_its_parent():
     skewbench("resample", write_line(), *WEIGHTS, "--sampler", "random-over", "-o", "b.csv")
     rows = read_csv("b.csv")
-    assert len(rows) == 300 and all(float(row["w"]) == 1 + int(row["x"]) % 5 for row in rows)
+    weights = {round(float(row["x"]), 2): float(row["w"]) for row in read_csv("a.csv")}
+    assert len(rows) == 300 and all(float(row["w"]) == weights[round(float(row["x"]), 2)] for row in rows)
 
 
 def test_a_classifier_gets_row_weights_times_class_weights_also_for_new_rows(unruly):
     write_line(weight=lambda x, positive: 3 if positive else 2)
     skewbench("run", "a.csv", *WEIGHTS, "--sampler", "none", "--sampler", "smote", "--classifier", "unruly:weight=10",
               "--folds", 5, "--repeats", 1, "-o", "out")
-    facts = [row for row in read_csv("out/summary.csv") if row["metric"] == "positive_weight"]
-    found = {row["method"]: float(row["mean"]) for row in facts}
+    found = {row["method"]: fact(row, "positive_weight") for row in read_csv("out/folds.csv")}
     assert found == {"unruly": 40 * 3 * 10, "smote+unruly": 120 * 3 * 10}
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, PLUGINS, PROGRAM, SOURCE, read_csv, skewbench, write_blobs, write_study
+from support import BUILD, PLUGINS, PROGRAM, SOURCE, fact, read_csv, skewbench, write_blobs, write_study
 
 pytestmark = pytest.mark.usefixtures("unruly")
 
@@ -26,10 +26,6 @@ def scores(folder="out"):
     for row in read_csv("scores.csv"):
         cells[row["method"], row["repeat"], row["fold"]].append(row)
     return cells
-
-
-def fact(row, name):
-    return float(re.search(rf"\b{name}=([-+.\de]+)", row["facts"])[1])
 
 
 def counts(done):

@@ -77,10 +77,11 @@ class Bench {
       for (const std::string& notice : probes.back().notices) note(notice);
     }
 
-    // Methods share their sampler's figures, unless it runs in each of their bags.
+    // Methods share their sampler's figures, unless it runs in each of their bags or parts.
     const std::size_t sampler_setting = setting / pairing.classifier.settings.size();
-    const std::string sampler =
-        recipe.bags > 0 ? method : with_setting(pairing.sampler.name, pairing.sampler.lists(), sampler_setting);
+    const std::string sampler = recipe.bags > 0 || recipe.decompose
+                                    ? method
+                                    : with_setting(pairing.sampler.name, pairing.sampler.lists(), sampler_setting);
     report::TimedMethod timed{method, {}};
     if (!recipe.samplers.empty()) timed.growths.push_back(record(sampler, pipeline::Stage::resample, probes));
     timed.growths.push_back(record(method, pipeline::Stage::fit, probes));
