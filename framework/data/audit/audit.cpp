@@ -60,7 +60,7 @@ void add_leaks(const Excerpt& rows, const Excerpt& entities, const core::Rows& l
     return false;
   });
   add_class_leaks(*rows.dataset, leaks, findings);
-  if (findings.empty() && formula) findings.push_back(*formula);
+  if (findings.empty() && leaks.empty() && formula) findings.push_back(*formula);
 }
 
 void check_holdout_is_later(core::Dataset& dataset) {

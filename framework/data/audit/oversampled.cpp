@@ -42,8 +42,10 @@ std::string find_trace(const Excerpt& excerpt, const Copies& copies, const std::
   const double copied = seen / excerpt.sizes[label];
   const bool beyond_chance = seen > 2 * copies.by_chance[label] + 3 * std::sqrt(copies.by_chance[label]) + 5;
   const bool was_rare = excerpt.sizes[label] - seen < excerpt.sizes[1 - label];
-  // Among many classes a small one, such as "unknown", may well have rows that are all alike.
-  const bool has_grown = dataset.class_count() == 2 || 5 * rows[label].size() >= rows[1 - label].size();
+  // Among many classes one may well have many rows alike, and a sampler's class must also have grown as it would.
+  const std::size_t size = rows[label].size();
+  const std::size_t other = rows[1 - label].size();
+  const bool has_grown = dataset.class_count() == 2 || size == other || (copied >= 0.45 && 5 * size >= other);
   if (was_rare && has_grown && copied >= 0.3 && beyond_chance &&
       5 * copies.seen[1 - label] / excerpt.sizes[1 - label] < copied)
     return "are copies of others";
