@@ -27,6 +27,7 @@ dependencies:
   - libutf8proc
   - libxgboost=*=cpu*
   - nlohmann_json
+  - onnx
   - openssl
   - sqlitecpp
   - tomlplusplus
@@ -52,6 +53,7 @@ dependencies:
   - ipykernel
   - mypy
   - nbclient
+  - onnxruntime
   - openpyxl
   - polars
   - pytest

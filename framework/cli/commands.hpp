@@ -20,5 +20,6 @@ Command fit_command();
 Command predict_command();
 Command update_command();
 Command explain_command();
+Command export_command();
 
 }  // namespace skewbench::cli

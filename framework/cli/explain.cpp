@@ -5,9 +5,26 @@
 #include "cli/data_flags.hpp"
 #include "cli/study_flags.hpp"
 #include "core/install.hpp"
+#include "run/forecast.hpp"
 
 namespace skewbench::cli {
 namespace {
+
+// A line after 3 seconds, and another each time that the wait has doubled.
+class SparseProgress {
+ public:
+  void operator()(double done_share) {
+    const double seconds = process::Seconds(process::Clock::now() - start_).count();
+    if (seconds < next_ || done_share == 1) return;
+    next_ = 2 * seconds;
+    tell(fmt::format("Shuffled {:.0f}% of the columns; about {} left.", 100 * done_share,
+                     run::duration(seconds * (1 / done_share - 1))));
+  }
+
+ private:
+  process::Clock::time_point start_ = process::Clock::now();
+  double next_ = 3;
+};
 
 int explain_model(const Arguments& arguments) {
   const data::Options options = data_options(arguments);
@@ -19,7 +36,7 @@ int explain_model(const Arguments& arguments) {
 
   host::allow_threads(core::usable_cores());
   data::SpecReader reader(inputs[1], live.saved.spec, options);
-  const jobs::Explanation explanation = jobs::explain(live, reader, shuffles, seed);
+  const jobs::Explanation explanation = jobs::explain(live, reader, shuffles, seed, SparseProgress());
   outputs.table.write(jobs::to_csv(explanation));
   if (outputs.plot) outputs.plot->write(jobs::plot(explanation));
   outputs.commit();
@@ -35,7 +52,7 @@ Command explain_command() {
                           {"plot", "FILE.svg", "Draw the leading columns"},
                           {"repeats", "N", "How often each column is shuffled (default 5)"},
                           {"seed", "N", "The seed of the shuffles (default 1)"}};
-  std::ranges::move(reading_flags({"target"}), std::back_inserter(flags));
+  std::ranges::move(reading_flags({"target", "weights"}), std::back_inserter(flags));
   return {"explain", "MODEL DATA", "Show how far the AUC falls when each column is shuffled", flags, explain_model};
 }
 

@@ -2,16 +2,21 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/study_flags.hpp"
 #include "core/text.hpp"
-#include "pipeline/model_file.hpp"
+#include "effects/coefficients.hpp"
 
 namespace skewbench::cli {
 namespace {
 
+using Equations = std::vector<effects::Equation>;
+
 std::string calibration_of(const pipeline::SavedModel& model) {
   if (!model.calibrator) return "none";
-  if (!model.calibrator->knot_scores.empty()) return "isotonic";
-  return model.calibrator->intercept == 0 && model.calibrator->slope == 1 ? "log-odds" : "sigmoid";
+  const core::Calibrator& first =
+      model.calibrator->by_class.empty() ? *model.calibrator : model.calibrator->by_class[0];
+  if (!first.knot_scores.empty()) return "isotonic";
+  return first.intercept == 0 && first.slope == 1 ? "log-odds" : "sigmoid";
 }
 
 std::string feature_kind(const pipeline::SavedModel& model, std::size_t k) {
@@ -19,7 +24,35 @@ std::string feature_kind(const pipeline::SavedModel& model, std::size_t k) {
   return model.spec.features[k].categorical() ? "category" : "number";
 }
 
-std::string model_as_json(const pipeline::SavedModel& model) {
+// All else is shown without the classifier's plugin.
+Equations equations_of(const pipeline::SavedModel& model) {
+  const host::Registry& registry = find_methods();
+  const host::Description* method = registry.find(host::Kind::classifier, model.classifier);
+  if (method == nullptr || !method->exports) return {};
+  try {
+    return effects::equations(pipeline::load_model(model, *method));
+  } catch (const host::MethodError& error) {
+    tell(fmt::format("Any coefficients are left out: {}.", error.what()));
+    return {};
+  }
+}
+
+nlohmann::ordered_json equations_as_json(const Equations& equations) {
+  constexpr std::array kinds{"unit", "gap", "level", "code"};
+  nlohmann::ordered_json all = nlohmann::ordered_json::array();
+  for (const effects::Equation& equation : equations) {
+    nlohmann::ordered_json terms = nlohmann::ordered_json::array();
+    for (const auto& [feature, kind, level, value] : equation.terms)
+      terms.push_back({{"feature", feature},
+                       {"kind", kinds.at(static_cast<std::size_t>(kind))},
+                       {"level", level},
+                       {"value", value}});
+    all.push_back({{"class", equation.name}, {"intercept", equation.intercept}, {"terms", terms}});
+  }
+  return all;
+}
+
+std::string model_as_json(const pipeline::SavedModel& model, const Equations& equations) {
   nlohmann::ordered_json features = nlohmann::ordered_json::array();
   for (std::size_t k = 0; k < model.spec.features.size(); ++k) {
     const data::FeatureSpec& feature = model.spec.features[k];
@@ -41,39 +74,69 @@ std::string model_as_json(const pipeline::SavedModel& model) {
                                    {"threshold", model.threshold},
                                    {"calibration", calibration_of(model)},
                                    {"features", features},
-                                   {"tuned_for", model.tuned_for}};
+                                   {"tuned_for", model.tuned_for},
+                                   {"classes", model.spec.label.names()},
+                                   {"offsets", model.offsets},
+                                   {"coefficients", equations_as_json(equations)}};
   return all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+std::string fact_line(std::string_view name, const std::string& value) {
+  return fmt::format("  {:<14} {}\n", name, value);
+}
+
+std::string decision_lines(const pipeline::SavedModel& model) {
+  const data::LabelSpec& label = model.spec.label;
+  const std::string rows = core::counted(model.rows, "row");
+  if (model.class_count() > 2) {
+    const std::string offsets = fmt::format(", after adding the offsets {:.4g}", fmt::join(model.offsets, ", "));
+    return fact_line("trained on", rows) +
+           fact_line("label", fmt::format(R"(column "{}": "{}")", label.name, fmt::join(label.names(), "\", \""))) +
+           fact_line("predicts", "the class with the highest score" + (model.offsets.empty() ? "" : offsets));
+  }
+  std::string threshold = fmt::format("a score above {}", model.threshold);
+  if (model.calibrator)
+    threshold += fmt::format(", which is a probability of {:.3g}", model.calibrator->probability(model.threshold));
+  return fact_line("trained on", fmt::format("{}, with {}", rows, core::counted(model.positives, "positive"))) +
+         fact_line("label",
+                   fmt::format(R"(column "{}": "{}" against "{}")", label.name, label.positive, label.negative)) +
+         fact_line("threshold", threshold);
+}
+
+std::string term_line(const effects::Term& term) {
+  using Kind = effects::Term::Kind;
+  const auto& [feature, kind, level, value] = term;
+  if (kind == Kind::unit) return fmt::format("    {}: {:.6g} times its value\n", feature, value);
+  if (kind == Kind::gap) return fmt::format("    {} missing: {:.6g}\n", feature, value);
+  if (kind == Kind::level) return fmt::format("    {} = {}: {:.6g}\n", feature, level, value);
+  return fmt::format("    {}: {:.6g} times its target code{}{}\n", feature, value, level.empty() ? "" : " for ", level);
 }
 
 }  // namespace
 
 std::string inspect_model(const std::filesystem::path& path, bool as_json) {
   const pipeline::SavedModel model = pipeline::read_model(path);
-  if (as_json) return model_as_json(model);
+  const Equations equations = equations_of(model);
+  if (as_json) return model_as_json(model, equations);
   const data::TableSpec& spec = model.spec;
   std::string text = fmt::format("{}: a model of {}{}{}, written by Skewbench {}\n", path.string(), model.sampler,
                                  model.sampler.empty() ? "" : "+", model.classifier, model.written_by);
-  const auto line = [&](std::string_view name, const std::string& value) {
-    text += fmt::format("  {:<14} {}\n", name, value);
-  };
-  line("parameters", model.parameters.empty() ? "the defaults" : model.parameters);
-  line("trained on",
-       fmt::format("{}, with {}", core::counted(model.rows, "row"), core::counted(model.positives, "positive")));
-  line("label",
-       fmt::format(R"(column "{}": "{}" against "{}")", spec.label.name, spec.label.positive, spec.label.negative));
-  line("threshold", fmt::format("a score above {}{}", model.threshold,
-                                model.calibrator ? fmt::format(", which is a probability of {:.3g}",
-                                                               model.calibrator->probability(model.threshold))
-                                                 : ""));
-  if (!model.tuned_for.empty()) line("tuned for", model.tuned_for);
-  line("calibration", calibration_of(model));
-  line("features", std::to_string(spec.features.size()));
+  text += fact_line("parameters", model.parameters.empty() ? "the defaults" : model.parameters);
+  text += decision_lines(model);
+  if (!model.tuned_for.empty()) text += fact_line("tuned for", model.tuned_for);
+  text += fact_line("calibration", calibration_of(model));
+  text += fact_line("features", std::to_string(spec.features.size()));
   for (std::size_t k = 0; k < spec.features.size(); ++k) {
     const core::Column& column = spec.features[k];
     const pipeline::Feature& feature = model.preparation.features[k];
     text += fmt::format("    {}: {} {}\n", column.name, feature_kind(model, k),
                         column.categorical() ? "of " + core::counted(column.levels.size(), "level")
                                              : fmt::format("from {:g} to {:g}", feature.lowest, feature.highest));
+  }
+  for (const effects::Equation& equation : equations) {
+    text += fact_line("coefficients", fmt::format("the score of {} is the sum of those that apply", equation.name));
+    text += fmt::format("    always: {:.6g}\n", equation.intercept);
+    for (const effects::Term& term : equation.terms) text += term_line(term);
   }
   return core::printable(text);
 }

@@ -25,6 +25,7 @@ std::vector<std::string> abilities(const host::Description& method) {
   if (method.classes) names.emplace_back("many classes");
   if (method.raw_columns) names.emplace_back("gaps and categories");
   if (method.saves) names.emplace_back("save");
+  if (method.exports) names.emplace_back("export");
   if (method.updates) names.emplace_back("update");
   if (method.log_odds) names.emplace_back("log-odds");
   if (method.resamples) names.emplace_back("resampling inside");

@@ -19,7 +19,7 @@ std::vector<Command> all_commands() {
   return {run_command(),        report_command(),       list_command(),          submit_command(),
           time_command(),       inspect_command(),      datasets_list_command(), datasets_fetch_command(),
           plugin_new_command(), plugin_check_command(), resample_command(),      fit_command(),
-          predict_command(),    update_command(),       explain_command()};
+          predict_command(),    update_command(),       explain_command(),       export_command()};
 }
 
 std::string overview(const std::vector<Command>& commands) {

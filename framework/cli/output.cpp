@@ -36,6 +36,7 @@ constexpr auto product_formats = std::to_array<Format>({
     {"plain CSV", ".csv", ""},
     {"SVG", ".svg", R"(<svg * role="img" font-family="Helvetica*)"},
     {"a zip", ".zip", ""},
+    {"ONNX", ".onnx", "\x08\x08\x12\tskewbench\x1a*"},
 });
 
 // Those by which other programs choose a reader. Any other, such as .txt or .out, promises nothing.

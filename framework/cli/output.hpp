@@ -37,7 +37,7 @@ class Claim {
 // For the store and the report.
 Claim claim_results(const Arguments& arguments, const std::filesystem::path& folder, const Paths& inputs);
 
-enum class Product { model, summary, timings, scores, predictions, importances, rows, plot, bundle };
+enum class Product { model, summary, timings, scores, predictions, importances, rows, plot, bundle, onnx };
 bool is_product(const std::filesystem::path& file, Product product);
 
 // For a file that another floor writes.

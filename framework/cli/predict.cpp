@@ -23,6 +23,8 @@ std::string count_predictions(const std::vector<std::string>& names, const std::
 
 int predict(const Arguments& arguments) {
   const data::Options options = data_options(arguments);
+  const jobs::EffectsWanted wanted{arguments.has("effects"),
+                                   static_cast<std::size_t>(arguments.integer("reasons", 1, 1000).value_or(0))};
   const pipeline::LiveModel live = pipeline::open_model(arguments.operands[0], find_methods());
   const Paths inputs{arguments.operands[0], data::locate(arguments.operands[1], tell)};
   const std::string path = arguments.text("output").value_or("-");
@@ -31,7 +33,8 @@ int predict(const Arguments& arguments) {
   host::allow_threads(core::usable_cores());
   data::SpecReader reader(inputs[1], live.saved.spec, options);
   const jobs::Applied applied = jobs::predict(
-      live, reader, arguments.texts("keep"), [&](std::string_view text) { output.write(text); }, arguments.has("raw"));
+      live, reader, arguments.texts("keep"), [&](std::string_view text) { output.write(text); }, arguments.has("raw"),
+      wanted);
   output.commit();
   tell_findings(reader.name(), applied.findings);
   if (path != "-" || applied.rows == 0)
@@ -45,6 +48,8 @@ int predict(const Arguments& arguments) {
 Command predict_command() {
   std::vector<Flag> flags{{"output,o", "OUT.csv", "The file to write (default: standard output)"},
                           {"keep", "COLUMN", "Copy this column, such as an id, to the output; repeatable", true},
+                          {"effects", "", "Add what each column adds to the row's score"},
+                          {"reasons", "N", "Add the N columns that raise the row's score most"},
                           raw_flag()};
   std::ranges::move(reading_flags({}), std::back_inserter(flags));
   return {"predict", "MODEL DATA", "Score rows with a saved model; - reads standard input", flags, predict};

@@ -108,13 +108,6 @@ struct Collector {
 
 }  // namespace
 
-bool goes_right(const sb_node& node, double value) {
-  if (std::isnan(value)) return node.gap_right != 0;
-  if (node.also_right == 0 || value < 0 || value >= 32) return value > node.threshold;
-  const auto whole = static_cast<std::uint32_t>(value);
-  return value > node.threshold || (whole == value && (node.also_right >> whole & 1U) != 0);
-}
-
 double Parts::value(std::span<const double> row, std::size_t column) const {
   if (column < columns) return row[column];
   const Lookup& lookup = lookups[column - columns];
@@ -125,6 +118,15 @@ double Parts::value(std::span<const double> row, std::size_t column) const {
   const auto found = std::ranges::lower_bound(lookup.keys, key, {}, as_double);
   const bool known = found != lookup.keys.end() && as_double(*found) == key;
   return known ? lookup.values[found - lookup.keys.begin()] : lookup.otherwise;
+}
+
+std::span<const double> Parts::answers(const Tree& tree, std::span<const double> row) const {
+  std::size_t at = 0;
+  while (!is_leaf(tree.nodes[at])) {
+    const sb_node& node = tree.nodes[at];
+    at = node.left + (goes_right(node, value(row, node.column)) ? 1 : 0);
+  }
+  return tree.answers.row(at);
 }
 
 double Parts::score_of(double sum) const {
@@ -145,10 +147,9 @@ std::vector<double> Parts::score(std::span<const double> row) const {
       scores[part.sum] += part.weights[i] * std::exp(-distance);
     }
   }
-  for (const auto& [first, nodes, answers] : trees) {
-    std::size_t at = 0;
-    while (!is_leaf(nodes[at])) at = nodes[at].left + (goes_right(nodes[at], value(row, nodes[at].column)) ? 1 : 0);
-    for (std::size_t k = 0; k < answers.columns; ++k) scores[first + k] += answers.row(at)[k];
+  for (const Tree& tree : trees) {
+    std::size_t sum = tree.sum;
+    for (const double answer : answers(tree, row)) scores[sum++] += answer;
   }
   for (double& sum : scores) sum = score_of(sum);
   return scores;

@@ -3,6 +3,7 @@
 
 #include <skewbench/abi.h>
 
+#include <cmath>
 #include <functional>
 #include <optional>
 
@@ -28,7 +29,13 @@ struct Tree {
 };
 
 inline bool is_leaf(const sb_node& node) { return node.left == 0; }
-bool goes_right(const sb_node& node, double value);
+
+inline bool goes_right(const sb_node& node, double value) {
+  if (std::isnan(value)) return node.gap_right != 0;
+  if (node.also_right == 0 || value < 0 || value >= 32) return value > node.threshold;
+  const auto whole = static_cast<std::uint32_t>(value);
+  return (value > node.threshold) | ((whole == value) & (node.also_right >> whole & 1U));
+}
 
 struct Lookup {
   core::Rows columns;
@@ -57,6 +64,9 @@ struct Parts {
 
   // One of the row's values, or a lookup's.
   double value(std::span<const double> row, std::size_t column) const;
+
+  // Those of the leaf that the row reaches.
+  std::span<const double> answers(const Tree& tree, std::span<const double> row) const;
 
   double score_of(double sum) const;
 

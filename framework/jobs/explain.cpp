@@ -5,6 +5,7 @@
 #include "core/error.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
+#include "effects/rescoring.hpp"
 #include "render/chart.hpp"
 #include "stats/averages.hpp"
 #include "stats/metrics.hpp"
@@ -53,58 +54,88 @@ class ColumnSample {
   core::Random random_;
 };
 
-// The encoded columns that come from these features.
-std::vector<std::size_t> columns_of(const pipeline::Preparation& preparation,
-                                    const std::vector<std::size_t>& features) {
-  const std::vector<std::size_t> sources = preparation.sources();
-  std::vector<std::size_t> columns;
-  for (std::size_t column = 0; column < sources.size(); ++column)
-    if (std::ranges::count(features, sources[column]) > 0) columns.push_back(column);
-  return columns;
-}
+// The labelled rows, and their AUC with some columns shuffled.
+class Shuffler {
+ public:
+  Shuffler(const pipeline::LiveModel& live, core::Samples rows, std::vector<double> weights)
+      : live_(live),
+        rows_(std::move(rows)),
+        weights_(std::move(weights)),
+        rescorer_(effects::Rescorer::of(live, rows_.x)) {}
+  Shuffler(const Shuffler&) = delete;
+  Shuffler& operator=(const Shuffler&) = delete;
 
-// What `measure` gives after each shuffle of these columns. They end as they began.
-std::vector<double> after_shuffles(core::Matrix& rows, const std::vector<std::size_t>& columns, int shuffles,
-                                   core::Random random, const std::function<double()>& measure) {
-  core::Matrix original(rows.rows, columns.size());
-  for (std::size_t i = 0; i < rows.rows; ++i)
-    for (std::size_t j = 0; j < columns.size(); ++j) original.row(i)[j] = rows.row(i)[columns[j]];
-  const auto arrange = [&](const core::Rows& order) {
-    for (std::size_t i = 0; i < rows.rows; ++i)
-      for (std::size_t j = 0; j < columns.size(); ++j) rows.row(i)[columns[j]] = original.row(order[i])[j];
-  };
-  core::Rows order(rows.rows);
-  std::iota(order.begin(), order.end(), 0);
-  std::vector<double> results(shuffles);
-  for (double& result : results) {
-    random.shuffle(order);
-    arrange(order);
-    result = measure();
+  double auc() const {
+    const std::vector<double> scores = rescorer_ ? rescorer_->scores() : live_.score(rows_.x);
+    const bool by_chances = live_.saved.class_count() > 2 && (live_.saved.calibrator || live_.method.log_odds);
+    const std::vector<double> chances = by_chances ? live_.probabilities(scores) : std::vector<double>();
+    return stats::measure_rows(stats::Metric::auc,
+                               {.scores = scores, .labels = rows_.y, .probabilities = chances, .weights = weights_});
   }
-  std::iota(order.begin(), order.end(), 0);
-  arrange(order);
-  return results;
-}
+
+  // The rows end as they began.
+  std::vector<double> after_shuffles(const std::vector<std::size_t>& columns, int shuffles, core::Random random) {
+    core::Matrix& x = rows_.x;
+    core::Matrix original(x.rows, columns.size());
+    for (std::size_t i = 0; i < x.rows; ++i)
+      for (std::size_t j = 0; j < columns.size(); ++j) original.row(i)[j] = x.row(i)[columns[j]];
+    const auto arrange = [&](const core::Rows& order) {
+      if (rescorer_) rescorer_->take_out(columns);
+      for (std::size_t i = 0; i < x.rows; ++i)
+        for (std::size_t j = 0; j < columns.size(); ++j) x.row(i)[columns[j]] = original.row(order[i])[j];
+      if (rescorer_) rescorer_->put_in(columns);
+    };
+    core::Rows order(x.rows);
+    std::iota(order.begin(), order.end(), 0);
+    std::vector<double> results(shuffles);
+    for (double& result : results) {
+      random.shuffle(order);
+      arrange(order);
+      result = auc();
+    }
+    std::iota(order.begin(), order.end(), 0);
+    arrange(order);
+    return results;
+  }
+
+ private:
+  const pipeline::LiveModel& live_;
+  core::Samples rows_;
+  std::vector<double> weights_;
+  std::optional<effects::Rescorer> rescorer_;
+};
 
 }  // namespace
 
-Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, int shuffles, std::uint64_t seed) {
+Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, int shuffles, std::uint64_t seed,
+                    const std::function<void(double)>& show_progress) {
   Explanation result;
   ColumnSample sample(live.saved.spec, seed);
-  core::Samples rows =
-      read_labelled(live.saved, reader, result.applied, [&](std::span<const double> row) { sample.add(row); });
-  if (result.applied.positives == 0 || result.applied.positives == result.applied.rows)
-    throw core::Refusal("{}: an AUC needs rows of both classes. Give a file that has both.", reader.name());
-  const auto auc = [&] { return stats::measure(stats::Metric::auc, live.score(rows.x), rows.y, 0); };
-  result.auc = auc();
+  std::vector<double> weights;
+  core::Samples rows = read_labelled(live.saved, reader, result.applied, [&](std::span<const double> row) {
+    sample.add(row);
+    if (reader.is_weighted()) weights.push_back(reader.weight());
+  });
+  if (std::ranges::count(rows.y, rows.y.front()) == std::ssize(rows.y))
+    throw core::Refusal("{}: an AUC needs rows of two classes. Give a file that has them.", reader.name());
+  Shuffler shuffler(live, std::move(rows), std::move(weights));
+  result.auc = shuffler.auc();
 
-  for (const std::vector<std::size_t>& group : sample.groups()) {
+  const std::vector<std::vector<std::size_t>> columns_of = live.saved.preparation.columns_of_features();
+  const std::vector<std::vector<std::size_t>> groups = sample.groups();
+  for (const std::vector<std::size_t>& group : groups) {
+    Importance& importance = result.importances.emplace_back();
+    std::vector<std::size_t> columns;
+    for (const std::size_t k : group) {
+      importance.features.push_back(live.saved.spec.features[k].name);
+      columns.insert(columns.end(), columns_of[k].begin(), columns_of[k].end());
+    }
     const core::Random random(core::derive_seed(seed, {group.front()}));
-    const std::vector<double> falls = after_shuffles(rows.x, columns_of(live.saved.preparation, group), shuffles,
-                                                     random, [&] { return result.auc - auc(); });
-    Importance importance{{}, stats::mean(falls), stats::standard_deviation(falls)};
-    for (const std::size_t k : group) importance.features.push_back(live.saved.spec.features[k].name);
-    result.importances.push_back(std::move(importance));
+    std::vector<double> falls = shuffler.after_shuffles(columns, shuffles, random);
+    for (double& fall : falls) fall = result.auc - fall;
+    importance.mean = stats::mean(falls);
+    importance.sd = stats::standard_deviation(falls);
+    show_progress(static_cast<double>(result.importances.size()) / static_cast<double>(groups.size()));
   }
   std::ranges::stable_sort(result.importances, std::greater(), &Importance::mean);
   add_warnings(live.saved, result);

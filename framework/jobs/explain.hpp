@@ -17,8 +17,9 @@ struct Explanation {
   std::vector<Importance> importances;  // the largest first
 };
 
-// Refuses rows that lack a class.
-Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, int shuffles, std::uint64_t seed);
+// Refuses rows of one class. `show_progress` is told the share of the work that is done.
+Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, int shuffles, std::uint64_t seed,
+                    const std::function<void(double)>& show_progress);
 
 // A line for each feature.
 std::string to_csv(const Explanation& explanation);

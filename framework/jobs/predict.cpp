@@ -10,7 +10,7 @@ namespace skewbench::jobs {
 namespace {
 
 std::vector<std::string> heading(const pipeline::LiveModel& live, const formats::Header& header,
-                                 const std::vector<std::size_t>& kept) {
+                                 const std::vector<std::size_t>& kept, const EffectColumns& effects) {
   std::vector<std::string> own;
   const auto add_by_class = [&](const std::string& name) {
     if (live.saved.class_count() == 2) own.push_back(name);
@@ -20,6 +20,7 @@ std::vector<std::string> heading(const pipeline::LiveModel& live, const formats:
   own.emplace_back("predicted");
   std::ranges::move(live.output_names(), std::back_inserter(own));
   if (live.saved.calibrator) add_by_class("probability");
+  std::ranges::move(effects.names(), std::back_inserter(own));
   std::vector<std::string> names;
   for (const std::size_t column : kept) {
     const std::string& name = header.columns[column].name;
@@ -31,12 +32,14 @@ std::vector<std::string> heading(const pipeline::LiveModel& live, const formats:
 
 // Appends a line for each row, after that row's `start`. Gives the predictions.
 core::Labels add_lines(const pipeline::LiveModel& live, const core::Matrix& rows,
-                       const std::vector<std::string>& starts, formats::CsvWriter& csv, std::string& text) {
+                       const std::vector<std::string>& starts, EffectColumns& effects, formats::CsvWriter& csv,
+                       std::string& text) {
   const std::size_t width = core::score_width(live.saved.class_count());
   const std::vector<double> scores = live.score(rows);
   const std::vector<double> probabilities = live.saved.calibrator ? live.probabilities(scores) : std::vector<double>();
   core::Labels predicted = live.predict(scores);
   const core::Matrix outputs = live.outputs(rows);
+  effects.explain(rows);
   std::vector<std::string> classes = live.saved.spec.label.names();
   for (std::string& name : classes) name = csv.field(name);
   const auto end = std::back_inserter(text);
@@ -47,6 +50,7 @@ core::Labels add_lines(const pipeline::LiveModel& live, const core::Matrix& rows
     for (const double value : outputs.row(i)) fmt::format_to(end, ",{}", value);
     for (std::size_t k = 0; k < width && !probabilities.empty(); ++k)
       fmt::format_to(end, ",{}", probabilities[i * width + k]);
+    effects.append(i, csv, text);
     text += '\n';
   }
   return predicted;
@@ -55,7 +59,7 @@ core::Labels add_lines(const pipeline::LiveModel& live, const core::Matrix& rows
 }  // namespace
 
 Applied predict(const pipeline::LiveModel& live, data::SpecReader& reader, std::span<const std::string> keep,
-                const std::function<void(std::string_view)>& write, bool raw) {
+                const std::function<void(std::string_view)>& write, bool raw, EffectsWanted wanted) {
   constexpr std::size_t block_rows = 4096;
   constexpr std::size_t block_bytes = std::size_t{8} << 20;
   std::vector<std::size_t> kept;
@@ -68,7 +72,8 @@ Applied predict(const pipeline::LiveModel& live, data::SpecReader& reader, std::
   applied.classes.resize(live.saved.class_count());
   Intake intake(live.saved, reader);
   formats::CsvWriter csv(raw);
-  const std::vector<std::string> names = heading(live, reader.table().header, kept);
+  EffectColumns effects(live, wanted);
+  const std::vector<std::string> names = heading(live, reader.table().header, kept, effects);
   std::string text(csv.line(names));
   // So that line n of the output is about line n of the file, and row n about row n for a reader that skips blank
   // lines.
@@ -89,11 +94,12 @@ Applied predict(const pipeline::LiveModel& live, data::SpecReader& reader, std::
     }
     if (more && applied.rows == 0) reader.settle_doubts();
     applied.rows += starts.size();
-    for (const std::uint8_t label : add_lines(live, intake.rows, starts, csv, text)) ++applied.classes[label];
+    for (const std::uint8_t label : add_lines(live, intake.rows, starts, effects, csv, text)) ++applied.classes[label];
     if (!more) text += lines_for({0, reader.row().passed.empty_rows});
     write(text);
   }
   applied.findings = intake.findings();
+  effects.report(applied.findings);
   csv.report(applied.findings);
   return applied;
 }

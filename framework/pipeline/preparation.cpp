@@ -105,6 +105,13 @@ std::vector<std::size_t> Preparation::sources() const {
   return columns;
 }
 
+std::vector<std::vector<std::size_t>> Preparation::columns_of_features() const {
+  std::vector<std::vector<std::size_t>> columns(features.size());
+  std::size_t column = 0;
+  for (const std::size_t feature : sources()) columns[feature].push_back(column++);
+  return columns;
+}
+
 std::vector<std::int32_t> Preparation::categories() const {
   std::vector<std::int32_t> columns;
   for (std::int32_t j = 0; j < std::ssize(features); ++j)

@@ -47,6 +47,7 @@ struct Preparation {
   // For each column that a method sees, the feature that it comes from.
   std::vector<std::size_t> sources() const;
   std::size_t width() const { return sources().size(); }
+  std::vector<std::vector<std::size_t>> columns_of_features() const;
 
   void encode(std::span<const double> source, std::span<double> encoded) const;
   core::Samples encode(const core::Dataset& dataset, const core::Rows& rows) const;

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace skewbench::stats {
 namespace {
@@ -35,16 +36,35 @@ class RankedColumn {
     return random_steps_ > 0 ? 1 - steps(other.order_) / random_steps_ : 0;
   }
 
+  // False once a few steps, taken at random places, are far too long. Most pairs of a wide table end here.
+  bool may_be_told_by(const RankedColumn& other, const RowOrder& places) const {
+    const auto rows = static_cast<double>(places.size());
+    const double longest = categorical_ ? 1 : rows;
+    const double allowed_step = (1 - near_copy) * random_steps_ / rows;
+    double total = 0;
+    for (std::size_t taken = 0; taken < places.size() && random_steps_ > 0;) {
+      for (const std::size_t end = std::min(taken + 32, places.size()); taken < end; ++taken) {
+        const std::uint32_t place = places[taken];
+        total += step(other.order_[place > 0 ? place - 1 : places.size() - 1], other.order_[place]);
+      }
+      // By Chernoff's bound, a near copy exceeds this less than once in 3,000 times.
+      const double allowed = allowed_step * static_cast<double>(taken);
+      if (std::pow(std::max(total - allowed, 0.0), 2) > 8 * longest * (total + allowed)) return false;
+    }
+    return random_steps_ > 0;
+  }
+
  private:
+  std::int32_t step(std::uint32_t from, std::uint32_t to) const {
+    const std::int32_t length = std::abs(ranks_[to] - ranks_[from]);
+    return categorical_ ? std::min(length, 1) : length;
+  }
+
   // Around a ring, so that no row is at an end.
   double steps(const RowOrder& order) const {
     std::int64_t total = 0;
-    std::int32_t last = ranks_[order.back()];
-    for (const std::uint32_t row : order) {
-      const std::int32_t step = std::abs(ranks_[row] - last);
-      total += categorical_ ? std::min(step, 1) : step;
-      last = ranks_[row];
-    }
+    std::uint32_t last = order.back();
+    for (const std::uint32_t row : order) total += step(std::exchange(last, row), row);
     return static_cast<double>(total);
   }
 
@@ -69,6 +89,8 @@ std::vector<std::vector<std::size_t>> group_near_copies(const std::vector<Sample
   std::vector<std::vector<std::size_t>> groups;
   for (std::size_t k = 0; k < columns.size(); ++k) {
     const auto near = std::ranges::find_if(groups, [&](const std::vector<std::size_t>& group) {
+      const auto may_tell = [&](std::size_t member) { return ranked[k].may_be_told_by(ranked[member], shuffled); };
+      if (std::ranges::none_of(group, may_tell)) return false;
       double total = 0;
       for (const std::size_t member : group)
         total += std::min(ranked[k].told_by(ranked[member]), ranked[member].told_by(ranked[k]));

@@ -5,7 +5,7 @@ from support import SOURCE
 
 FRAMEWORK = SOURCE / "framework"
 FLOORS = [{"core"}, {"process", "formats", "stats", "store", "render"}, {"host", "data", "tuning"},
-          {"pipeline", "analysis"}, {"study", "report"}, {"run"}, {"jobs"}, {"cli", "python"}]
+          {"pipeline", "analysis"}, {"study", "report", "effects", "onnx"}, {"run"}, {"jobs"}, {"cli", "python"}]
 HOST = set().union(*FLOORS)
 
 

@@ -21,7 +21,8 @@ FLAWS = {
         **COMMON_FLAWS, "nan": "finite-scores", "crash": "finite-scores", "probability": "direction", "batch": "batch",
         "write-rows": "input-untouched", "write-weights": "input-untouched", "unweighted": "weights",
         "inverse": "weights", "lossy": "save-load", "deaf": "update", "both-classes": "update", "nan-output": "outputs",
-        "overflow": "far-rows"}}
+        "overflow": "far-rows"},
+    "description": {"no-intercept": "export"}}
 ALSO_BREAKS = {
     "write": ["sweep"], "write-rows": ["sweep", "save-load"], "backwards": ["weights"], "nan-output": ["save-load"]}
 

@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "data/apply/spellings.hpp"
 #include "data/label/classes.hpp"
 #include "data/marks.hpp"
 #include "data/weights.hpp"
@@ -17,13 +18,10 @@ std::string_view word_for_totals(const auto& fields) {
   return first != fields.end() && is_summary_word(*first) ? std::string_view(*first) : std::string_view();
 }
 
-// Such as -999, which training never had, and which lies farther from its range than that is wide.
+// Such as -999, which training never had.
 bool is_new_code(const FeatureSpec& feature, double value) {
-  if (!feature.usual) return false;
-  const double width = feature.usual->highest - feature.usual->lowest;
-  const bool below_zero = value < 0 && feature.usual->lowest >= 0;
-  const bool far = below_zero || value < feature.usual->lowest - width || value > feature.usual->highest + width;
-  return far && is_wild_code(value);
+  const auto [lowest, highest] = plausible_range(feature);
+  return (value < lowest || value > highest) && is_wild_code(value);
 }
 
 }  // namespace

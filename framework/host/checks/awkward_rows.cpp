@@ -119,6 +119,7 @@ void raw_columns(const TestBed& bed) {
           "Two fits on the same raw rows gave different scores. Draw only from the given seed.");
   require(!bed.subject.method.saves || bed.method.load(model.save()).score(problem.test.x) == scores,
           "A model of raw rows answers differently once it is loaded. Save which of its columns are categories.");
+  if (bed.subject.method.exports) require_true_parts(model, problem.test.x, scores);
 }
 
 void chain(const TestBed& bed) {

@@ -72,6 +72,11 @@ void threads(const TestBed& bed) {
   }
 }
 
+void described_parts(const TestBed& bed) {
+  const Trained trained(bed, bed.problem());
+  require_true_parts(trained.model, trained.problem.test.x, trained.scores());
+}
+
 void same_with_classes(const TestBed& two) {
   const TestBed bed = two.with_more_classes();
   same_seed(bed);
@@ -88,12 +93,30 @@ void same_seed(const TestBed& bed) {
           "random_state), keep nothing in static or global variables, and set every value of a new matrix.");
 }
 
+void require_true_parts(const Model& model, const core::Matrix& rows, const std::vector<double>& scores) {
+  const Parts parts = model.describe(rows.columns, scores.size() / rows.rows);
+  const auto [least, greatest] = std::ranges::minmax(scores);
+  const double tolerance = (parts.gaussians.empty() ? 1e-5 : 1e-3) * std::max({1.0, -least, greatest});
+  auto own = scores.begin();
+  for (std::size_t i = 0; i < rows.rows; ++i) {
+    for (const double described : parts.score(rows.row(i))) {
+      require(
+          std::abs(described - *own) <= tolerance,
+          "A row scores {:.6g}, but its parts give {:.6g}. Describe all that the score adds up, in the units of the "
+          "rows; with two classes, describe the one margin.",
+          *own, described);
+      ++own;
+    }
+  }
+}
+
 std::vector<Check> sameness_checks(const Description& method) {
   const bool classifier = method.kind == Kind::classifier;
   constexpr bool always = true;
   return {{"sweep", "gives the same result alone and inside a sweep", always, sweep},
           {"batch", "scores one row as it does in a batch", classifier, batch},
           {"save-load", "scores the same after saving and loading", method.saves, save_load},
+          {"export", "scores as the parts that it describes do", method.exports, described_parts},
           {"threads", "gives the same result on any number of threads", method.threads, threads},
           {"classes-repeat", "repeats its results in all those ways with four classes too", method.classes,
            same_with_classes}};

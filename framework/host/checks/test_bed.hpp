@@ -103,4 +103,7 @@ std::vector<Check> class_checks(const Description& method);
 // For checks that are made with two classes and with more.
 void same_seed(const TestBed& bed);
 
+// For checks of plain rows and of raw ones: what export/1 describes gives these scores.
+void require_true_parts(const Model& model, const core::Matrix& rows, const std::vector<double>& scores);
+
 }  // namespace skewbench::host::checks

@@ -50,6 +50,14 @@ std::vector<double> Bag::score(const core::Matrix& rows) const {
   return tally.finish();
 }
 
+std::vector<host::Parts> Bag::describe(std::size_t columns) const {
+  std::vector<host::Parts> all;
+  all.reserve(models.size());
+  for (std::size_t index = 0; index < models.size(); ++index)
+    all.push_back(models[index].describe(columns, core::score_width(count_labels(decomposition.parts[index]))));
+  return all;
+}
+
 Bag load_bag(const host::Method& classifier, Decomposition decomposition, std::span<const std::string> states) {
   Bag bag{std::move(decomposition), {}};
   bag.models.reserve(states.size());

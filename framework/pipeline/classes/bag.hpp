@@ -36,6 +36,9 @@ struct Bag {
 
   // score_width() for each row.
   std::vector<double> score(const core::Matrix& rows) const;
+
+  // What each model is made of, for rows of so many columns. The classifier must offer export/1.
+  std::vector<host::Parts> describe(std::size_t columns) const;
 };
 
 // From what each part's model saved. Throws host::MethodError if the classifier rejects a state.

@@ -5,9 +5,6 @@
 namespace skewbench::pipeline {
 namespace {
 
-// As log-odds, this is a probability below a double's rounding.
-constexpr double below_the_lowest = 40;
-
 double log_of_sum(double one, double other) {
   return std::max(one, other) + std::log1p(std::exp(-std::abs(one - other)));
 }

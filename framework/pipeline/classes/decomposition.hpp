@@ -41,6 +41,9 @@ struct Decomposition {
   void fields(auto& visit) { visit(classes, scheme, log_odds, parts, absent); }
 };
 
+// An absent class's score. As log-odds, this is a probability below a double's rounding.
+inline constexpr double below_the_lowest = 40;
+
 // Adds up the parts' scores for some rows. With m a part's score for class k, which for its negative class is negated:
 //
 //   log-odds      −log(1 + Σ exp(−m)), over the parts of k. That is the logarithm of the class's probability against

@@ -189,6 +189,18 @@ static const void* classifier_extension(const char* name) {
   return is(name, SB_WEIGHTS) ? SB_WEIGHTS : sampler_extension(name);
 }
 
+static int describe_parts(const void* fitted, const sb_parts* parts, const sb_host* host) {
+  (void)host;
+  const Model* model = fitted;
+  parts->linear(parts->context, 0, model->slopes, is(model->flaw, "no-intercept") ? 0 : model->offset);
+  return 0;
+}
+
+static const void* describing_extension(const char* name) {
+  static const sb_export exporting = {describe_parts};
+  return is(name, SB_EXPORT) ? &exporting : classifier_extension(name);
+}
+
 const sb_plugin* skewbench_plugin(void) {
   static const sb_parameter parameters[] = {
       {"flaw", "What to get wrong", SB_TEXT, "nothing", 0, 0, 0, NULL, NULL},
@@ -199,7 +211,9 @@ const sb_plugin* skewbench_plugin(void) {
        sampler_extension},
       {SB_CLASSIFIER, "flawed-classifier", "", NULL, parameters, 2, open_session, free, NULL, fit, score, free,
        classifier_extension},
+      {SB_CLASSIFIER, "flawed-description", "", NULL, parameters, 2, open_session, free, NULL, fit, score, free,
+       describing_extension},
   };
-  static const sb_plugin plugin = {SB_ABI_VERSION, 2, methods};
+  static const sb_plugin plugin = {SB_ABI_VERSION, 3, methods};
   return &plugin;
 }

@@ -1,0 +1,1 @@
+skewbench_unit_test(skewbench::effects)
