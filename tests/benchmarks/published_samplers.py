@@ -1,4 +1,4 @@
-"""Sets our samplers' G-means beside the table of Koziarski and Wozniak's Local Neighborhood Encodings, on its folds.
+"""Sets our samplers' G-means beside the table of the study of Local Neighborhood Encodings, on its folds.
 
     python3 tests/benchmarks/published_samplers.py PROGRAM TABLES KEEL
 
