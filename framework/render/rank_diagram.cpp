@@ -13,7 +13,7 @@ using Anchor = Font::Anchor;
 
 constexpr double axis_y = 78;
 constexpr double longest_name = 280;
-constexpr double shortest_axis = 200;
+constexpr double shortest_axis = 140;
 
 bool stands_out(const RankDiagram::Item& item) { return item.style.emphasis == Style::Emphasis::strong; }
 

@@ -119,6 +119,11 @@ std::vector<std::string> write_pages(const Measurements& whole, const Levels& le
   update_file(folder / "tables.tex", all_tables(levels, document));
 
   Document for_paper = plots_in(folder);
+  std::vector<std::string> notices;
+  for (const Block& block : for_paper)
+    if (const Figure& plot = std::get<Figure>(block); !in_section(plot))
+      notices.push_back(fmt::format(
+          "figures/{}.svg is too large for a page, so section.tex leaves it out. Draw fewer panels.", plot.name));
   append(for_paper, document);
   std::vector<SignedFile> files = paper_files(levels, for_paper, label_of(folder));
   for (const Block& block : for_paper) {
@@ -137,7 +142,8 @@ std::vector<std::string> write_pages(const Measurements& whole, const Levels& le
   const Document step = next_step(study, verdict, options.results);
   document.insert(first_fold, step.begin(), step.end());
   update_file(folder / "report.html", to_html(document, title_of(outline)));
-  return write_signed(folder, files);
+  std::ranges::move(write_signed(folder, files), std::back_inserter(notices));
+  return notices;
 }
 
 // The verdict comes last, where it stays in view.

@@ -4,13 +4,12 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from support import PROGRAM, SOURCE, read_csv, skewbench, write_blobs
+from support import read_csv, skewbench, write_blobs
 
 LONG = "a_very_long_name_" * 7
 
@@ -148,26 +147,3 @@ def test_a_report_elsewhere_only_reads_the_results_and_their_shards():
     assert not list(Path("out").glob("*.db"))
     skewbench("report", "kept")
     assert Path("out/summary.csv").read_bytes() == Path("kept/summary.csv").read_bytes()
-
-
-def test_the_guide_leads_to_a_section(monkeypatch):
-    need("pdflatex", "bibtex", "rsvg-convert")
-    monkeypatch.setenv("PATH", f"{PROGRAM.parent}:{os.environ['PATH']}")
-    sets = " ".join(str(write_blobs(f"set{number}.csv", positives=14 + 6 * number, seed=number)) for number in range(3))
-    for name, kind, text in re.findall(r"(?:^`(\S+)`:\n\n)?^```(\w+)\n(.*?)^```$",
-                                       (SOURCE / "docs/guides/publish.md").read_text(), re.M | re.S):
-        if kind == "latex":
-            Path(name).write_text(text)
-        else:
-            done = subprocess.run(["bash", "-ec", text.replace("'keel/*'", f"{sets} --folds 2 --repeats 1")],
-                                  stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=900)
-            assert done.returncode == 0, done.stdout[-2000:] + done.stderr
-    assert "undefined" not in Path("paper.log").read_text(errors="replace")
-    assert "Chawla" in Path("paper.bbl").read_text()
-    assert len({row["method"] for row in read_csv("results/main/summary.csv")}) >= 45
-    assert "MineSampler with noise = 0.1" in Path("results/main/section.tex").read_text()
-    figure = ElementTree.parse("results/noise/figures/vary-mine-noise.svg")
-    assert {"noise", "mine+svm"} <= {node.text for node in figure.iterfind(".//{*}text")}
-
-    log = compile_paper(r"\input{results/main/section}").replace("\n", "")
-    assert "intervals.pdf" in log

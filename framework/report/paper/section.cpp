@@ -79,7 +79,7 @@ class SectionWriter {
                 : under.empty() ? "Further results"
                                 : "Results" + under,
                 "further");
-    add_paragraph(latex_prose(protocol_paragraph(levels_)));
+    add_paragraph(latex_prose(protocol_paragraph(levels_, true)));
     add_methods(false);
     add_figures("plot");
     const bool plain = !varies() && under.empty();

@@ -20,9 +20,49 @@ Indices control_methods(const Analysis& study) {
 // The traces with one label, in all panels.
 struct LegendEntry {
   std::string label;
+  bool control = false;
   std::size_t method = 0;  // the first of them in the order of precedence
   std::vector<Trace*> traces{};
 };
+
+// The control's first, then the foremost, and each of those by rank.
+std::vector<LegendEntry> gather_entries(const Analysis& study, std::vector<Panel>& panels, const Indices& foremost) {
+  const Indices controls = control_methods(study);
+  const auto precedence = [&](std::size_t method) {
+    return std::tuple(!contains(controls, method), !contains(foremost, method),
+                      place_of(study.ranking().order, method));
+  };
+  std::vector<LegendEntry> entries;
+  std::map<std::pair<std::string, bool>, std::size_t> places;
+  for (Panel& panel : panels) {
+    for (Trace& trace : panel.traces) {
+      if (trace.look == Look::guide) continue;
+      const std::size_t method = trace.style.number;
+      const bool control = contains(controls, method);
+      const auto [place, fresh] = places.try_emplace({trace.label, control}, entries.size());
+      LegendEntry& entry =
+          fresh ? entries.emplace_back(LegendEntry{trace.label, control, method}) : entries[place->second];
+      entry.method = std::ranges::min(entry.method, method, {}, precedence);
+      entry.traces.push_back(&trace);
+    }
+  }
+  // A sampler's label may stand for the control in one panel alone.
+  for (LegendEntry& entry : entries)
+    if (entry.control && places.contains({entry.label, false})) entry.label = control_name(study);
+  std::ranges::stable_sort(entries, {}, [&](const LegendEntry& entry) { return precedence(entry.method); });
+  return entries;
+}
+
+void restyle(const LegendEntry& entry, Style style) {
+  for (Trace* trace : entry.traces) {
+    trace->label = entry.label;
+    trace->style = style;
+  }
+}
+
+void leave_unnamed(const LegendEntry& entry, const std::string& label, Style style) {
+  for (Trace* trace : entry.traces) *trace = {label, style, trace->look, trace->points};
+}
 
 }  // namespace
 
@@ -36,42 +76,25 @@ std::vector<Style> row_styles(const Analysis& study, const Indices& methods) {
 
 std::string draw_methods(const Analysis& study, const std::string& title, std::vector<Panel> panels,
                          const Indices& foremost) {
-  const Indices controls = control_methods(study);
-  const auto precedence = [&](std::size_t method) {
-    return std::tuple(!contains(controls, method), !contains(foremost, method),
-                      place_of(study.ranking().order, method));
-  };
-  std::vector<LegendEntry> entries;
-  for (Panel& panel : panels) {
-    for (Trace& trace : panel.traces) {
-      if (trace.look == Look::guide) continue;
-      const std::size_t place = place_of(entries, trace.label, &LegendEntry::label);
-      if (place == entries.size()) entries.push_back({trace.label, trace.style.number});
-      entries[place].method = std::ranges::min(entries[place].method, trace.style.number, {}, precedence);
-      entries[place].traces.push_back(&trace);
-    }
-  }
-  std::ranges::stable_sort(entries, {}, [&](const LegendEntry& entry) { return precedence(entry.method); });
-
-  const std::size_t ours =
-      std::ranges::count_if(entries, [&](const auto& one) { return contains(controls, one.method); });
+  const std::vector<LegendEntry> entries = gather_entries(study, panels, foremost);
+  const std::size_t ours = std::ranges::count_if(entries, &LegendEntry::control);
+  const std::size_t theirs = entries.size() - ours;
   const bool crowded = entries.size() > most_in_a_panel;
   const std::size_t ours_named = crowded ? std::min(ours, most_named_controls) : ours;
-  const std::size_t end_of_named = crowded ? std::min(ours + most_named - ours_named, entries.size()) : entries.size();
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    const std::size_t colour = study.outline.methods.size() <= most_in_a_panel ? entries[i].method : i - ours;
-    for (Trace* trace : entries[i].traces) {
-      const bool named = i < ours ? i < ours_named : i < end_of_named;
-      // A label may stand for the control in one panel alone.
-      const bool strong = contains(controls, trace->style.number);
-      trace->style = strong ? Style(std::min(i, ours_named), Emphasis::strong) : Style(colour);
-      if (named) continue;
-      trace->label = strong ? fmt::format("{} more of {}", ours - ours_named, control_name(study))
-                            : core::counted(entries.size() - end_of_named, "other");
-      if (!strong) trace->style = {0, Emphasis::faint};
-      trace->aside.clear();
-      trace->intervals.clear();
-    }
+  const std::size_t theirs_named = crowded ? std::min(theirs, most_named - ours_named) : theirs;
+  for (std::size_t i = 0; i < ours; ++i) {
+    if (i < ours_named)
+      restyle(entries[i], {i, Emphasis::strong});
+    else
+      leave_unnamed(entries[i], fmt::format("{} more of {}", ours - ours_named, control_name(study)),
+                    {ours_named, Emphasis::strong});
+  }
+  for (std::size_t i = 0; i < theirs; ++i) {
+    const LegendEntry& entry = entries[ours + i];
+    if (i < theirs_named)
+      restyle(entry, study.outline.methods.size() <= most_in_a_panel ? entry.method : i);
+    else
+      leave_unnamed(entry, core::counted(theirs - theirs_named, "other"), {0, Emphasis::faint});
   }
   return draw_chart(title, std::move(panels));
 }

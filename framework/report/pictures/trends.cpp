@@ -135,9 +135,11 @@ Figure heat_figure(const Analysis& study, const Variation& variation) {
   const Indices others = where(study.ranking().order, std::not_fn(ours));
   std::string caption = fmt::format("{}: mean {} on {}. Darker is better, and no value is tuned.", map.title,
                                     metric_phrase(study, study.lead), scope_name(study));
-  if (!others.empty())
-    caption += fmt::format(" The best other method, {}, has {}.", study.method_name(others[0]),
-                           number(judge.mean(others[0]), decimals));
+  if (!others.empty()) {
+    const std::size_t best = std::ranges::max(others, {}, [&](std::size_t one) { return judge.mean_merit(one); });
+    caption +=
+        fmt::format(" The best other method, {}, has {}.", study.method_name(best), number(judge.mean(best), decimals));
+  }
   return {"vary-" + slug(variation.entry + '-' + variation.parameter + '-' + variation.second), caption,
           draw_heat_map(map), "how the results depend on " + both};
 }

@@ -52,8 +52,9 @@ Table condition_table(const Condition& condition) {
   Table table = table_of_methods(first, condition.methods, "condition-" + condition.name, condition_title(condition));
   for (const std::size_t i : up_to(condition.levels.size()))
     add_mean_and_rank(table, first, level_name(*condition.levels[i]), condition.judge(i), condition.methods);
-  table.notes = {prose({"Means and ranks within each level, of the methods and data sets that are complete at all.",
-                        direction_note(first, {first.lead})})};
+  table.notes = {
+      prose({"Means and ranks within each level, of the methods and data sets that are complete at every level.",
+             direction_note(first, {first.lead})})};
   return table;
 }
 

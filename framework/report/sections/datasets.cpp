@@ -90,7 +90,7 @@ Table dataset_table(const Analysis& study) {
   });
   add_column(table, "Label", [&](std::size_t dataset) {
     const core::DatasetInfo& info = study.dataset_info(dataset);
-    return info.target.empty() ? "–" : prose({info.target, info.positive}, " = ");
+    return info.target.empty() ? "–" : prose({info.target, only_if(info.classes.empty(), info.positive)}, " = ");
   });
   table.columns.back().numeric = false;
   table.notes[0] += " A split shows its folds, or its train / tune / test rows, × its repeats.";

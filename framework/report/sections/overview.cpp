@@ -26,7 +26,7 @@ Table means_and_rank(const Analysis& study, const Indices& metrics) {
 
 std::string bands_note(const Analysis& study, const std::vector<Band>& bands) {
   const auto sizes = mapped(bands, [](const Band& band) { return std::to_string(band.datasets.size()); });
-  return fmt::format("Under each imbalance ratio (IR, negatives per positive) is the mean {} on its {} data sets.",
+  return fmt::format("Under each imbalance ratio (IR, {}) is the mean {} on its {} data sets.", imbalance_words(study),
                      metric_phrase(study, study.lead), listed(sizes));
 }
 

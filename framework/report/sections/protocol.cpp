@@ -119,13 +119,14 @@ std::string alterations(const Levels& levels) {
     return fmt::format(fmt::runtime(condition_words(one.first).meaning), listed(one.second));
   });
   return prose(sentences) +
+         only_if(levels[0].study.has_more_classes(), " The positives were the rows of every class but the largest.") +
          " All methods got the same altered rows, the test rows stayed as they were, and methods were "
          "compared only within a level.";
 }
 
 }  // namespace
 
-std::string protocol_paragraph(const Levels& levels) {
+std::string protocol_paragraph(const Levels& levels, bool brief) {
   const Analysis& study = levels[0].study;
   const core::Outline& outline = study.outline;
   const Indices present = study.present();
@@ -139,9 +140,9 @@ std::string protocol_paragraph(const Levels& levels) {
       splitting(study, present), outline.seed);
   const bool averaged = !std::ranges::all_of(present, [&](std::size_t dataset) { return study.held_out(dataset); });
   return prose(
-      {opening, label_sentence(study), alterations(levels), preparation(outline), tuning(study),
+      {opening, only_if(!brief, label_sentence(study)), alterations(levels), preparation(outline), tuning(study),
        fmt::format("We report {} on the test rows{}.", listed(metrics), averaged ? ", averaged over all splits" : ""),
-       measuring_sentences(study), testing(study)});
+       measuring_sentences(study), only_if(!brief, testing(study))});
 }
 
 Document protocol(const Levels& levels) {

@@ -127,7 +127,8 @@ Document tracebacks(const Measurements& study);
 
 // ---- protocol.cpp and parts.cpp
 
-std::string protocol_paragraph(const Levels& levels);
+// In brief it leaves out the labels and the tests.
+std::string protocol_paragraph(const Levels& levels, bool brief = false);
 Document protocol(const Levels& levels);
 Document provenance(const core::Outline& outline);
 

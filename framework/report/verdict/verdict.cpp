@@ -108,12 +108,13 @@ std::string fit_command(const Analysis& study, const Verdict& verdict, const Sug
     return core::shell_word(only_if(file.starts_with('-'), "./") + file);
   };
   const std::string& dataset = study.dataset_info(suggestion.dataset).name;
+  const std::string& table = study.dataset_info(suggestion.dataset).table();
   const bool new_budget = verdict.budget == verdict.metric && verdict.metric != study.tuning_metric();
   return prose({"skewbench fit", path(results.path), only_if(results.datasets > 1, flag("dataset", dataset)),
                 flag("method", study.method_info(suggestion.method).name),
                 only_if(suggestion.fixed_threshold, "--threshold 0"),
                 only_if(new_budget, flag("tune-metric", stats::name(verdict.metric))), "-o",
-                path(dataset.substr(dataset.rfind('/') + 1) + ".model")});
+                path(table.substr(table.rfind('/') + 1) + ".model")});
 }
 
 }  // namespace
@@ -167,7 +168,7 @@ Document next_step(const Analysis& study, const Verdict& verdict, const ResultFo
   for (const Suggestion& suggestion : verdict.suggestions) {
     const core::DatasetInfo& info = study.dataset_info(suggestion.dataset);
     const std::string name = study.method_name(suggestion.method);
-    std::string words = fmt::format("To train {} on all rows of {}{}{}", name, info.name,
+    std::string words = fmt::format("To train {} on all rows of {}{}{}", name, study.dataset_name(suggestion.dataset),
                                     only_if(!info.holdout.empty(), " but the holdout"),
                                     only_if(study.outline.datasets.size() > 1, ", where it is the best"));
     if (verdict.budget)

@@ -215,7 +215,10 @@ struct BetaKernel {
       .summary = "A beta prior updated with kernel-weighted counts; learns online and gives credible intervals",
       .citation =
           "MacKenzie, C. and Trafalis, T. (2010). Bayesian kernel methods for non-Gaussian distributions. In INFORMS "
-          "Annual Meeting.",
+          "Annual Meeting.\n"
+          "MacKenzie, C. A., Trafalis, T. B. and Barker, K. (2014). A Bayesian beta kernel model for binary "
+          "classification "
+          "and online learning problems. Statistical Analysis and Data Mining 7(6), 434-449, doi:10.1002/sam.11241",
       .log_odds = true,
       .uses_threads = true};
 

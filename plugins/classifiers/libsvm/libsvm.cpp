@@ -89,11 +89,12 @@ struct Model {
 };
 
 struct Libsvm {
-  static constexpr About about{
-      .name = "libsvm",
-      .summary = "LIBSVM's support vector machine, the reference for svm",
-      .citation = "Chang, C.-C. and Lin, C.-J. (2011), LIBSVM: a library for support vector machines, ACM TIST 2",
-      .takes_weights = true};
+  static constexpr About about{.name = "libsvm",
+                               .summary = "LIBSVM's support vector machine, the reference for svm",
+                               .citation =
+                                   "Chang, C.-C. and Lin, C.-J. (2011), LIBSVM: a library for support vector machines, "
+                                   "ACM TIST 2(3), doi:10.1145/1961189.1961199",
+                               .takes_weights = true};
 
   toolkit::Width width;
   double cost = 1;

@@ -31,13 +31,14 @@ Handle make_booster(DMatrixHandle train) {
 }  // namespace
 
 struct Xgboost {
-  static constexpr sb::About about{
-      .name = "xgboost",
-      .summary = "Gradient-boosted trees, by the XGBoost library",
-      .citation = "Chen, T. and Guestrin, C. (2016), XGBoost: a scalable tree boosting system, in KDD",
-      .takes_weights = true,
-      .log_odds = true,
-      .uses_threads = true};
+  static constexpr sb::About about{.name = "xgboost",
+                                   .summary = "Gradient-boosted trees, by the XGBoost library",
+                                   .citation =
+                                       "Chen, T. and Guestrin, C. (2016), XGBoost: a scalable tree boosting system, in "
+                                       "KDD, 785-794, doi:10.1145/2939672.2939785",
+                                   .takes_weights = true,
+                                   .log_odds = true,
+                                   .uses_threads = true};
 
   struct Model {
     Handle booster{nullptr, XGBoosterFree};
