@@ -7,6 +7,8 @@ namespace skewbench::cli {
 
 Command run_command();
 Command report_command();
+Command merge_command();
+Command plot_command();
 Command list_command();
 Command submit_command();
 Command time_command();

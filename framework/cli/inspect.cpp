@@ -10,6 +10,7 @@
 #include "cli/inspect_model.hpp"
 #include "core/text.hpp"
 #include "data/columns/columns.hpp"
+#include "data/difficulty.hpp"
 #include "pipeline/model_file.hpp"
 
 namespace skewbench::cli {
@@ -106,6 +107,12 @@ std::string as_json(const data::Loaded& loaded) {
         {{"code", one.code}, {"level", name(one.level)}, {"columns", one.columns}, {"text", one.text}});
   json["classes"] = classes_as_json(dataset);
   if (!loaded.origin.spec.weights.name.empty()) json["weights"] = loaded.origin.spec.weights.name;
+  if (const core::Difficulty found = data::measure_difficulty(dataset); found.examined > 0) {
+    json["difficulty"] = {
+        {"safe", found.safe}, {"borderline", found.borderline}, {"rare", found.rare}, {"outlier", found.outlier}};
+    json["difficulty_rows"] = found.examined;
+    json["overlap"] = found.overlap;
+  }
   return json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
 }
 
@@ -125,6 +132,14 @@ std::string column_lines(const core::Dataset& dataset) {
   }
   if (ranges.size() > most) text += fmt::format("  and {} more, which --json lists\n", ranges.size() - most);
   return text;
+}
+
+std::string describe_types(const core::Dataset& dataset, const core::Difficulty& found) {
+  const std::size_t all = dataset.rows() - std::ranges::count(dataset.labels, data::common_class(dataset));
+  return fmt::format("{:.0f}% safe, {:.0f}% borderline, {:.0f}% rare and {:.0f}% outliers, among {}the {}",
+                     100 * found.safe, 100 * found.borderline, 100 * found.rare, 100 * found.outlier,
+                     found.examined < all ? fmt::format("a sample of {} of ", found.examined) : "",
+                     dataset.class_count() == 2 ? "positives" : "rows outside the largest class");
 }
 
 std::string as_text(const data::Loaded& loaded) {
@@ -166,6 +181,10 @@ std::string as_text(const data::Loaded& loaded) {
   if (!loaded.time.empty())
     line("Time", fmt::format("{}: {:.0f} different times", loaded.time, std::ranges::max(dataset.times) + 1));
   if (!loaded.holdout.empty()) line("Holdout", share(loaded.holdout, std::ranges::count(dataset.held_out, 1)));
+  if (const core::Difficulty found = data::measure_difficulty(dataset); found.examined > 0) {
+    line("Types", describe_types(dataset, found));
+    line("Overlap", fmt::format("{:.2f}, where 0 means that one feature parts the classes", found.overlap));
+  }
   line("Features", std::to_string(dataset.columns.size()));
   return core::printable(text + column_lines(dataset));
 }

@@ -16,10 +16,15 @@ namespace {
 
 // In the order of the help: comparing methods, data, writing a method, and using one.
 std::vector<Command> all_commands() {
-  return {run_command(),        report_command(),       list_command(),          submit_command(),
-          time_command(),       inspect_command(),      datasets_list_command(), datasets_fetch_command(),
-          plugin_new_command(), plugin_check_command(), resample_command(),      fit_command(),
-          predict_command(),    update_command(),       explain_command(),       export_command()};
+  return {run_command(),           report_command(),
+          merge_command(),         plot_command(),
+          list_command(),          submit_command(),
+          time_command(),          inspect_command(),
+          datasets_list_command(), datasets_fetch_command(),
+          plugin_new_command(),    plugin_check_command(),
+          resample_command(),      fit_command(),
+          predict_command(),       update_command(),
+          explain_command(),       export_command()};
 }
 
 std::string overview(const std::vector<Command>& commands) {

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <deque>
+
 #include "analysis/selection.hpp"
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
@@ -46,6 +48,37 @@ analysis::Selection::Subset read_selection(const Arguments& arguments) {
   return part;
 }
 
+void write_bundle(const Arguments& arguments, const std::vector<jobs::Reported>& folders, Output& zip) {
+  std::string flags = arguments.has("by-dataset") ? " --by-dataset" : "";
+  for (const char* name : {"methods", "datasets", "metrics", "control", "rope"})
+    for (const std::string& value : arguments.texts(name))
+      flags += fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', core::shell_word(value));
+  zip.write(jobs::make_bundle(folders, flags, tell));
+  zip.commit();
+  tell(fmt::format("Wrote {}. Its run.sh makes the results again and checks them.", arguments.required("bundle")));
+}
+
+// They are only read.
+int bundle_several(const Arguments& arguments) {
+  if (!arguments.has("bundle") || arguments.has("output") || arguments.has("scores") || arguments.has("pdf"))
+    throw core::Refusal("Several folders go only into a --bundle. For one report of them all, use skewbench merge.");
+  std::deque<store::ReadOnlyFolder> stores;
+  std::deque<analysis::Selection> parts;
+  std::vector<jobs::Reported> folders;
+  Paths inputs;
+  for (const std::string& folder : arguments.operands) {
+    const store::Store& store = stores.emplace_back(folder).store();
+    core::at(folder, [&] { parts.emplace_back(store, read_selection(arguments)); });
+    folders.push_back({folder, store, parts.back()});
+    refuse_file_of(folder, arguments.required("bundle"));
+    for (const Paths& more : {inputs_of(store.outline()), store::store_files(folder)})
+      inputs.insert(inputs.end(), more.begin(), more.end());
+  }
+  Output zip(arguments, arguments.required("bundle"), Product::bundle, inputs);
+  write_bundle(arguments, folders, zip);
+  return done;
+}
+
 // `output` is none where only the scores and the bundle can be written.
 int report_store(const Arguments& arguments, const store::Store& store, const std::optional<fs::path>& output) {
   const fs::path folder = arguments.operands.front();
@@ -68,19 +101,12 @@ int report_store(const Arguments& arguments, const store::Store& store, const st
   const int status = output ? present_part(store, part, folder, *output, arguments.has("pdf")) : done;
   if (!output)
     tell(fmt::format("{} is read-only, so its tables are not rewritten; -o puts them elsewhere.", folder.string()));
-  if (bundle) {
-    std::string flags = arguments.has("by-dataset") ? " --by-dataset" : "";
-    for (const char* name : {"methods", "datasets", "metrics", "control", "rope"})
-      for (const std::string& value : arguments.texts(name))
-        flags += fmt::format(" --{}{}{}", name, value.starts_with('-') ? '=' : ' ', core::shell_word(value));
-    zip->write(jobs::make_bundle(store, {part, flags}, folder, tell));
-    zip->commit();
-    tell(fmt::format("Wrote {}. Its README.txt has the command that runs the study again.", *bundle));
-  }
+  if (zip) write_bundle(arguments, {{folder, store, part}}, *zip);
   return status;
 }
 
 int report_folder(const Arguments& arguments) {
+  if (arguments.operands.size() > 1) return bundle_several(arguments);
   const fs::path folder = arguments.operands.front();
   if (!store::has_results(folder)) throw store::no_results(folder);
   const fs::path output = arguments.text("output").value_or(folder);
@@ -111,7 +137,7 @@ int present(const store::Store& store, const fs::path& folder, bool pdf) {
 Command report_command() {
   return {
       "report",
-      "DIR",
+      "DIR...",
       "Rewrite a result folder's tables from its store",
       {{"methods", "PATTERN", "Only these methods; * stands for any text", true},
        {"datasets", "PATTERN", "Only these data sets", true},
@@ -121,7 +147,7 @@ Command report_command() {
        {"by-dataset", "", "Rank and test over data sets, even those cut from one table"},
        {"output,o", "DIR", "Write the report there, and only read the results"},
        {"scores", "FILE.csv", "Also write the score of every test row"},
-       {"bundle", "FILE.zip", "Also write all that a reviewer needs to run the study again"},
+       {"bundle", "FILE.zip", "Also write all that a reviewer needs to run the study again; takes several folders"},
        {"pdf", "", "Also convert each figure to PDF, with rsvg-convert"}},
       report_folder};
 }

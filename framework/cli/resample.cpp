@@ -3,6 +3,7 @@
 #include "cli/apply_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/data_flags.hpp"
+#include "jobs/plot.hpp"
 
 namespace skewbench::cli {
 namespace {

@@ -31,6 +31,44 @@ study::Request repeat_request(const fs::path& folder, const study::Request& chan
   });
 }
 
+// What the command line itself says, without a folder to run again.
+study::Request typed_request(const Arguments& arguments) {
+  data_options(arguments);  // which refuses a bad value in the words of a flag
+  study::Request request;
+  const std::optional<fs::path> earlier = earlier_run(arguments);
+  for (const std::string& operand : std::span(arguments.operands).subspan(earlier ? 1 : 0)) {
+    if (!is_study_file(operand)) {
+      request.data.push_back(operand);
+      continue;
+    }
+    if (!request.file.empty()) throw core::Refusal("{}: this is a second study file. Run each on its own.", operand);
+    request.file = operand;
+    request.text = core::read_file(operand);
+  }
+  for (const study::KeyFlag& flag : study::key_flags())
+    for (const std::string& value : arguments.texts(flag.name))
+      request.flags.push_back({std::string(flag.name), value});
+  return request;
+}
+
+std::optional<study::Study> find_part(core::Outline merged, const Arguments& arguments) {
+  std::set<std::string> tables;
+  for (const core::DatasetInfo& info : merged.datasets)
+    if (const std::string wanted = arguments.text("dataset").value_or(info.name);
+        wanted == info.name || wanted == info.table())
+      tables.insert(info.table());
+  if (tables.size() != 1) return std::nullopt;
+  for (const std::string& record : study::merged_records(merged)) {
+    merged.request = record;
+    study::Study part = study::build_study(study::again(merged, typed_request(arguments)), find_methods());
+    const auto is_wanted = [&](const study::DataEntry& entry) { return tables.contains(entry.source.name); };
+    if (std::ranges::count(part.methods, arguments.required("method"), &study::Method::name) > 0 &&
+        std::ranges::any_of(part.data, is_wanted))
+      return part;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 const host::Registry& find_methods() {
@@ -53,22 +91,16 @@ std::vector<Flag> study_flags(std::vector<Flag> own, std::initializer_list<std::
 bool is_study_file(const fs::path& operand) { return core::lower(operand.extension().string()) == ".toml"; }
 
 study::Request read_request(const Arguments& arguments) {
-  data_options(arguments);  // which refuses a bad value in the words of a flag
-  study::Request request;
   const std::optional<fs::path> earlier = earlier_run(arguments);
-  for (const std::string& operand : std::span(arguments.operands).subspan(earlier ? 1 : 0)) {
-    if (!is_study_file(operand)) {
-      request.data.push_back(operand);
-      continue;
-    }
-    if (!request.file.empty()) throw core::Refusal("{}: this is a second study file. Run each on its own.", operand);
-    request.file = operand;
-    request.text = core::read_file(operand);
-  }
-  for (const study::KeyFlag& flag : study::key_flags())
-    for (const std::string& value : arguments.texts(flag.name))
-      request.flags.push_back({std::string(flag.name), value});
-  return earlier ? repeat_request(*earlier, request) : request;
+  return earlier ? repeat_request(*earlier, typed_request(arguments)) : typed_request(arguments);
+}
+
+study::Study read_study(const Arguments& arguments) {
+  const std::optional<fs::path> earlier = earlier_run(arguments);
+  if (earlier && arguments.has("method"))
+    if (const auto stored = jobs::stored_outline(*earlier))
+      if (std::optional<study::Study> part = find_part(*stored, arguments)) return std::move(*part);
+  return study::build_study(read_request(arguments), find_methods());
 }
 
 fs::path result_folder(const Arguments& arguments, const study::Study& study) {

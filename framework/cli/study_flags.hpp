@@ -21,9 +21,9 @@ std::vector<Flag> study_flags(std::vector<Flag> own, std::initializer_list<std::
 bool is_study_file(const std::filesystem::path& operand);
 
 study::Request read_request(const Arguments& arguments);
-inline study::Study read_study(const Arguments& arguments) {
-  return study::build_study(read_request(arguments), find_methods());
-}
+
+// Of a merged folder, the study that has the --method and --dataset.
+study::Study read_study(const Arguments& arguments);
 
 // -o; or else the folder that is run again, or results/NAME.
 std::filesystem::path result_folder(const Arguments& arguments, const study::Study& study);

@@ -1,4 +1,4 @@
-// A zip with all that a reviewer needs to run a study again.
+// A zip with all that a reviewer needs to run some studies again.
 #pragma once
 
 #include <filesystem>
@@ -8,14 +8,15 @@
 
 namespace skewbench::jobs {
 
-// The part of the results that the authors report, and the flags of `report` that choose it, as shell words.
+// A result folder, and the part of its results that the authors report.
 struct Reported {
+  std::filesystem::path folder;
+  const store::Store& store;
   const store::Results& results;
-  std::string flags;
 };
 
-// Refuses a study whose own files have changed or gone since it ran, naming its `folder`.
-std::string make_bundle(const store::Store& store, const Reported& reported, const std::filesystem::path& folder,
-                        const study::Tell& tell);
+// `flags` are those of `report` that choose that part, as shell words. Refuses a study whose own files have changed or
+// gone since it ran.
+std::string make_bundle(const std::vector<Reported>& folders, const std::string& flags, const study::Tell& tell);
 
 }  // namespace skewbench::jobs

@@ -48,7 +48,8 @@ std::optional<core::Outline> stored_outline(const fs::path& folder) {
 
 bool continues(const study::Plan& plan, const core::Outline& stored) {
   const study::Request& request = plan.study.request;
-  const fs::path old_file = stored.request.empty() ? "" : study::read_record(stored).request.file;
+  if (!study::merged_records(stored).empty()) return false;
+  const fs::path old_file = stored.request.empty() ? "" : study::read_record(stored.request, stored).request.file;
   std::error_code absent;
   const bool same_file = fs::equivalent(old_file, request.file, absent);
   if (same_file && request.data.empty()) return true;

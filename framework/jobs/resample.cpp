@@ -4,7 +4,6 @@
 
 #include "core/bytes.hpp"
 #include "core/install.hpp"
-#include "report/resample_plot.hpp"
 #include "run/task.hpp"
 
 namespace skewbench::jobs {
@@ -34,13 +33,13 @@ void keep_whole_numbers(const core::Dataset& dataset, const core::Rows& train, c
   }
 }
 
-Resampled resample_here(const study::Plan& plan, process::Activity& activity) {
+Resampled resample_here(const study::Plan& plan, std::uint32_t series, process::Activity& activity) {
   const core::Dataset& dataset = plan.datasets.front();
   const core::Rows train = plan.partition({0, 0}).train;
   pipeline::Pipeline pipeline(dataset, train, {}, {plan.study.scale, plan.code, plan.seeds({}).outer_fit()},
                               [&](auto stage) { run::announce(activity, stage); });
   Resampled result;
-  result.account = pipeline.run(plan.pairing(0).recipe(0), pipeline::Stage::resample).account;
+  result.account = pipeline.run(plan.pairing(series).recipe(0), pipeline::Stage::resample).account;
   result.added.classes = dataset.class_count();
   core::Matrix& added = result.added.x = core::Matrix(0, dataset.columns.size());
   pipeline.visit_source_rows([&](const pipeline::Pipeline::SourceRow& row) {
@@ -50,7 +49,6 @@ Resampled resample_here(const study::Plan& plan, process::Activity& activity) {
     if (!dataset.weights.empty()) result.weights.push_back(dataset.weights[row.parent]);
     ++added.rows;
   });
-  keep_whole_numbers(dataset, train, added);
   return result;
 }
 
@@ -64,38 +62,24 @@ study::Plan plan_resample(study::Study study, const study::Tell& tell) {
   return study::make_plan(std::move(study), study::Plan::Purpose::deploy, tell);
 }
 
-Resampled resample(const study::Plan& plan) {
+Resampled sample_rows(const study::Plan& plan, std::uint32_t series) {
   const auto serve = [&](std::string_view /*request*/, process::Activity& activity) {
-    return core::pack(resample_here(plan, activity));
+    return core::pack(resample_here(plan, series, activity));
   };
   process::Supervisor supervisor(serve, plan.study.limits);
   supervisor.lend(core::usable_cores());
   supervisor.ask("");
   const process::Reply reply = supervisor.await();
   if (reply.status != core::Status::ok)
-    throw std::runtime_error(fmt::format("No rows are written: {}: {}", core::name(reply.status), reply.reason()));
+    throw std::runtime_error(fmt::format("Nothing is written: {}: {}: {}", plan.pairing(series).sampler.name,
+                                         core::name(reply.status), reply.reason()));
   return core::unpack<Resampled>(reply.text);
 }
 
-std::string plot_rows(const study::Plan& plan, const Resampled& resampled) {
-  const core::Dataset& dataset = plan.datasets.front();
-  const core::Rows train = plan.partition({0, 0}).train;
-  pipeline::Preparation preparation = pipeline::learn_preparation(dataset, train, plan.study.scale);
-  for (pipeline::Feature& feature : preparation.features) feature.shows_gaps = false;
-  core::Samples added{core::Matrix(resampled.added.x.rows, preparation.width()), resampled.added.y,
-                      dataset.class_count()};
-  for (std::size_t i = 0; i < added.x.rows; ++i) preparation.encode(resampled.added.x.row(i), added.x.row(i));
-  core::Rows kept = resampled.kept;
-  for (std::uint32_t& row : kept) row = std::ranges::lower_bound(train, row) - train.begin();
-  const auto unscale = [&](std::span<const double> row) {
-    std::vector<double> values;
-    values.reserve(preparation.features.size());
-    for (const pipeline::Feature& feature : preparation.features)
-      values.push_back(feature.offset + feature.spread * row[values.size()]);
-    return values;
-  };
-  return report::plot(
-      {dataset, plan.pairing(0).sampler.name, preparation.encode(dataset, train), kept, added, unscale});
+Resampled resample(const study::Plan& plan) {
+  Resampled result = sample_rows(plan, 0);
+  keep_whole_numbers(plan.datasets.front(), plan.partition({0, 0}).train, result.added.x);
+  return result;
 }
 
 }  // namespace skewbench::jobs

@@ -20,16 +20,15 @@ struct Resampled {
 // Reads the data. Refuses a list in the sampler's spec.
 study::Plan plan_resample(study::Study study, const study::Tell& tell);
 
-// Throws std::runtime_error if a sampler fails. The rows are those that `fit` trains on with the same seed, except that
-// a column of whole numbers stays whole and within its range.
+// The rows that `fit` trains a method on with the same seed. Throws std::runtime_error if a sampler fails.
+Resampled sample_rows(const study::Plan& plan, std::uint32_t series);
+
+// Those of the first method, except that a column of whole numbers stays whole and within its range.
 Resampled resample(const study::Plan& plan);
 
 // As CSV with the file's own columns: the kept rows in the file's order, then repeats of them, then the new rows.
 // Gives notices. With `raw`, no cell gets the apostrophe that keeps a spreadsheet from running it.
 std::vector<std::string> write_rows(const study::Plan& plan, const Resampled& resampled, const Write& write,
                                     bool raw = false);
-
-// An SVG of the original rows and the new ones.
-std::string plot_rows(const study::Plan& plan, const Resampled& resampled);
 
 }  // namespace skewbench::jobs

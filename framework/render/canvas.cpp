@@ -48,6 +48,14 @@ std::string marker_path(std::size_t style, double radius) {
   return path + 'z';
 }
 
+std::string paint_attributes(const Paint& paint) {
+  std::string text = fmt::format(R"(fill="{}")", paint.fill);
+  if (paint.opacity < 1) text += fmt::format(R"( fill-opacity="{}")", paint.opacity);
+  if (paint.edge.colour != "none")
+    text += fmt::format(R"( stroke="{}" stroke-width="{}")", paint.edge.colour, paint.edge.width);
+  return text;
+}
+
 double letter_width(const Character& letter) {
   const char32_t code = letter.code;
   const auto among = [&](std::u32string_view letters) { return letters.find(code) != std::u32string_view::npos; };
@@ -111,16 +119,29 @@ void Canvas::line(std::span<const Point> points, const Stroke& stroke) {
 void Canvas::line(Point from, Point to, const Stroke& stroke) { line(std::array{from, to}, stroke); }
 
 void Canvas::markers(std::span<const Point> points, Style style, double radius, double opacity) {
-  const std::string shape = marker_path(style.number, radius);
+  marks(points, style.number, radius, {trace_stroke(style).colour, opacity});
+}
+
+void Canvas::marks(std::span<const Point> points, std::size_t shape, double radius, const Paint& paint) {
+  const std::string outline = marker_path(shape, std::round(radius * 10) / 10);  // or a circle would be an oval
   // XML parsers limit the length of an attribute.
   constexpr std::size_t per_path = 500;
   for (std::size_t first = 0; first < points.size(); first += per_path) {
     body_ += "<path d=\"";
     for (const Point point : points.subspan(first, std::min(per_path, points.size() - first)))
-      body_ += 'M' + place(point) + shape;
-    body_ += fmt::format(R"(" fill="{}")", trace_stroke(style).colour);
-    body_ += opacity < 1 ? fmt::format(" fill-opacity=\"{}\"/>\n", opacity) : "/>\n";
+      body_ += 'M' + place(point) + outline;
+    body_ += fmt::format("\" {}/>\n", paint_attributes(paint));
   }
+}
+
+void Canvas::shape(std::span<const std::vector<Point>> rings, const Paint& paint) {
+  if (rings.empty()) return;
+  body_ += "<path d=\"";
+  for (const std::vector<Point>& ring : rings) {
+    for (const Point& point : ring) body_ += (&point == ring.data() ? 'M' : ' ') + place(point);
+    body_ += 'z';
+  }
+  body_ += fmt::format("\" fill-rule=\"evenodd\" {}/>\n", paint_attributes(paint));
 }
 
 void Canvas::box(Point corner, Point size, std::string_view colour, double opacity) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace skewbench::render {
 
@@ -54,12 +55,24 @@ double text_width(std::string_view text, const Font& font = {});
 // One line, with its middle left out if it is wider than `width`.
 std::string elided(std::string_view text, double width, const Font& font = {});
 
+struct Paint {
+  std::string_view fill = "none";
+  double opacity = 1;  // of the fill
+  Stroke edge{"none"};
+};
+
 class Canvas {
  public:
   void line(std::span<const Point> points, const Stroke& stroke);
   void line(Point from, Point to, const Stroke& stroke);
   void markers(std::span<const Point> points, Style style, double radius = 3.5, double opacity = 1);
   void box(Point corner, Point size, std::string_view colour, double opacity);
+
+  // Markers of one shape, numbered as in a style, in any paint.
+  void marks(std::span<const Point> points, std::size_t shape, double radius, const Paint& paint);
+
+  // The area within an odd number of these closed lines.
+  void shape(std::span<const std::vector<Point>> rings, const Paint& paint);
 
   // `at` is at half the height of the letters.
   void text(Point at, std::string_view text, const Font& font = {});

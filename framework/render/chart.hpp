@@ -132,7 +132,4 @@ struct Interval {
 std::string draw_intervals(const std::string& title, const std::string& axis, const std::vector<Interval>& rows,
                            std::optional<double> guide = std::nullopt);
 
-// Places `rows`, and then `more`, in the plane of the two leading principal components of `rows`; and names the axes.
-std::vector<Point> principal_plane(const core::Matrix& rows, const core::Matrix& more, Panel& panel);
-
 }  // namespace skewbench::render

@@ -30,11 +30,13 @@ struct Growth {
   std::string method;             // "smote" or "smote+svm", with the values taken from lists: "svm (C=10)"
   std::string stage;              // one of timed_stages
   std::vector<Timing> timings{};  // by growing rows
+  bool in_python = false;
 };
 
 struct TimedMethod {
   std::string name;
   std::vector<std::size_t> growths;  // one for each of its stages; methods share their sampler's
+  bool in_python = false;            // any stage is
 };
 
 struct TimedSet {

@@ -44,17 +44,28 @@ std::string origin_of(const Layout& layout) {
 
 void refuse_foreign_shards(const std::filesystem::path& folder) {
   const std::vector<Shard> shards = stored_shards(folder);
+  if (shards.empty()) return;
   std::optional<Lineage> own;
-  if (!shards.empty() && std::filesystem::exists(store_file(folder))) own = read_lineage(store_file(folder));
+  if (std::filesystem::exists(store_file(folder))) own = read_lineage(store_file(folder));
+  std::set<std::string> studies_run_here;
+  if (own) studies_run_here.insert(own->study);
+  std::vector<Lineage> strangers;
   for (const Shard shard : shards) {
     const std::optional<Lineage> other = read_lineage(store_file(folder, shard));
+    if (!other) continue;
+    const bool belongs = !own || (other->origin == own->origin && other->shards == shard.count);
     if (!own) own = other;
-    if (!other || other->study == own->study || (other->origin == own->origin && other->shards == shard.count))
-      continue;
+    if (belongs)
+      studies_run_here.insert(other->study);
+    else
+      strangers.push_back(*other);
+  }
+  for (const Lineage& stranger : strangers) {
+    if (studies_run_here.contains(stranger.study)) continue;
     throw core::Refusal(
         "{}: this is not a shard of the study in {}, and one would replace the other. Move it to a folder of its own, "
         "as results.db. Then join the two with: skewbench merge {} THAT-FOLDER -o NEW-FOLDER",
-        other->file.string(), own->file.filename().string(), core::shell_word(folder.string()));
+        stranger.file.string(), own->file.filename().string(), core::shell_word(folder.string()));
   }
 }
 

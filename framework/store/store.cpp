@@ -243,8 +243,10 @@ void Store::put(const std::string& key, Position position, const core::Cell& cel
 
 void Store::forget(const std::string& key) {
   write([key](Store& store) {
-    for (const char* table : {"cells", "trials", "calibrators", "simd_levels"})
-      store.database_.change(fmt::format("DELETE FROM {} WHERE key = ?", table).c_str(), key);
+    // Literals, since a prepared statement is known by the address of its text.
+    for (const char* sql : {"DELETE FROM cells WHERE key = ?", "DELETE FROM trials WHERE key = ?",
+                            "DELETE FROM calibrators WHERE key = ?", "DELETE FROM simd_levels WHERE key = ?"})
+      store.database_.change(sql, key);
   });
 }
 

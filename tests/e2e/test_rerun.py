@@ -5,11 +5,13 @@ import random
 import shutil
 import subprocess
 import zipfile
+from hashlib import sha256
+from importlib import metadata
 from pathlib import Path
 
 import pytest
 
-from support import PROGRAM, read_csv, skewbench, write_blobs
+from support import BUILD, PROGRAM, read_csv, skewbench, write_blobs
 
 TWICE = """
 import numpy as np
@@ -140,3 +142,49 @@ def test_a_bundle_ships_what_a_method_read_unless_it_is_hidden_or_has_changed():
     assert {"k.txt", ".key"} & set(zipfile.ZipFile("b.zip").namelist()) == {"k.txt"}
     Path("k.txt").write_text("2")
     assert "k.txt: this file has changed" in skewbench("report", "out", "--bundle", "c.zip", status=2).stderr
+
+
+def run_script(status):
+    done = subprocess.run(["sh", "reviewer/run.sh", "-j", "1"], capture_output=True, text=True,
+                          env={**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"})
+    assert done.returncode == status, done.stderr
+    return done.stdout + done.stderr
+
+
+def test_one_bundle_holds_several_folders_and_checks_its_files_and_results():
+    Path("mine.py").write_text("import sklearn\n" + TWICE)
+    quick = [write_blobs("blobs.csv"), "--classifier", "knn", "--folds", 2, "--repeats", 1, "-j", 1]
+    skewbench("run", *quick, "--noise", "0/0.2", "-o", "it's noisy")
+    skewbench("run", *quick, "--sampler", "mine:python=mine.py:Twice", "-o", "one")
+    skewbench("run", *quick, "--name", "knn=k-NN", "-o", "two")
+    skewbench("merge", "one", "two", "-o", "main")
+    skewbench("report", "main", "it's noisy", "--bundle", "paper.zip")
+    zipfile.ZipFile("paper.zip").extractall("reviewer")
+    assert f"scikit-learn=={metadata.version('scikit-learn')}" in Path("reviewer/requirements.txt").read_text().split()
+    assert run_script(0).count("matches the expected results") == 2
+
+    expected = Path("reviewer/studies/it's noisy/expected/summary.csv")
+    before = expected.read_bytes()
+    expected.write_bytes(before.replace(b",auc,0.", b",auc,0.0", 1))
+    assert "noisy/expected/summary.csv: FAILED" in run_script(2)
+    sums = Path("reviewer/SHA256SUMS")
+    sums.write_text(sums.read_text().replace(sha256(before).hexdigest(), sha256(expected.read_bytes()).hexdigest()))
+    said = run_script(1)
+    assert "Lines that differ: 1\n" in said and "noisy/results DIFFERS" in said and "main/results matches" in said
+
+
+def test_a_bundle_has_the_source_of_a_plugin_unless_that_has_changed(monkeypatch):
+    files = ["CMakeLists.txt", "mine.cpp", "more/parts.hpp", ".private/key.h", "notes.txt", "build/made.cpp"]
+    for name in files:
+        Path("mine", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("mine", name).write_text(name)
+    Path("mine/build/CMakeCache.txt").write_text(f"CMAKE_HOME_DIRECTORY:INTERNAL={Path('mine').resolve()}\n")
+    library = Path(shutil.copy(BUILD / "tests/plugins/unruly/unruly.so", "mine/build"))
+    monkeypatch.setenv("SKEWBENCH_PLUGINS", "mine/build")
+    skewbench("run", write_blobs("blobs.csv"), "--classifier", "unruly", "--folds", 2, "--repeats", 1, "-o", "out")
+    skewbench("report", "out", "--bundle", "paper.zip")
+    names = [name for name in zipfile.ZipFile("paper.zip").namelist() if name.startswith("source/")]
+    assert names == ["source/unruly/" + name for name in files[:3]]
+    rerun("paper.zip")
+    os.utime("mine/mine.cpp", (library.stat().st_mtime + 5,) * 2)
+    assert "mine.cpp: this file has changed" in skewbench("report", "out", "--bundle", "b.zip", status=2).stderr

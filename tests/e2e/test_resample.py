@@ -1,4 +1,4 @@
-"""resample and its plot, and the two reports that are made by scripts."""
+"""resample and its plot, and the report that a script makes."""
 import json
 import random
 import re
@@ -58,7 +58,7 @@ def test_an_under_sampler_keeps_the_order_and_other_columns():
     skewbench("resample", "a.csv", "--sampler", "random-under", "-o", "out.csv", "--plot", "plot.svg")
     kept = Path("out.csv").read_text().splitlines()[1:]
     assert len(kept) == 40 and kept == sorted(kept) and set(kept) < set(lines[1:])
-    assert {"class = no (20)", "class = no, removed (60)", "class = yes (20)"} <= set(texts("plot.svg"))
+    assert {"no", "yes", "60 removed"} <= set(texts("plot.svg"))
 
 
 def write_table(header, make_row, rows=200):
@@ -119,7 +119,7 @@ def test_the_plot_has_the_leading_components_or_the_features():
     assert re.findall(r"component \d \((\d+)%", Path("plot.svg").read_text()) == [f"{100 * s:.0f}" for s in shares[:2]]
     Path("a.csv").write_text(Path("a.csv").read_text().replace("x1", "<b>&"))
     skewbench("resample", "a.csv", "--drop", "x3", "--sampler", "smote", "-o", "out.csv", "--plot", "plot.svg")
-    assert {"<b>&", "x2", "class = yes, new (60)"} <= set(texts("plot.svg"))
+    assert {"<b>&", "x2", "60 new"} <= set(texts("plot.svg"))
 
 
 @pytest.mark.parametrize("arguments, cause", [
@@ -132,10 +132,9 @@ def test_refusals_write_nothing(arguments, cause):
     assert [path.read_text() for path in Path().iterdir()] == [before]
 
 
-@pytest.mark.parametrize("name", ["toy-2012", "online-2010"])
-def test_a_report_is_what_its_command_makes(name):
-    script = SOURCE / "reports" / (name.replace("-", "_") + ".py")
+def test_the_report_of_online_learning_is_what_its_script_makes():
+    script = SOURCE / "reports/online_2010.py"
     subprocess.run([sys.executable, script, "--program", PROGRAM, "-o", "made"], check=True)
     made, kept = ([float(number) for number in re.findall(r"\d+(?:\.\d+)?", (folder / "README.md").read_text())]
-                  for folder in (Path("made"), SOURCE / "reports" / name))
+                  for folder in (Path("made"), SOURCE / "reports/online-2010"))
     assert made == pytest.approx(kept, abs=0.011)  # the last digit may differ on another CPU

@@ -81,7 +81,7 @@ def gaps(study, published):
 @pytest.mark.parametrize("name", STUDIES)
 def test_the_study_file_passes_a_dry_run(name, monkeypatch):
     monkeypatch.setenv("SKEWBENCH_DATA", str(shared("data/mirror")))
-    plan = skewbench("run", REPORTS / f"{name}.toml", "--dry-run").stdout.splitlines()
+    plan = skewbench("run", REPORTS / f"{name}.toml", "--dry-run").stdout.split()
     assert {entry["name"] for entry in tomllib.loads(study_text(name))["data"]} - set(plan) <= {"adi", "tornado"}
 
 
@@ -89,7 +89,7 @@ def test_the_study_file_passes_a_dry_run(name, monkeypatch):
                                                     (STUDIES[2], "spam", "colon")])
 def test_offline_the_study_plans_its_bundled_sets_and_names_the_others(name, bundled, missing):
     done = skewbench("run", REPORTS / f"{name}.toml", "--dry-run", status=1)
-    assert bundled in done.stdout.splitlines()
+    assert bundled in done.stdout.split()
     assert f"{missing}: missing" in done.stderr
 
 

@@ -83,9 +83,16 @@ class Bench {
                                     ? method
                                     : with_setting(pairing.sampler.name, pairing.sampler.lists(), sampler_setting);
     report::TimedMethod timed{method, {}};
-    if (!recipe.samplers.empty()) timed.growths.push_back(record(sampler, pipeline::Stage::resample, probes));
-    timed.growths.push_back(record(method, pipeline::Stage::fit, probes));
-    timed.growths.push_back(record(method, pipeline::Stage::score, probes));
+    const auto add_stage = [&](const std::string& name, pipeline::Stage stage, const study::Entry& entry) {
+      timed.growths.push_back(record(name, stage, probes));
+      const bool bridged =
+          std::ranges::any_of(entry.uses(), [](const host::Use* use) { return study::is_bridge(*use->method); });
+      set.growths[timed.growths.back()].in_python = bridged;
+      timed.in_python = timed.in_python || bridged;
+    };
+    if (!recipe.samplers.empty()) add_stage(sampler, pipeline::Stage::resample, pairing.sampler);
+    add_stage(method, pipeline::Stage::fit, pairing.classifier);
+    add_stage(method, pipeline::Stage::score, pairing.classifier);
     set.methods.push_back(std::move(timed));
   }
 

@@ -2,63 +2,121 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 
-#include "render/chart.hpp"
+#include "core/text.hpp"
 
 namespace skewbench::report {
 namespace {
 
-using namespace render;
+using render::Cloud;
 
-// The original rows and then the added ones. Names the panel's axes too.
-std::vector<Point> place_rows(const Resampling& given, Panel& panel) {
-  const std::vector<core::Column>& columns = given.dataset.columns;
-  if (columns.size() > 2 || std::ranges::any_of(columns, &core::Column::categorical))
-    return principal_plane(given.original.x, given.added.x, panel);
-  panel.x.label = columns[0].name;
-  panel.y.label = columns.size() == 2 ? columns[1].name : "class (1 is positive)";
-  std::vector<Point> points;
-  for (const core::Samples* rows : {&given.original, &given.added}) {
-    for (std::size_t i = 0; i < rows->y.size(); ++i) {
-      const std::vector<double> values = given.decode(rows->x.row(i));
-      points.push_back({values[0], values.size() == 2 ? values[1] : rows->y[i]});
-    }
+// More rows of a class show nothing more, and open slowly.
+std::size_t most_rows_drawn(const core::Dataset& dataset) { return 3000 / dataset.class_count() + 100; }
+
+void visit_all_rows(const ResamplePlot& plot, const auto& visit) {
+  std::ranges::for_each(plot.original, visit);
+  for (const Resampling& panel : plot.panels) std::ranges::for_each(panel.added, visit);
+}
+
+void frame_axis(const ResamplePlot& plot, double render::Point::*coordinate, render::Axis& axis) {
+  std::vector<double> values;
+  visit_all_rows(plot, [&](const PlacedRow& row) { values.push_back(row.place.*coordinate); });
+  std::ranges::sort(values);
+  const std::size_t tail = values.size() / 100;
+  const double low = values[tail];
+  const double high = values[values.size() - 1 - tail];
+  const double reach = high > low ? (high - low) / 2 : values.back() - values.front();
+  const double first = *std::ranges::lower_bound(values, low - reach);
+  const double last = *(std::ranges::upper_bound(values, high + reach) - 1);
+  const double margin = last > first ? 0.04 * (last - first) : 0.05 * std::max(1.0, std::abs(first));
+  axis.low = first - margin;
+  axis.high = last + margin;
+}
+
+bool in_frame(const ResamplePlot& plot, render::Point at) {
+  return at.x >= plot.x.low && at.x <= plot.x.high && at.y >= plot.y.low && at.y <= plot.y.high;
+}
+
+// A further copy of a row counts as a new one.
+std::vector<Cloud> sort_into_clouds(const ResamplePlot& plot, const Resampling& panel) {
+  std::map<std::pair<std::uint8_t, Cloud::Fate>, std::vector<render::Point>> groups;
+  std::vector<std::size_t> times(plot.original.size());
+  for (const std::uint32_t index : panel.kept) ++times[index];
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    const auto [place, label] = plot.original[i];
+    groups[{label, times[i] > 0 ? Cloud::Fate::kept : Cloud::Fate::removed}].push_back(place);
+    for (std::size_t copy = 1; copy < times[i]; ++copy) groups[{label, Cloud::Fate::added}].push_back(place);
   }
-  return points;
+  for (const auto& [place, label] : panel.added) groups[{label, Cloud::Fate::added}].push_back(place);
+  std::vector<Cloud> clouds;
+  clouds.reserve(groups.size());
+  for (auto& [kind, points] : groups) clouds.push_back({kind.first, kind.second, std::move(points)});
+  return clouds;
+}
+
+std::string count_changes(const std::vector<Cloud>& clouds) {
+  std::vector<std::string> parts;
+  for (const auto& [fate, word] : {std::pair(Cloud::Fate::added, "new"), {Cloud::Fate::removed, "removed"}}) {
+    std::size_t count = 0;
+    for (const Cloud& cloud : clouds) count += cloud.fate == fate ? cloud.points.size() : 0;
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, word));
+  }
+  return parts.empty() ? "rows as given" : core::join(parts, ", ");
+}
+
+void thin_for_drawing(const ResamplePlot& plot, std::vector<render::Point>& points) {
+  std::erase_if(points, [&](render::Point at) { return !in_frame(plot, at); });
+  const std::size_t shown = std::min(points.size(), most_rows_drawn(plot.dataset));
+  for (std::size_t i = 0; i < shown; ++i) points[i] = points[i * points.size() / shown];
+  points.resize(shown);
 }
 
 }  // namespace
 
-std::string plot(const Resampling& resampling) {
-  const auto& [dataset, sampler, original, kept_rows, added, decode] = resampling;
-  Panel panel{.title = fmt::format("{} after {}", dataset.name, sampler)};
-  const std::vector<Point> places = place_rows(resampling, panel);
+void frame_rows(ResamplePlot& plot) {
+  frame_axis(plot, &render::Point::x, plot.x);
+  frame_axis(plot, &render::Point::y, plot.y);
+}
 
-  // By class and fate, in the order of drawing: the rare rows come last, and so on top.
-  enum Fate : std::uint8_t { removed, created, kept };
-  constexpr const char* endings[]{", removed", ", new", ""};
-  constexpr std::size_t styles[2][3]{{3, 4, 0}, {5, 2, 1}};
-  std::map<std::pair<std::uint8_t, Fate>, std::vector<Point>> groups;
-  std::vector<std::size_t> times(original.y.size());
-  for (const std::uint32_t index : kept_rows) ++times[index];
-  for (std::size_t i = 0; i < times.size(); ++i) {
-    groups[{original.y[i], times[i] > 0 ? kept : removed}].push_back(places[i]);
-    for (std::size_t copy = 1; copy < times[i]; ++copy) groups[{original.y[i], created}].push_back(places[i]);
+std::string describe(const ResamplePlot& plot) {
+  std::string text = fmt::format("The rows of {} after {}", plot.dataset.name,
+                                 plot.panels.size() == 1 ? plot.panels.front().method : "each method");
+  if (plot.projected) text += ", in the plane of their first two principal components";
+  text += '.';
+  if (!plot.classifier.empty()) {
+    text += fmt::format(" The line is the decision boundary of {}", plot.classifier);
+    if (plot.projected || plot.fitted > 0)
+      text += fmt::format(", fitted to {}{}", plot.fitted > 0 ? fmt::format("{} of the rows", plot.fitted) : "the rows",
+                          plot.projected ? " as they lie in that plane" : "");
+    text += '.';
   }
-  for (std::size_t i = 0; i < added.y.size(); ++i) groups[{added.y[i], created}].push_back(places[times.size() + i]);
+  std::size_t outside = 0;
+  visit_all_rows(plot, [&](const PlacedRow& row) { outside += in_frame(plot, row.place) ? 0 : 1; });
+  if (outside > 0) text += fmt::format(" The frame leaves out {}.", core::counted(outside, "distant row"));
+  const std::size_t most = most_rows_drawn(plot.dataset);
+  const auto is_crowded = [&](const Resampling& panel) {
+    return std::ranges::any_of(sort_into_clouds(plot, panel),
+                               [&](const Cloud& one) { return one.points.size() > most; });
+  };
+  if (std::ranges::any_of(plot.panels, is_crowded)) text += fmt::format(" At most {} rows of a kind are drawn.", most);
+  return text;
+}
 
-  for (const auto& [group, points] : groups) {
-    const auto [label, fate] = group;
-    std::vector<Point> shown(std::min<std::size_t>(points.size(), 5000));  // more show nothing more, and open slowly
-    for (std::size_t i = 0; i < shown.size(); ++i) shown[i] = points[i * points.size() / shown.size()];
-    const std::string part = shown.size() < points.size() ? fmt::format("{} of ", shown.size()) : "";
-    panel.traces.push_back(
-        {fmt::format("{} = {}{} ({}{})", dataset.target, dataset.classes[label], endings[fate], part, points.size()),
-         styles[label][fate], label == 1 && shown.size() <= 60 ? Trace::Look::points : Trace::Look::cloud, shown});
+std::string draw(const ResamplePlot& plot) {
+  const core::Dataset& dataset = plot.dataset;
+  render::Scatter scatter{describe(plot), plot.x, plot.y, dataset.classes, {0, 1}, "", {}};
+  if (dataset.class_count() > 2)
+    scatter.order = core::largest_first(core::class_sizes(dataset.labels, dataset.class_count()));
+  if (!plot.classifier.empty())
+    scatter.boundary = fmt::format("boundary of {}{}", plot.classifier, plot.projected ? " in this plane" : "");
+  for (const Resampling& panel : plot.panels) {
+    std::vector<Cloud> clouds = sort_into_clouds(plot, panel);
+    const std::string changes = count_changes(clouds);
+    for (Cloud& cloud : clouds) thin_for_drawing(plot, cloud.points);
+    scatter.panels.push_back({panel.method, changes, std::move(clouds), panel.regions});
   }
-  return draw_chart(panel.title, {panel});
+  return render::draw_scatter(scatter);
 }
 
 }  // namespace skewbench::report

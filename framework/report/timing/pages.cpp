@@ -51,8 +51,11 @@ TableCell timing_cell(double value) {
 }
 std::string timing_field(double value) { return std::isfinite(value) ? core::format_number(value) : ""; }
 
+// Its times are partly an interpreter's, and so say little of the method beside a compiled one.
+std::string marked(const std::string& name, bool in_python) { return in_python ? name + " (Python)" : name; }
+
 std::vector<TableCell> table_row(const Growth& growth) {
-  std::vector<TableCell> row{growth.method};
+  std::vector<TableCell> row{marked(growth.method, growth.in_python)};
   const Timing* largest = nullptr;
   for (const Timing& timing : growth.timings) {
     if (timing.status != core::Status::ok) {
@@ -88,7 +91,8 @@ Table total_table(const TimedSet& set, std::size_t index) {
   const Totals totals = totals_of(set);
   const Totals ratios = ratios_to_fastest(totals);
   for (std::size_t i = 0; i < totals.size(); ++i)
-    table.rows.push_back({set.methods[i].name, timing_cell(1e3 * totals[i]), timing_cell(ratios[i])});
+    table.rows.push_back(
+        {marked(set.methods[i].name, set.methods[i].in_python), timing_cell(1e3 * totals[i]), timing_cell(ratios[i])});
   return table;
 }
 
@@ -97,7 +101,8 @@ Table overall_table(const std::vector<TimedSet>& sets) {
   Table table{.id = "timing-all",
               .title = "Milliseconds in all, with the most training rows",
               .columns = {{"Data set", false}}};
-  for (const TimedMethod& method : sets.front().methods) table.columns.push_back({method.name});
+  for (const TimedMethod& method : sets.front().methods)
+    table.columns.push_back({marked(method.name, method.in_python)});
   const auto add_row = [&](const std::string& name, const Totals& values, double factor) {
     std::vector<TableCell>& row = table.rows.emplace_back(1, TableCell(name));
     for (const double value : values) row.push_back(timing_cell(factor * value));
@@ -129,7 +134,7 @@ Figure growth_figure(const TimedSet& set, std::size_t index) {
       if (growth.stage != stage) continue;
       const std::size_t style = place_of(labels, growth.method);
       add_once(labels, growth.method);
-      Trace& line = panel.traces.emplace_back(Trace{growth.method, style});
+      Trace& line = panel.traces.emplace_back(Trace{marked(growth.method, growth.in_python), style});
       for (const Timing& timing : growth.timings)
         if (timing.status == core::Status::ok)
           line.points.push_back({static_cast<double>(timing.rows), 1e3 * timing.median});
@@ -167,7 +172,7 @@ Document compose(const Timings& timings) {
 std::string to_csv(const Timings& timings) {
   std::string text =
       "dataset,method,stage,rows,test_rows,status,reason,runs,median_seconds,sd_seconds,min_seconds,"
-      "max_seconds,cpu_seconds,peak_bytes,added_bytes,exponent\n";
+      "max_seconds,cpu_seconds,peak_bytes,added_bytes,exponent,python\n";
   for (const TimedSet& set : timings.sets) {
     for (const Growth& growth : set.growths) {
       for (const Timing& t : growth.timings) {
@@ -175,9 +180,9 @@ std::string to_csv(const Timings& timings) {
                                         ? ",,,,,,,"
                                         : fmt::format("{},{},{},{},{},{},{},{}", timings.runs, t.median, t.deviation,
                                                       t.fastest, t.slowest, t.cpu_seconds, t.peak_bytes, t.added_bytes);
-        text += fmt::format("{},{},{},{},{},{},{},{},{}\n", core::csv_field(set.name), core::csv_field(growth.method),
-                            growth.stage, t.rows, set.test_rows, core::name(t.status), core::csv_field(t.reason),
-                            figures, timing_field(exponent(growth)));
+        text += fmt::format("{},{},{},{},{},{},{},{},{},{:d}\n", core::csv_field(set.name),
+                            core::csv_field(growth.method), growth.stage, t.rows, set.test_rows, core::name(t.status),
+                            core::csv_field(t.reason), figures, timing_field(exponent(growth)), growth.in_python);
       }
     }
   }
@@ -185,13 +190,13 @@ std::string to_csv(const Timings& timings) {
 }
 
 std::string totals_csv(const Timings& timings) {
-  std::string text = "dataset,method,rows,total_seconds,ratio_to_fastest\n";
+  std::string text = "dataset,method,rows,total_seconds,ratio_to_fastest,python\n";
   for (const TimedSet& set : timings.sets) {
     const Totals totals = totals_of(set);
     const Totals ratios = ratios_to_fastest(totals);
     for (std::size_t i = 0; i < totals.size(); ++i)
-      text += fmt::format("{},{},{},{},{}\n", core::csv_field(set.name), core::csv_field(set.methods[i].name),
-                          set.sizes.back(), timing_field(totals[i]), timing_field(ratios[i]));
+      text += fmt::format("{},{},{},{},{},{:d}\n", core::csv_field(set.name), core::csv_field(set.methods[i].name),
+                          set.sizes.back(), timing_field(totals[i]), timing_field(ratios[i]), set.methods[i].in_python);
   }
   return text;
 }

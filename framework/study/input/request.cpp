@@ -32,8 +32,21 @@ std::string write_record(const Request& request, std::span<const OwnFile> files)
   return text.str();
 }
 
-Record read_record(const core::Outline& outline) {
+std::string write_merged_record(std::span<const std::string> records) {
+  Node list{Node::Type::array, "merged", ""};
+  for (const std::string& record : records) list.children.push_back({Node::Type::text, "merged", "", {}, record});
+  return write_toml({Node::Type::table, "", "", {}, "", {list}});
+}
+
+std::vector<std::string> merged_records(const core::Outline& outline) {
   const Node root = parse_toml(outline.request, "the record of the study");
+  std::vector<std::string> records;
+  for (const Node& record : Layers{{&root}}.items("merged")) records.push_back(record.text());
+  return records;
+}
+
+Record read_record(const std::string& text, const core::Outline& outline) {
+  const Node root = parse_toml(text, "the record of the study");
   const auto member = [&](const char* key) -> const Node& {
     if (root.member(key) == nullptr)
       throw core::Refusal("these results keep no record to run from. Run their study once more: {}",
@@ -51,7 +64,11 @@ Record read_record(const core::Outline& outline) {
 }
 
 Request again(const core::Outline& outline, const Request& changes) {
-  Request request = read_record(outline).request;
+  if (!merged_records(outline).empty())
+    throw core::Refusal(
+        "these results were merged from several studies. Give the folder of one of those; or, to fit, name the "
+        "--method and --dataset.");
+  Request request = read_record(outline.request, outline).request;
   // Where the study's folder has moved, or is on another machine, this one stands for it.
   std::error_code absent;
   if (!fs::is_directory(request.folder, absent) || fs::equivalent(request.folder, ".", absent)) {

@@ -35,9 +35,13 @@ struct Record {
 std::string write_record(const Request& request, std::span<const OwnFile> files);
 
 // Refuses results that keep too little.
-Record read_record(const core::Outline& outline);
+Record read_record(const std::string& text, const core::Outline& outline);
 
-// The recorded request, with whatever `changes` gives in the place of its own.
+// A merged study's Outline::request is those of its parts. Any other study has none.
+std::string write_merged_record(std::span<const std::string> records);
+std::vector<std::string> merged_records(const core::Outline& outline);
+
+// The recorded request, with whatever `changes` gives in the place of its own. Refuses a merged study.
 Request again(const core::Outline& outline, const Request& changes);
 
 struct KeyFlag {
