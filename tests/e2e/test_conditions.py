@@ -13,6 +13,8 @@ import json, os
 import numpy as np
 
 class Spy:
+    multiclass = True
+
     def __init__(self, tag="", unused=0):
         self.tag = tag
 

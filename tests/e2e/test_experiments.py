@@ -1,4 +1,4 @@
-"""Grids of two lists, names, the dry run, and difficulty."""
+"""Grids of two lists, names, the dry run, difficulty, and the mark of Python in timings."""
 import json
 from pathlib import Path
 
@@ -76,3 +76,11 @@ def test_ties_favour_no_class_in_a_sorted_file():
     Path("a.csv").write_text("x,class\n" + "".join(f"{i % 2},{'yes' if i < 100 else 'no'}\n" for i in range(1000)))
     assert json.loads(skewbench("inspect", "a.csv", "--json").stdout)["difficulty"]["outlier"] == pytest.approx(
         0.9 ** 5, abs=0.15)
+
+
+def test_timing_tables_mark_the_methods_in_python():
+    Path("mine.py").write_text("class Mine:\n    def fit_resample(self, X, y):\n        return X, y\n")
+    said = skewbench("time", write_blobs("a.csv"), "--sampler", "smote", "--sampler", "mine:python=mine.py:Mine",
+                     "--classifier", "knn", "--rows", 40, "--runs", 1, "-o", "out").stdout
+    assert "mine (Python)" in said and "mine+knn (Python)" in said and "smote+knn (Python)" not in said
+    assert [row["python"] for row in read_csv("out/timing-totals.csv")] == ["0", "1"]
