@@ -6,7 +6,10 @@ namespace skewbench::run {
 namespace {
 
 // Enough to outweigh the cost of asking, and few enough that their scores take little memory.
-constexpr std::size_t most_fits_in_task = 16;
+std::size_t most_fits_in_task(const core::Dataset& dataset) {
+  constexpr std::size_t most_scores = 1 << 26;
+  return std::clamp<std::size_t>(most_scores / (dataset.rows() * core::score_width(dataset.class_count())), 1, 16);
+}
 
 }  // namespace
 
@@ -33,7 +36,8 @@ bool Worker::choose_task(bool sparingly) {
   const Leaf& first = leaves.front();
   Task& task = task_.emplace(Task{branch_.split->number(), branch_.ground, {}});
   in_hand_.clear();
-  for (const Leaf& leaf : leaves.first(std::min(leaves.size(), sparingly ? 1 : most_fits_in_task))) {
+  const std::size_t most = sparingly ? 1 : most_fits_in_task(plan_.dataset({claim_on(first)->series, task.split}));
+  for (const Leaf& leaf : leaves.first(std::min(leaves.size(), most))) {
     const Claim* claim = claim_on(leaf);
     if (claim == nullptr || claim->series != claim_on(first)->series || leaf.path != first.path) break;
     task.fits.push_back(*claim);
