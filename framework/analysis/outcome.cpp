@@ -93,7 +93,7 @@ void resample_holdout(const Measurements& study, MethodCells& given, std::vector
     if (!values.contains(&trial)) {
       const std::vector<double> chances = needed_probabilities(study, given, trial);
       values[&trial] = stats::bootstrap(study.metrics, scored_rows(trial, given.splits[0], chances),
-                                        core::derive_seed(study.outline.seed, {stream}), given.splits[0].groups);
+                                        core::derive_seed(study.outline.seed, {stream}), {given.splits[0].groups});
     }
     estimates[metric].resampled = std::move(values[&trial][metric]);
   }

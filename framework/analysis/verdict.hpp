@@ -32,11 +32,7 @@ struct Inflation {
 // Something that limits the verdict.
 struct Caution {
   enum class Kind {
-    few_found,    // `figure` is the TP rate of the method that the verdict is about
-    never_found,  // by `methods`, these `classes`
-    zero_gmean,   // the same method misses these in some test part
-    untested_class,
-    untrained_class,
+    few_found,        // `figure` is the TP rate of the method that the verdict is about
     mostly_positive,  // the positive class is the majority
     whole_test_part,  // `metric` counts more top rows than a test part has
     idle_sampler,
@@ -48,7 +44,13 @@ struct Caution {
     control_absent,
     sat_out,
     incomplete,  // left out of the pool
-    data_absent
+    data_absent,
+
+    // Of more than two classes.
+    never_found,  // by `methods`, these `classes`
+    zero_gmean,   // the method that the verdict is about misses them in some test part
+    untested_class,
+    untrained_class
   };
 
   Kind kind;

@@ -20,6 +20,7 @@ Command plugin_check_command();
 Command resample_command();
 Command fit_command();
 Command predict_command();
+Command evaluate_command();
 Command update_command();
 Command explain_command();
 Command export_command();

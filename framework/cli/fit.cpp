@@ -3,6 +3,8 @@
 #include "cli/apply_flags.hpp"
 #include "cli/commands.hpp"
 #include "cli/study_flags.hpp"
+#include "jobs/evaluate.hpp"
+#include "report/evaluation.hpp"
 #include "store/folder.hpp"
 
 namespace skewbench::cli {
@@ -70,10 +72,17 @@ int fit(const Arguments& arguments) {
   const std::string summary = fmt::format("Wrote {}: {}{}{}, trained on {}. {}.", path, plan.study.methods.front().name,
                                           model->parameters.empty() ? "" : " with ", model->parameters,
                                           core::counted(model->rows, "row"), describe_rule(*model));
+  std::string text = core::printable(summary);
+  if (const core::Dataset& dataset = plan.datasets.front(); !dataset.held_out.empty()) {
+    const pipeline::LiveModel live = pipeline::load_model(*model, *plan.pairing(0).classifier.method);
+    text +=
+        "\n\nOn the holdout:\n\n" + report::evaluation_text(jobs::evaluate_holdout(live, dataset), terminal_width());
+    text.pop_back();
+  }
   if (path == "-")
-    tell(summary);
+    tell(text);
   else
-    print(core::printable(summary) + '\n');
+    print(text + '\n');
   return done;
 }
 

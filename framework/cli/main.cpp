@@ -23,8 +23,9 @@ std::vector<Command> all_commands() {
           datasets_list_command(), datasets_fetch_command(),
           plugin_new_command(),    plugin_check_command(),
           resample_command(),      fit_command(),
-          predict_command(),       update_command(),
-          explain_command(),       export_command()};
+          predict_command(),       evaluate_command(),
+          update_command(),        explain_command(),
+          export_command()};
 }
 
 std::string overview(const std::vector<Command>& commands) {

@@ -3,6 +3,7 @@
 #include "core/install.hpp"
 #include "core/random.hpp"
 #include "data/apply/levels.hpp"
+#include "jobs/evaluate.hpp"
 #include "pipeline/classes/small_classes.hpp"
 #include "run/scheduler.hpp"
 #include "tuning/carry_over.hpp"
@@ -180,6 +181,9 @@ std::optional<pipeline::SavedModel> fit(const study::Plan& plan, unsigned worker
   if (!model.calibrator && !model.shifted && pairing.classifier.method->log_odds)
     model.shifted = overstates_risk(plan, model);
   if (two_classes && !recipe.threshold) settle_threshold(plan, outcome->inner_counts.by_class()[1], model);
+  host::allow_threads(core::usable_cores());
+  model.baseline =
+      measure_baseline(plan, pipeline::load_model(model, *pairing.classifier.method), outcome->inner_rows.rows());
   if (plan.count_inner({0, 0}) > 0) tell("On inner folds " + describe_decisions(model, outcome->inner_counts, "had"));
   return model;
 }

@@ -6,6 +6,7 @@
 #include "core/install.hpp"
 #include "core/text.hpp"
 #include "data/apply/levels.hpp"
+#include "jobs/evaluate.hpp"
 #include "jobs/fit.hpp"
 
 namespace skewbench::jobs {
@@ -60,6 +61,7 @@ void renew_rules(pipeline::LiveModel& live, core::Findings& findings) {
   const std::vector<double> scores = leave_one_out(live.bags.front(), labels);
   if (const auto goal = tuning::goal_of(saved.tuned_for))
     tuning::tune_decision(*goal, {scores, labels}, saved.threshold, saved.offsets);
+  saved.baseline.inner_scores = bins_of_scores({scores, labels});
   saved.calibrator = stats::calibrate(saved.calibration, scores, labels);
   const stats::ConfusionMatrix counts = stats::confusion_matrix(
       {.scores = scores, .labels = labels, .threshold = saved.threshold, .offsets = saved.offsets});
@@ -132,6 +134,7 @@ Applied update(pipeline::LiveModel& live, data::SpecReader& reader) {
     saved.labels.insert(saved.labels.end(), batch.y.begin(), batch.y.end());
   saved.preparation = std::move(widened);
   data::hash_many_levels(saved.spec);
+  saved.baseline.own_scores.clear();  // of the model as it was
   if (has_learnt_rules(saved)) renew_rules(live, applied.findings);
   return applied;
 }

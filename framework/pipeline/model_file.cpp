@@ -76,6 +76,17 @@ bool has_paired_knots(const core::Calibrator& map) {
   return map.knot_scores.size() == map.knot_probabilities.size() && std::ranges::all_of(map.by_class, has_paired_knots);
 }
 
+bool baseline_fits(const SavedModel& model) {
+  const auto fits = [](const std::vector<stats::Bins>& all, std::size_t count) {
+    return (all.empty() || all.size() == count) && std::ranges::all_of(all, &stats::Bins::is_whole);
+  };
+  const Baseline& baseline = model.baseline;
+  const std::size_t scores = core::score_width(model.class_count());
+  return fits(baseline.features, model.spec.features.size()) && fits(baseline.own_scores, scores) &&
+         fits(baseline.inner_scores, scores) &&
+         (baseline.encoded_means.empty() || baseline.encoded_means.size() == model.preparation.width());
+}
+
 bool is_consistent(const SavedModel& model) {
   const data::TableSpec& spec = model.spec;
   const std::size_t count = spec.features.size();
@@ -89,7 +100,8 @@ bool is_consistent(const SavedModel& model) {
         !std::isfinite(feature.fill) || !std::isfinite(feature.offset) || !std::isfinite(feature.spread))
       return false;
   }
-  return spec.label.position < spec.layout.width && !std::isnan(model.threshold) && !model.states.empty();
+  return spec.label.position < spec.layout.width && !std::isnan(model.threshold) && !model.states.empty() &&
+         baseline_fits(model);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "data/spec.hpp"
 #include "host/method.hpp"
 #include "host/registry.hpp"
+#include "pipeline/baseline.hpp"
 #include "pipeline/classes/bag.hpp"
 #include "pipeline/preparation.hpp"
 #include "stats/calibration.hpp"
@@ -33,6 +34,8 @@ struct SavedModel {
   std::string tuned_for{};  // empty for a threshold that was given
   stats::Calibration calibration = stats::Calibration::none;
   bool independent_rows = false;  // they had no groups and no times
+
+  Baseline baseline{};
 
   core::Labels labels{};  // of its rows in the order learnt, where it has more than two classes and can be updated
 

@@ -24,7 +24,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Calibration, {{Calibration::none, "none"},
                                            {Calibration::sigmoid, "sigmoid"},
                                            {Calibration::isotonic, "isotonic"},
                                            {Calibration::if_needed, "if_needed"}})
-}
+SKEWBENCH_RECORD(Bins, edges, levels, means, shares, rows)
+}  // namespace skewbench::stats
 
 namespace skewbench::pipeline {
 
@@ -33,8 +34,10 @@ SKEWBENCH_RECORD(Decomposition, classes, scheme, log_odds, parts, absent)
 SKEWBENCH_RECORD(Feature, fill, offset, spread, lowest, highest, levels, shows_gaps)
 SKEWBENCH_RECORD(TargetEncoding, codes, width)
 SKEWBENCH_RECORD(Preparation, features, encodings, raw)
+SKEWBENCH_RECORD(Baseline, features, encoded_means, own_scores, inner_scores, inner_auc, group)
 SKEWBENCH_RECORD(SavedModel, written_by, classifier, sampler, parameters, rows, positives, spec, preparation, threshold,
-                 calibrator, shifted, tuned_for, calibration, independent_rows, offsets, labels, decompositions)
+                 calibrator, shifted, tuned_for, calibration, independent_rows, offsets, labels, decompositions,
+                 baseline)
 
 std::string encode_model(const SavedModel& model) {
   return core::pack(nlohmann::json::to_cbor(nlohmann::json(model)), model.states);

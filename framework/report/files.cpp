@@ -135,9 +135,7 @@ void update_file(const fs::path& path, std::string_view content) {
   if (!holds(path, content)) core::write_file(path, content);
 }
 
-void remove_if_it_starts(const fs::path& path, std::string_view heading) {
-  if (content_of(path).starts_with(heading)) fs::remove(path);
-}
+bool file_starts(const fs::path& path, std::string_view heading) { return content_of(path).starts_with(heading); }
 
 Document plots_in(const fs::path& folder) {
   std::set<fs::path> files;

@@ -13,8 +13,8 @@ namespace skewbench::report {
 // Replaces a file atomically, unless it already has this content.
 void update_file(const std::filesystem::path& path, std::string_view content);
 
-// For a table of an earlier report, which is known by its heading.
-void remove_if_it_starts(const std::filesystem::path& path, std::string_view heading);
+// A table of an earlier report is known by its heading.
+bool file_starts(const std::filesystem::path& path, std::string_view heading);
 
 // A figure or a piece of a paper. It is signed with its own name, so a file without a signature, or a copy under
 // another name, is never touched.

@@ -182,8 +182,8 @@ Printout write_report(const store::Results& results, const fs::path& folder, con
   update_file(folder / "summary.csv", summary_csv(study));
   if (study.has_more_classes())
     update_file(folder / "classes.csv", classes_csv(study));
-  else
-    remove_if_it_starts(folder / "classes.csv", classes_heading);
+  else if (file_starts(folder / "classes.csv", classes_heading))
+    fs::remove(folder / "classes.csv");
   const Levels levels = find_levels(study);
   update_file(folder / "tests.csv", tests_csv(levels));
 

@@ -38,7 +38,7 @@ std::vector<Claim> OpenCell::begin_tuning() {
 }
 
 std::vector<Claim> OpenCell::begin_testing() {
-  finalists_ = search_.finalists();
+  finalists_ = search_.finalists(plan_.purpose == study::Plan::Purpose::deploy);
   awaited_ = finalists_.size();
   std::vector<Claim> claims;
   for (const Contender& contender : contenders_)
@@ -92,6 +92,7 @@ void OpenCell::add_trial(std::uint32_t setting, pipeline::Fitted fitted) {
   result_.states = std::move(fitted.states);
   result_.decompositions = std::move(fitted.decompositions);
   result_.inner_counts = finalist.inner_counts;
+  result_.inner_rows = finalist.inner_rows;
 }
 
 void OpenCell::fail(const process::Reply& reply) {

@@ -17,6 +17,7 @@ struct FinishedCell {
   std::vector<std::string> states{};
   std::vector<pipeline::Decomposition> decompositions{};
   stats::ConfusionMatrix inner_counts{};  // of its threshold or offsets; empty where nothing was tuned
+  tuning::Pooled inner_rows{};
 };
 
 class OpenCell {

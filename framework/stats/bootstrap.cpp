@@ -35,7 +35,8 @@ struct Stratum {
   }
 };
 
-std::vector<Stratum> stratify(const ScoredRows& scored, std::span<const std::uint32_t> groups) {
+std::vector<Stratum> stratify(const ScoredRows& scored, const Drawing& drawing) {
+  const std::span<const std::uint32_t> groups = drawing.groups;
   core::Rows order(scored.labels.size());
   std::iota(order.begin(), order.end(), 0);
   const auto group_of = [&](std::uint32_t row) { return groups.empty() ? row : groups[row]; };
@@ -45,7 +46,7 @@ std::vector<Stratum> stratify(const ScoredRows& scored, std::span<const std::uin
   for (auto first = order.begin(); first != order.end();) {
     const auto end = std::find_if(first, order.end(), [&](auto row) { return group_of(row) != group_of(*first); });
     const auto rarest = std::ranges::min_element(first, end, {}, [&](auto row) { return sizes[scored.labels[row]]; });
-    Stratum& stratum = strata[scored.labels[*rarest]];
+    Stratum& stratum = strata[drawing.by_class ? scored.labels[*rarest] : 0];
     stratum.rows.insert(stratum.rows.end(), first, end);
     stratum.group_starts.push_back(stratum.rows.size());
     first = end;
@@ -168,11 +169,13 @@ class Resamples {
 
 }  // namespace
 
+std::size_t resample_count(std::size_t scores) { return std::clamp<std::size_t>(10'000'000 / scores, 200, 1000); }
+
 std::vector<std::vector<double>> bootstrap(std::span<const Metric> metrics, const ScoredRows& rows, std::uint64_t seed,
-                                           std::span<const std::uint32_t> groups) {
-  const std::vector<Stratum> strata = stratify(rows, groups);
+                                           const Drawing& drawing) {
+  const std::vector<Stratum> strata = stratify(rows, drawing);
   const Resamples resamples(metrics, rows);
-  const std::size_t count = std::clamp<std::size_t>(10'000'000 / rows.scores.size(), 200, 1000);
+  const std::size_t count = drawing.resamples > 0 ? drawing.resamples : resample_count(rows.scores.size());
   std::vector<std::vector<double>> values(metrics.size());
   std::vector<core::Rows> drawn(strata.size());
   core::Random random(seed);

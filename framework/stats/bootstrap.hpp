@@ -6,12 +6,20 @@
 
 namespace skewbench::stats {
 
-// For each metric, its value on each resample; none for a sweep's. Rows are drawn with replacement and keep their
-// weights. Where `groups` gives each row's, whole groups are drawn. Each class is drawn at its own size, and a group
-// counts for the rarest class in it. What is drawn depends on the labels, groups and seed alone, so the values of two
-// methods are paired. There are 1,000 resamples, and beyond 10,000 scores fewer, down to 200.
+// Rows are drawn with replacement, and keep their weights.
+struct Drawing {
+  std::span<const std::uint32_t> groups{};  // each row's, if whole groups are drawn
+  bool by_class = true;                     // each class at its own size; a group counts for the rarest class in it
+  std::size_t resamples = 0;                // 0 for resample_count()
+};
+
+// 1,000, and beyond 10,000 scores fewer, down to 200.
+std::size_t resample_count(std::size_t scores);
+
+// For each metric, its value on each resample; none for a sweep's. What is drawn does not depend on the scores, so the
+// values of two methods are paired.
 std::vector<std::vector<double>> bootstrap(std::span<const Metric> metrics, const ScoredRows& rows, std::uint64_t seed,
-                                           std::span<const std::uint32_t> groups = {});
+                                           const Drawing& drawing = {});
 
 // The middle 95% of the values.
 Range percentile_interval(std::vector<double> values);

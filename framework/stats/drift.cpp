@@ -49,6 +49,24 @@ std::vector<std::uint32_t> common_levels(const std::vector<double>& values) {
   return levels;
 }
 
+std::vector<double> bin_means(const Bins& bins, std::span<const double> values, Weights weights) {
+  struct Sums {
+    double values = 0, weight = 0, rows = 0;
+  };
+  std::vector<Sums> sums(bins.shares.size());
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    Sums& own = sums[bins.place(values[row])];
+    own = {own.values + weight_of(weights, row) * values[row], own.weight + weight_of(weights, row), own.rows + 1};
+  }
+  std::vector<double> means(bins.edges.size() + 1);
+  for (std::size_t bin = 0; bin < means.size(); ++bin) {
+    const double edge = bins.edges.empty() ? 0 : bins.edges[std::min(bin, bins.edges.size() - 1)];
+    const bool hides = sums[bin].rows >= fewest_in_a_bin / 2.0 && sums[bin].weight > 0;
+    means[bin] = hides ? sums[bin].values / sums[bin].weight : edge;
+  }
+  return means;
+}
+
 }  // namespace
 
 std::size_t Bins::place(double value) const {
@@ -70,6 +88,7 @@ Bins make_bins(std::span<const double> values, Weights weights, bool categorical
   for (std::size_t row = 0; row < values.size(); ++row) counts.add(values[row], weight_of(weights, row));
   bins.shares = counts.shares();
   bins.rows = counts.rows();
+  if (!categorical) bins.means = bin_means(bins, values, weights);
   return bins;
 }
 

@@ -14,11 +14,14 @@ struct Bins {
   // Of a category, its common levels in rising order. Each has a bin, and all other levels have the next.
   std::vector<std::uint32_t> levels;
 
+  std::vector<double> means;   // of a number in each bin, or the edge of a bin with too few rows to hide them
   std::vector<double> shares;  // of the weight in each bin, and last of the gaps
   double rows = 0;             // as BinCounts::rows() has them
 
   std::size_t place(double value) const;  // in `shares`
-  bool is_whole() const { return shares.size() == edges.size() + levels.size() + 2; }
+  bool is_whole() const {
+    return shares.size() == edges.size() + levels.size() + 2 && (means.empty() || means.size() == edges.size() + 1);
+  }
 };
 
 // NaN is a gap, and a category's value is its level.

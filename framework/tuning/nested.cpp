@@ -83,7 +83,7 @@ void Search::add(std::uint32_t setting, std::uint32_t inner, std::vector<double>
   validations_[index][inner] = validate(candidate, std::move(scores), inner);
 }
 
-Search::Pooled Search::pool(const std::vector<Validation>& validations, std::optional<std::size_t> left_out) const {
+Pooled Search::pool(const std::vector<Validation>& validations, std::optional<std::size_t> left_out) const {
   const auto append = [](auto& all, const auto& more) { all.insert(all.end(), more.begin(), more.end()); };
   Pooled all;
   for (std::size_t inner = 0; inner < validations.size(); ++inner) {
@@ -96,14 +96,12 @@ Search::Pooled Search::pool(const std::vector<Validation>& validations, std::opt
 }
 
 // One rule for the pooled scores of all inner splits, each of which may hold only a few positives.
-void Search::learn_rules(Contender& candidate, std::vector<Validation>& validations) const {
+Pooled Search::learn_rules(Contender& candidate, std::vector<Validation>& validations) const {
   const auto calibrate = [&](const Pooled& rows) {
     return stats::calibrate(candidate.calibration, rows.scores, rows.truth.labels, rows.truth.weights);
   };
-  const Pooled all = pool(validations, std::nullopt);
-  if (!candidate.threshold)
-    tune_decision(goal_, {.scores = all.scores, .labels = all.truth.labels, .weights = all.truth.weights},
-                  candidate.threshold.emplace(), candidate.offsets);
+  Pooled all = pool(validations, std::nullopt);
+  if (!candidate.threshold) tune_decision(goal_, all.rows(), candidate.threshold.emplace(), candidate.offsets);
   candidate.calibrator = calibrate(all);
 
   // On the rows that it was learnt from, the most flexible map would always win.
@@ -116,13 +114,15 @@ void Search::learn_rules(Contender& candidate, std::vector<Validation>& validati
     judged.push_back(validate(tried, validations[inner].scores, inner));
   }
   validations = std::move(judged);
+  return all;
 }
 
-std::vector<Contender> Search::finalists() {
+std::vector<Contender> Search::finalists(bool with_inner_rows) {
   std::vector<double> merits(candidates_.size());
   for (std::size_t index = 0; index < candidates_.size(); ++index) {
     Contender& candidate = candidates_[index];
-    if (candidate.learns()) learn_rules(candidate, validations_[index]);
+    if (candidate.learns()) candidate.inner_rows = learn_rules(candidate, validations_[index]);
+    if (!with_inner_rows) candidate.inner_rows = {};
     for (const auto& [scores, merit, counts] : validations_[index]) {
       merits[index] += merit;
       candidate.inner_counts += counts;

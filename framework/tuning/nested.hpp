@@ -36,6 +36,14 @@ struct Truth {
   void fields(auto& visit) { visit(labels, weights); }
 };
 
+// The test rows of several inner splits.
+struct Pooled {
+  std::vector<double> scores;
+  Truth truth;
+
+  stats::ScoredRows rows() const { return {.scores = scores, .labels = truth.labels, .weights = truth.weights}; }
+};
+
 // A setting, with the rules that turn its scores into decisions and probabilities.
 struct Contender {
   std::uint32_t setting = 0;
@@ -45,6 +53,7 @@ struct Contender {
   std::vector<double> offsets{};
   std::optional<core::Calibrator> calibrator{};
   stats::ConfusionMatrix inner_counts{};  // of a finalist, over all inner splits
+  Pooled inner_rows{};                    // from which its rules were learnt, if they were asked for
 
   bool learns() const { return !threshold || (calibration != stats::Calibration::none && !calibrator); }
 
@@ -62,7 +71,7 @@ class Search {
            const Truth& truth);
 
   // Once all are in: the candidates for the test rows, with their rules.
-  std::vector<Contender> finalists();
+  std::vector<Contender> finalists(bool with_inner_rows = false);
 
  private:
   // One candidate on one inner split. While it has a rule to learn this is its scores, and after that their merit.
@@ -72,14 +81,9 @@ class Search {
     stats::ConfusionMatrix counts{};
   };
 
-  struct Pooled {
-    std::vector<double> scores;
-    Truth truth;
-  };
-
   Validation validate(const Contender& candidate, std::vector<double> scores, std::size_t inner) const;
   Pooled pool(const std::vector<Validation>& validations, std::optional<std::size_t> left_out) const;
-  void learn_rules(Contender& candidate, std::vector<Validation>& validations) const;
+  Pooled learn_rules(Contender& candidate, std::vector<Validation>& validations) const;
 
   Goal goal_;
   std::vector<Contender> candidates_;                 // by setting

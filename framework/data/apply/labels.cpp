@@ -8,28 +8,29 @@ namespace skewbench::data {
 
 using namespace formats;
 
+std::optional<std::uint8_t> SpecReader::label() {
+  const double weight = read_weight();
+  const bool valid = is_number(weight) && weight >= 0;
+  weight_ = valid ? weight : 1;
+  if (weight == 0) {
+    if (weightless_++ == 0) first_weightless_ = row_.line;
+    return std::nullopt;
+  }
+  const std::optional<std::uint8_t> found = has_labels() ? read_label() : std::nullopt;
+  if (!found && has_labels() && unlabelled_++ == 0) first_unlabelled_ = row_.line;
+  if (found && match_.weights && !valid)
+    refuse_weight(
+        fmt::format("{}:{}: column {}", table_->name, row_.line, shown(table_->header.columns[*match_.weights].name)),
+        row_.fields[*match_.weights], {table_->header.notation});
+  return found;
+}
+
 std::optional<std::uint8_t> SpecReader::next_label() {
   if (!match_.label)
     throw core::Refusal("{}: the label's column {} is not there. Add it, or name another with --target.", table_->name,
                         shown(spec_.label.name));
-  while (next()) {
-    const double weight = read_weight();
-    if (weight == 0) {
-      if (weightless_++ == 0) first_weightless_ = row_.line;
-      continue;
-    }
-    const std::optional<std::uint8_t> label = read_label();
-    if (!label) {
-      if (unlabelled_++ == 0) first_unlabelled_ = row_.line;
-      continue;
-    }
-    if (match_.weights && (!is_number(weight) || weight < 0))
-      refuse_weight(
-          fmt::format("{}:{}: column {}", table_->name, row_.line, shown(table_->header.columns[*match_.weights].name)),
-          row_.fields[*match_.weights], {table_->header.notation});
-    weight_ = weight;
-    return label;
-  }
+  while (next())
+    if (const std::optional<std::uint8_t> found = label()) return found;
   return std::nullopt;
 }
 

@@ -49,7 +49,11 @@ class SpecReader {
   // no class.
   std::optional<std::uint8_t> next_label();
 
-  // The labelled row's, from the column that the options or else the spec name; 1 if the table has neither.
+  // For a caller of `next` that wants every row. None for a row that `next_label` would pass over.
+  std::optional<std::uint8_t> label();
+  bool has_labels() const { return match_.label.has_value(); }
+
+  // After either, the row's weight, from the column that the options or else the spec name; 1 if the table has neither.
   double weight() const { return weight_; }
   bool is_weighted() const { return match_.weights.has_value(); }
 

@@ -201,7 +201,7 @@ TEST_CASE("rows that are copied within their group are worth no more than one") 
   std::vector<std::uint32_t> groups(160);
   for (std::uint32_t row = 0; row < 160; ++row) groups[row] = row / 4;
   const auto spread = [](const Drawn& one, std::span<const std::uint32_t> of_row) {
-    return standard_deviation(bootstrap({&Metric::auc, 1}, one.rows(), 1, of_row)[0]);
+    return standard_deviation(bootstrap({&Metric::auc, 1}, one.rows(), 1, {of_row})[0]);
   };
   CHECK(spread(copied, groups) == about(spread(given, {})));
   CHECK(spread(copied, {}) < 0.6 * spread(given, {}));

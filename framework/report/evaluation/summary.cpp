@@ -1,0 +1,128 @@
+// The words of an evaluation. Nothing here decides.
+#include "report/evaluation.hpp"
+#include "report/sections/classes.hpp"
+
+namespace skewbench::report {
+namespace {
+
+// "flags 9.0% of the rows, against a budget of 5%".
+std::string promise_clause(const Promise& promise) {
+  const std::string found = percent(promise.found.value());
+  const std::string aim = fmt::format("{:.3g}%", 100 * promise.share);
+  if (promise.kind == Promise::Kind::recall)
+    return fmt::format("finds {} of the positives, against an aim of {}", found, aim);
+  return fmt::format("flags {} of the {}, against a budget of {}", found,
+                     promise.kind == Promise::Kind::rows ? "rows" : "negatives", aim);
+}
+
+// `"age" (PSI 0.41) and the score (PSI 0.30)`. Empty if nothing has drifted so far.
+std::string drifted(const Observations& seen, double level) {
+  const auto named = [](const std::string& name, const Drift& one) {
+    return fmt::format("{} (PSI {})", name, number(one.psi, 2));
+  };
+  std::vector<std::string> all;
+  if (seen.score && seen.score->exceeds(level)) all.push_back(named("the score", *seen.score));
+  for (const Drift& column : by_drift(seen))
+    if (column.exceeds(level)) all.push_back(named('"' + column.name + '"', column));
+  return listed(all, 4);
+}
+
+std::string concern_sentence(const Evaluation& evaluation, const Concern& concern) {
+  const Observations& seen = evaluation.seen;
+  const std::string classes = class_names(seen.classes, concern.classes);
+  using enum Concern::Kind;
+  switch (concern.kind) {
+    case at_chance:
+      return fmt::format("Do not rely on the model for such rows: its AUC of {} is not shown to beat chance.",
+                         number(concern.found, 2));
+    case off_budget:
+      return fmt::format("Fit the model again on recent rows: it {}.", promise_clause(evaluation.promise.value()));
+    case worse:
+      return fmt::format("Fit the model again on recent rows: its AUC has fallen to {}, from {} on the inner folds.",
+                         number(concern.found, 2), number(concern.expected, 2));
+    case new_class:
+      return fmt::format("Check the labels, or fit the model again: it has never seen {}.", classes);
+    case never_found:
+      return fmt::format("Do not rely on the model for {}: it finds no such row here.", classes);
+    case weak_segment:
+      return fmt::format(
+          R"(Check its calls where {} is "{}": the {}{} is {} there, and {} elsewhere.)", seen.segment_column,
+          evaluation.segments[concern.segment].name, concern.of_precision ? "precision" : "recall",
+          only_if(seen.classes.size() > 2, " of " + classes), number(concern.found, 2), number(concern.expected, 2));
+    case drift:
+      return fmt::format(
+          "Check where these rows come from, and fit again if the change is real: there is large drift in {}.",
+          drifted(seen, Drift::large));
+    case miscalibrated:
+      return fmt::format("Fit again before using the probabilities: for {} they average {}, and its share is {}.",
+                         classes, percent(concern.expected), percent(concern.found));
+  }
+  return "";
+}
+
+std::string all_clear(const Evaluation& evaluation) {
+  if (evaluation.segments.empty() && evaluation.seen.columns.empty())
+    return "Add labels to these rows to judge the model.";
+  if (evaluation.segments.empty()) return "Keep the model for now: these rows show no large drift.";
+  if (!evaluation.decisive) return "Gather more labelled rows: these have too few of some class to judge the model.";
+  return "Keep the model: these rows show no reason to change it.";
+}
+
+std::string quality_sentence(const Evaluation& evaluation) {
+  const Observations& seen = evaluation.seen;
+  if (evaluation.segments.empty())
+    return fmt::format("The {} no labels, so how good the model is on them is unknown.",
+                       seen.rows == 1 ? "row has" : fmt::format("{} rows have", seen.rows));
+  const Segment& whole = evaluation.segments[0];
+  const std::string rows = core::counted(whole.rows, whole.rows < seen.rows ? "labelled row" : "row");
+  if (seen.classes.size() > 2)
+    return fmt::format("On {} it has {}", rows, stats::describe(evaluation.matrix, seen.classes));
+  return fmt::format("On {} it has {}", rows, stats::describe(evaluation.matrix.by_class()[1]));
+}
+
+std::string flagging_sentence(const Evaluation& evaluation) {
+  const std::optional<Promise>& promise = evaluation.promise;
+  if (evaluation.seen.classes.size() > 2) return "";
+  const bool said = std::ranges::count(evaluation.concerns, Concern::Kind::off_budget, &Concern::kind) > 0;
+  const bool of_rows = promise && promise->kind == Promise::Kind::rows;
+  return prose({only_if(!of_rows, fmt::format("It flags {} of the rows.", percent(evaluation.seen.flagged.value()))),
+                promise && !said && promise->found.whole > 0 ? "It " + promise_clause(*promise) + '.' : ""});
+}
+
+std::string drift_sentence(const Evaluation& evaluation) {
+  const Observations& seen = evaluation.seen;
+  if (seen.columns.empty())
+    return "Drift is not measured: this model is from a version that kept no record of its training rows. Fit it "
+           "again to have it.";
+  const std::string unknown = only_if(!seen.score, "The drift of the score is unknown, since the model was updated.");
+  if (std::ranges::count(evaluation.concerns, Concern::Kind::drift, &Concern::kind) > 0) return unknown;
+  const std::string some = drifted(seen, Drift::some);
+  return prose(
+      {some.empty() ? "Nothing has clearly drifted from the training rows." : "There is some drift in " + some + '.',
+       unknown});
+}
+
+}  // namespace
+
+std::vector<Drift> by_drift(const Observations& seen) {
+  std::vector<Drift> all = seen.columns;
+  std::ranges::stable_sort(all, std::greater(), &Drift::psi);
+  return all;
+}
+
+Document evaluation_summary(const Evaluation& evaluation) {
+  constexpr std::size_t most_segments = 3;
+  std::vector<std::string> lines;
+  std::size_t weak = 0;
+  for (const Concern& concern : evaluation.concerns)
+    if (concern.kind != Concern::Kind::weak_segment || ++weak <= most_segments)
+      lines.push_back(concern_sentence(evaluation, concern));
+  if (lines.empty()) lines.push_back(all_clear(evaluation));
+  if (weak > most_segments) lines.push_back(fmt::format("In all, it is weak in {} segments.", weak));
+  lines.insert(lines.end(), {quality_sentence(evaluation), flagging_sentence(evaluation), drift_sentence(evaluation)});
+  const std::string opening = std::exchange(lines[0], "");
+  std::erase(lines, "");
+  return {Paragraph{opening}, Bullets{lines}};
+}
+
+}  // namespace skewbench::report
