@@ -13,7 +13,8 @@ SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("SKEWBENCH_BUILD", SOURCE / "build")).resolve()
 PROGRAM = BUILD / "bin/skewbench"
 PLUGINS = BUILD / "lib/skewbench/plugins"
-TREES = ["tree", "forest", "balanced-forest", "adaboost", "rusboost", "easy-ensemble", "self-paced", "boosted-trees"]
+TREES = ["tree", "forest", "balanced-forest", "adaboost", "rusboost", "smoteboost", "easy-ensemble", "self-paced",
+         "boosted-trees"]
 
 
 def skewbench(*arguments, status=0, program=PROGRAM, **options):

@@ -8,30 +8,27 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, PLUGINS, read_csv, skewbench, start, wait_until, write_blobs
+from support import BUILD, read_csv, skewbench, start, wait_until, write_blobs
 
 FAST = ["--folds", 2, "--repeats", 1, "-o", "out"]
-needs_xgboost = pytest.mark.skipif(not (PLUGINS / "xgboost.so").exists(), reason="XGBoost is not installed")
 
 
 def planned(*flags, **options):
     return re.findall(r"^  (\S+) ", skewbench("run", "glass", "--dry-run", *flags, **options).stdout, re.M)
 
 
-@needs_xgboost
 @pytest.mark.parametrize("preset, fewest", [("quick", 17), ("paper", 40)])
 def test_a_preset_runs_with_no_failed_cell(preset, fewest):
     skewbench("run", write_blobs("blobs.csv", positives=8, negatives=50), "--preset", preset, *FAST)
     assert len({row["method"] for row in read_csv("out/summary.csv") if row["mean"]}) >= fewest
 
 
-@needs_xgboost
 def test_own_entries_are_crossed_with_the_presets():
     shipped = set(planned("--preset", "quick"))
     assert set(planned("--preset", "quick", "--sampler", "adasyn", "--classifier", "knn")) - shipped == {
         "adasyn+logistic", "adasyn+boosted-trees", "adasyn+svm", "knn", "smote+knn", "pdfos+knn", "adasyn+knn"}
     assert set(planned("--preset", "quick", "--sampler", "smote:k=3")) == shipped
-    assert planned("--preset", "paper", "--methods", "pdfos+*") == ["pdfos+svm", "pdfos+forest", "pdfos+xgboost"]
+    assert planned("--preset", "paper", "--methods", "pdfos+*") == ["pdfos+svm", "pdfos+forest", "pdfos+boosted-trees"]
 
 
 def test_a_preset_is_a_study_that_can_be_copied():
@@ -40,13 +37,10 @@ def test_a_preset_is_a_study_that_can_be_copied():
     assert 'Did you mean "quick"' in skewbench("run", "glass", "--preset", "quik", status=2).stderr
 
 
-def test_without_xgboost_quick_is_whole_and_paper_says_what_it_lacks():
-    for part in ("bin", "lib/skewbench/plugins", "share"):
-        shutil.copytree(BUILD / part, Path("copy") / part, ignore=shutil.ignore_patterns("xgboost.so"))
-    done = skewbench("run", "glass", "--preset", "quick", *FAST, program="copy/bin/skewbench")
-    assert "xgboost" not in done.stderr and len({row["method"] for row in read_csv("out/summary.csv")}) == 17
-    done = skewbench("run", "glass", "--preset", "paper", "--dry-run", program="copy/bin/skewbench")
-    assert "xgboost is not installed" in done.stderr and "pdfos+forest" in done.stdout
+def test_a_preset_says_what_it_lacks():
+    Path("mine.toml").write_text("[classifiers]\nforest = {}\nelsewhere = {}\n")
+    done = skewbench("run", "glass", "--preset", "mine.toml", "--dry-run")
+    assert "elsewhere is not installed" in done.stderr and "forest" in done.stdout
 
 
 def test_a_varied_list_gives_the_methods_that_its_values_give_alone():

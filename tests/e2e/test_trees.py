@@ -7,11 +7,11 @@ from support import PLUGINS, TREES, read_csv, shared, skewbench, write_blobs
 
 # Older versions of the libraries have other defaults, so these name today's.
 PEERS = '''
-import contextlib
 import inspect
 
 import numpy as np
-from imblearn.ensemble import BalancedRandomForestClassifier, EasyEnsembleClassifier, RUSBoostClassifier
+from imblearn.ensemble import BalancedRandomForestClassifier, EasyEnsembleClassifier
+from imblearn.over_sampling import SMOTE
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
@@ -38,16 +38,30 @@ def adaboost():
 
 
 class rusboost:
-    """The library gives up if its first sample does badly, where we draw again."""
+    """The library's does not follow the paper."""
+
+    def sample(self, X, y, weights):
+        rows = np.r_[np.flatnonzero(y == 1), np.random.choice(np.flatnonzero(y == 0), y.sum(), replace=False)]
+        return X[rows], y[rows], weights[rows]
 
     def fit(self, X, y):
+        weights, self.trees = np.full(len(y), 1 / len(y)), []
         for _ in range(50):
-            with contextlib.suppress(ValueError):
-                self.model = discrete(RUSBoostClassifier).fit(X, y)
-                return self
+            stump = DecisionTreeClassifier(max_depth=1).fit(*self.sample(X, y, weights))
+            right = stump.predict_proba(X)[np.arange(len(y)), y]
+            beta = weights @ (1 - right) / (weights @ right)
+            self.trees.append((-np.log(beta), stump))
+            weights = weights * beta ** right / (weights @ beta ** right)
+        return self
 
     def decision_function(self, X):
-        return self.model.decision_function(X)
+        return sum(say * (2 * stump.predict_proba(X)[:, 1] - 1) for say, stump in self.trees)
+
+
+class smoteboost(rusboost):
+    def sample(self, X, y, weights):
+        more_X, more_y = SMOTE().fit_resample(X, y)
+        return more_X, more_y, np.r_[weights, np.full(len(more_y) - len(y), 1 / len(y))]
 
 
 def easy_ensemble():
@@ -77,10 +91,10 @@ class self_paced:
 '''
 
 
-# One tree, and RUSBoost, which stops at its first bad round, vary more from seed to seed.
+# One tree varies more from seed to seed.
 @pytest.mark.parametrize("method, repeats, noise", [
     ("tree", 5, 0.02), ("forest", 1, 0.015), ("balanced-forest", 1, 0.01), ("adaboost", 1, 0.001),
-    ("rusboost", 10, 0.03), ("easy-ensemble", 1, 0.01), ("self-paced", 1, 0.015)])
+    ("rusboost", 2, 0.015), ("smoteboost", 1, 0.01), ("easy-ensemble", 1, 0.01), ("self-paced", 1, 0.015)])
 def test_a_method_scores_as_its_peer_does(method, repeats, noise):
     Path("peers.py").write_text(PEERS)
     write_blobs("blobs.csv", positives=200, negatives=1000, features=5, distance=0.8)
