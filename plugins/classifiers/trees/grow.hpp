@@ -13,9 +13,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "builder.hpp"
 #include "draws.hpp"
 #include "table.hpp"
-#include "tree.hpp"
 
 namespace skewbench::trees {
 
@@ -34,16 +34,6 @@ struct TreeRows {
   std::vector<std::int32_t> units;  // 0 leaves a row out; a class has fewer than 2^31
   std::vector<std::size_t> edges;   // each class's first place, and then the number of rows
   std::vector<double> worth;
-};
-
-// The rows of one class in a node.
-struct Strand {
-  std::uint32_t label;
-  std::uint32_t begin;  // counted from the node's first row
-  std::uint32_t end;
-  std::int32_t units;
-
-  std::size_t size() const { return end - begin; }
 };
 
 // A node whose rows are still to be split.
@@ -70,10 +60,9 @@ struct Workspace {
   std::vector<std::uint32_t> columns;
   std::vector<Branch> waiting;
   std::vector<Strand> strands;  // of those that wait, in their order
-  Tree tree;
+  TreeBuilder tree;
 };
 
-// A leaf's answer is each scored class's share of its weight.
 Tree grow(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace);
 
 }  // namespace skewbench::trees

@@ -15,8 +15,7 @@ constexpr std::size_t steps = 4;
 
 // A team of rows takes a few steps side by side, so that their loads overlap; then those at a leaf drop out. No branch
 // depends on a row.
-void descend(const Node* nodes, RowList rows, std::span<std::uint32_t> reached) {
-  std::vector<std::uint32_t> moving(rows.size() + team);
+void descend(const Node* nodes, RowList rows, std::span<std::uint32_t> reached, std::span<std::uint32_t> moving) {
   std::ranges::fill(reached, 0);
   std::iota(moving.begin(), moving.end(), 0);
   for (std::size_t count = rows.size(), kept = 0; count > 0; count = std::exchange(kept, 0)) {
@@ -40,16 +39,16 @@ void descend(const Node* nodes, RowList rows, std::span<std::uint32_t> reached) 
 #pragma GCC unroll 8
       for (std::size_t i = 0; i < team; ++i) reached[moving[first + i]] = at[i];
     }
-    for (const std::uint32_t row : std::span(moving).first(count)) {
+    for (const std::uint32_t row : moving.first(count)) {
       moving[kept] = row;
       kept += nodes[reached[row]].left != reached[row];
     }
   }
 }
 
-// Calls work(row, place) with the Node::answer of each row's leaf. `scratch` is as long as the rows.
+// Calls work(row, place) with the Node::answer of each row's leaf.
 template <class Work>
-void for_each_answer(const Tree& tree, RowList rows, std::span<std::uint32_t> scratch, Work work) {
+void for_each_answer(const Tree& tree, RowList rows, std::vector<std::uint32_t>& scratch, Work work) {
   const Node* nodes = tree.nodes.data();
   if (tree.nodes.size() == 3) {
     const Node root = nodes[0];
@@ -57,11 +56,12 @@ void for_each_answer(const Tree& tree, RowList rows, std::span<std::uint32_t> sc
     for (std::size_t row = 0; row < rows.size(); ++row) work(row, places[rows[row][root.column] > root.threshold]);
     return;
   }
-  descend(nodes, rows, scratch);
+  scratch.resize(2 * rows.size() + team);
+  descend(nodes, rows, std::span(scratch).first(rows.size()), std::span(scratch).subspan(rows.size()));
   for (std::size_t row = 0; row < rows.size(); ++row) work(row, nodes[scratch[row]].answer);
 }
 
-void add_tree(const Tree& tree, RowList rows, std::span<std::uint32_t> scratch, std::size_t width, double* sums) {
+void add_tree(const Tree& tree, RowList rows, std::vector<std::uint32_t>& scratch, std::size_t width, double* sums) {
   const double* answers = tree.answers.data();
   if (width == 1)
     return for_each_answer(tree, rows, scratch, [&](std::size_t row, std::size_t at) { sums[row] += answers[at]; });
@@ -76,10 +76,12 @@ std::size_t block_for(const Tree& tree) { return std::clamp<std::size_t>(tree.no
 }  // namespace
 
 void find_answers(const Tree& tree, RowList rows, std::span<std::uint32_t> places) {
+  std::vector<std::uint32_t> scratch;
   for (std::size_t first = 0; first < rows.size(); first += block_for(tree)) {
     const std::size_t count = std::min(block_for(tree), rows.size() - first);
     const std::span part = places.subspan(first, count);
-    for_each_answer(tree, rows.subspan(first, count), part, [&](std::size_t row, std::uint32_t at) { part[row] = at; });
+    for_each_answer(tree, rows.subspan(first, count), scratch,
+                    [&](std::size_t row, std::uint32_t at) { part[row] = at; });
   }
 }
 
@@ -90,10 +92,10 @@ void sum_leaves(std::span<const Tree> trees, RowList rows, std::span<double> sum
   const std::size_t workers = std::min(threads, 1 + rows.size() * trees.size() / 50'000);
   const std::size_t block = block_for(trees[0]);
   parallel_for(workers, [&](std::size_t worker) {
+    std::vector<std::uint32_t> scratch;
     const std::size_t end = rows.size() * (worker + 1) / workers;
     for (std::size_t first = rows.size() * worker / workers; first < end; first += block) {
       const RowList part = rows.subspan(first, std::min(block, end - first));
-      std::vector<std::uint32_t> scratch(part.size());
       for (const Tree& tree : trees) add_tree(tree, part, scratch, width, &sums[first * width]);
     }
   });

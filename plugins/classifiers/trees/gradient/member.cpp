@@ -35,15 +35,14 @@ Member::Member(const Examples& examples, const Part& part, std::vector<Binned> b
     if (part.roles[row] == Role::judge)
       judges_.push_back({row, static_cast<float>(examples.weights[row] * all[label] / real[label])});
     if (part.roles[row] != Role::learn) continue;
-    weights_[row] = static_cast<float>(-examples.weights[row]);
+    weights_[row] = static_cast<float>(label == turn_ ? examples.weights[row] : -examples.weights[row]);
     ++learners_;
   }
   for (std::size_t label = rows_.first_scored(); label < rows_.classes(); ++label) {
     trees.push_back({Fork{.share = 1, .answer = odds_.base(label)}});
     if (sampling_.rows >= 1) continue;
-    set_sign(label, 1);
+    turn_to(label);
     differentiate(weights_, odds_.take(label), derivatives_);
-    set_sign(label, -1);
     sums_of_firsts_[label] = derivatives_.first_unit * 0x1p30;
   }
   if (sampling_.rows >= 1) {
@@ -52,8 +51,10 @@ Member::Member(const Examples& examples, const Part& part, std::vector<Binned> b
   }
 }
 
-void Member::set_sign(std::size_t label, float sign) {
-  for (float& weight : rows_.of_class(weights_, label)) weight = std::copysign(weight, sign);
+void Member::turn_to(std::size_t label) {
+  if (label == turn_) return;
+  for (const std::size_t changed : {std::exchange(turn_, label), label})
+    for (float& weight : rows_.of_class(weights_, changed)) weight = -weight;
 }
 
 void Member::add_round(const Growth& growth, double eta) {
@@ -67,7 +68,7 @@ void Member::add_round(const Growth& growth, double eta) {
 
 // Draws the next tree's rows, and finds their derivatives.
 void Member::derive(float* odds, std::size_t label) {
-  set_sign(label, 1);
+  turn_to(label);
   if (sampling_.rows < 1) {
     constexpr float greatest_chance = 0.9F;  // so that even the worst-fitted rows vary from tree to tree
     const auto eagerness = static_cast<float>(sampling_.rows * static_cast<double>(learners_) / sums_of_firsts_[label]);
@@ -77,7 +78,6 @@ void Member::derive(float* odds, std::size_t label) {
   } else {
     differentiate(weights_, odds, derivatives_);
   }
-  set_sign(label, -1);
 }
 
 void Member::add_tree(float* odds, const Binned& binned, const Growth& growth, double eta) {

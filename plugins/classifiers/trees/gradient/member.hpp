@@ -36,7 +36,7 @@ class Member {
     float weight;
   };
 
-  void set_sign(std::size_t label, float sign);
+  void turn_to(std::size_t label);
   void derive(float* odds, std::size_t label);
   void add_tree(float* odds, const Binned& binned, const Growth& growth, double eta);
 
@@ -46,6 +46,7 @@ class Member {
   Draws draws_;
   std::size_t learners_ = 0;
   std::vector<float> weights_;  // above 0 only in the class whose tree is growing; 0 for a row that does not learn
+  std::size_t turn_ = 0;        // that class
   Odds odds_;
   std::vector<double> sums_of_firsts_;  // of each class, without signs, as the last round found them
   std::vector<Judge> judges_;

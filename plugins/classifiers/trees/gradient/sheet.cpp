@@ -35,6 +35,7 @@ void Sheet::fill(const Binned& binned, std::span<const std::uint32_t> rows, doub
 
   slots_.resize(slots);
   entries_.clear();
+  cuts_.clear();
   for (std::uint32_t feature = 0; feature < binned.columns.size(); ++feature) {
     const Binned::Column& column = binned.columns[feature];
     if (slot_of[column.bundle] == absent) continue;
@@ -182,11 +183,15 @@ void Sheet::sum_cuts(Histogram& histogram) {
 
 void Sheet::count_root(Places all, const Derivatives& derivatives, Histogram& histogram) {
   count_codes(all, derivatives);
-  cuts_.clear();
-  for (Entry& entry : entries_) {
-    entry.first_cut = cuts_.size();
-    list_cuts(entry, derivatives);
-    entry.cuts = cuts_.size() - entry.first_cut;
+  // Only a category's cuts change with the derivatives.
+  const auto is_category = [](const Entry& entry) { return entry.column->order == Order::none; };
+  if (cuts_.empty() || std::ranges::any_of(entries_, is_category)) {
+    cuts_.clear();
+    for (Entry& entry : entries_) {
+      entry.first_cut = cuts_.size();
+      list_cuts(entry, derivatives);
+      entry.cuts = cuts_.size() - entry.first_cut;
+    }
   }
   sum_cuts(histogram);
 }
@@ -199,7 +204,8 @@ void Sheet::count(Places rows, const Derivatives& derivatives, Histogram& histog
 std::size_t Sheet::part(Places rows, const Cut& cut, std::uint32_t* out) const {
   const Binned::Column& column = *std::ranges::lower_bound(entries_, cut.feature, {}, &Entry::feature)->column;
   std::array<std::uint8_t, most_bins> goes_left;
-  for (std::size_t bin = 0; bin < column.width; ++bin) goes_left[bin] = !cut.goes_right(bin);
+  std::fill(std::fill_n(goes_left.begin(), cut.last_left + 1, 1), goes_left.end(), 0);
+  for (unsigned set = cut.also_right; set != 0; set &= set - 1) goes_left[std::countr_zero(set)] = 0;
 
   // One column of a large table stays in the cache, where the sheet does not.
   const std::uint8_t* bins = column.bins->data();

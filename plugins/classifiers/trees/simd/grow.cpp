@@ -25,10 +25,8 @@ class Grower {
       : table_(table), sample_(sample), shape_(shape), draws_(draws), space_(workspace) {
     // A power of two keeps equal cuts equal, and the limit keeps a product of three weights within single precision.
     const double scale = std::ldexp(1, -std::ilogb(std::ranges::max(sample.worth)));
-    for (std::size_t label = 0; label < sample.worth.size(); ++label) {
+    for (std::size_t label = 0; label < sample.worth.size(); ++label)
       worth_[label] = static_cast<float>(std::max(sample.worth[label] * scale, 0x1p-40));
-      pure_answers_[label] = none;
-    }
   }
 
   Tree run() {
@@ -38,8 +36,6 @@ class Grower {
     std::iota(space_.columns.begin(), space_.columns.end(), 0);
     space_.histograms.resize(1 + sample_.worth.size());
     space_.strands.resize(std::max(space_.strands.size(), sample_.worth.size()));
-    space_.tree.nodes.assign(1, {});
-    space_.tree.answers.clear();
 
     Branch root;
     for (std::size_t label = 0; label < sample_.worth.size(); ++label) {
@@ -47,7 +43,7 @@ class Grower {
       const std::int32_t units = enlist(sample_.edges[label], sample_.edges[label + 1], end);
       add_strand(root, label, end - root.count, units);
     }
-    per_weight_ = 1 / weight_of(root);
+    space_.tree.start(table_.rows(), sample_.worth, strands_of(root));
     place(root);
     while (!space_.waiting.empty()) {
       const Branch branch = space_.waiting.back();
@@ -57,12 +53,10 @@ class Grower {
       else
         settle<std::dynamic_extent>(branch);
     }
-    return space_.tree;
+    return space_.tree.finish();
   }
 
  private:
-  static constexpr std::uint32_t none = UINT32_MAX;
-
   // Appends those of these rows that have units to the first `count` of the workspace, and returns their units.
   std::int32_t enlist(std::size_t first, std::size_t end, std::size_t& count) {
     std::int32_t* rows = space_.rows.data() + count;
@@ -99,41 +93,14 @@ class Grower {
     return {&space_.strands[branch.first_strand], branch.classes};
   }
 
-  HWY_INLINE double weight_of(Strand strand) const { return strand.units * sample_.worth[strand.label]; }
-
-  HWY_INLINE double weight_of(const Branch& branch) const {
-    double sum = 0;
-    for (const Strand strand : strands_of(branch)) sum += weight_of(strand);
-    return sum;
-  }
-
-  std::uint32_t add_answer(const Branch& branch) {
-    std::vector<double>& answers = space_.tree.answers;
-    const std::size_t start = answers.size();
-    const std::size_t first_scored = table_.rows().first_scored();
-    const double total = weight_of(branch);
-    for (std::size_t k = 0; k < table_.rows().width(); ++k) answers.push_back(0);
-    for (const Strand strand : strands_of(branch))
-      if (strand.label >= first_scored) answers[start + strand.label - first_scored] = weight_of(strand) / total;
-    return static_cast<std::uint32_t>(start);
-  }
-
-  HWY_INLINE void make_leaf(const Branch& branch) {
-    std::uint32_t own = none;
-    std::uint32_t& answer = branch.classes == 1 ? pure_answers_[strands_of(branch)[0].label] : own;
-    if (answer == none) answer = add_answer(branch);
-    space_.tree.nodes[branch.node].left = branch.node;
-    space_.tree.nodes[branch.node].answer = answer;
-  }
-
   // Returns whether the branch may be split.
   HWY_INLINE bool place(const Branch& branch) {
-    space_.tree.nodes[branch.node].share = static_cast<float>(weight_of(branch) * per_weight_);
+    space_.tree.set_share(branch.node, strands_of(branch));
     const bool open = branch.classes > 1 && branch.depth < shape_.max_depth && branch.count >= 2 * shape_.min_leaf;
     if (open)
       space_.waiting.push_back(branch);
     else
-      make_leaf(branch);
+      space_.tree.make_leaf(branch.node, strands_of(branch));
     return open;
   }
 
@@ -145,7 +112,7 @@ class Grower {
     if (const std::optional<Cut> cut = best_cut<Extent>(branch, strands))
       split<Extent>(branch, strands, *cut);
     else
-      make_leaf(branch);
+      space_.tree.make_leaf(branch.node, strands_of(branch));
   }
 
   template <std::size_t Extent>
@@ -173,12 +140,21 @@ class Grower {
     return contest.winner();
   }
 
-  // Whole vectors are stored past the branch's end. That is free, since the right child is always finished first.
+  // What a cut sends left, and the two rows that lie nearest to it.
   template <std::size_t Extent>
-  HWY_INLINE void split(const Branch& branch, Strands<Extent> strands, const Cut& cut) {
+  struct Parting {
+    ByStrand<std::uint32_t, Extent> rows;
+    ByStrand<std::int32_t, Extent> units;
+    std::int32_t low_row;
+    std::int32_t high_row;
+  };
+
+  // Moves the rows that go left to the branch's front, and the others to the workspace's right_rows. Whole vectors are
+  // stored past the branch's end. That is free, since the right child is always finished first.
+  template <std::size_t Extent>
+  HWY_INLINE Parting<Extent> part(const Branch& branch, Strands<Extent> strands, const Cut& cut) {
     const IntTag tag;
-    const std::uint32_t column = space_.columns[cut.slot];
-    const Key* keys = table_.keys(column);
+    const Key* keys = table_.keys(space_.columns[cut.slot]);
     std::int32_t* rows = &space_.rows[branch.first];
     std::int32_t* units = &space_.units[branch.first];
     std::int32_t* right_rows = space_.right_rows.data();
@@ -191,11 +167,12 @@ class Grower {
     Ints below_row = ints(0);
     Ints above_row = ints(-1);
     std::size_t lefts = 0;
-    ByStrand<std::uint32_t, Extent> left_rows;
+    const std::size_t last = strands.size() - 1;
+    Parting<Extent> parting;
     ByStrand<Ints, Extent> left_units;
 #pragma GCC unroll 2
     for (std::size_t k = 0, classes = strands.size(); k < classes; ++k) {
-      left_rows[k] = 0;
+      parting.rows[k] = 0;
       left_units[k] = ints(0);
     }
     const std::size_t count = branch.count;
@@ -223,52 +200,51 @@ class Grower {
 
       auto later = left;
 #pragma GCC unroll 2
-      for (std::size_t k = 0, classes = strands.size(); k < classes; ++k) {
+      for (std::size_t k = 0; k < last; ++k) {
         const auto own = hn::And(later, at < ints(strands[k].end));
-        left_rows[k] += hn::CountTrue(tag, own);
+        parting.rows[k] += hn::CountTrue(tag, own);
         left_units[k] += hn::IfThenElseZero(own, unit);
         later = hn::AndNot(own, later);
       }
+      left_units[last] += hn::IfThenElseZero(later, unit);
     }
 
+    parting.rows[last] = static_cast<std::uint32_t>(lefts - std::reduce(parting.rows.data(), &parting.rows[last]));
+#pragma GCC unroll 2
+    for (std::size_t k = 0; k <= last; ++k) parting.units[k] = hn::GetLane(hn::SumOfLanes(tag, left_units[k]));
     const auto has_right = above_row > ints(-1);
-    const double low = table_.rows().values[first_where(below == hn::MaxOfLanes(tag, below), below_row)][column];
-    const double high =
-        table_.rows().values[first_where(hn::And(has_right, above == hn::MinOfLanes(tag, above)), above_row)][column];
-    const std::uint32_t child = fork(branch.node, column, low, high);
-
-    if (const std::size_t needed = branch.first_strand + 2 * strands.size(); space_.strands.size() < needed)
-      space_.strands.resize(2 * needed);
-    ByStrand<std::int32_t, Extent> left_sums;
-    Branch left{child, branch.depth + 1, branch.first, 0, branch.first_strand, 0};
-#pragma GCC unroll 2
-    for (std::size_t k = 0, classes = strands.size(); k < classes; ++k) {
-      left_sums[k] = hn::GetLane(hn::SumOfLanes(tag, left_units[k]));
-      add_strand(left, strands[k].label, left_rows[k], left_sums[k]);
-    }
-    Branch right{child + 1, branch.depth + 1, branch.first + lefts, 0, left.first_strand + left.classes, 0};
-#pragma GCC unroll 2
-    for (std::size_t k = 0, classes = strands.size(); k < classes; ++k)
-      add_strand(right, strands[k].label, strands[k].size() - left_rows[k], strands[k].units - left_sums[k]);
-
-    place(left);
-    if (place(right)) {
-      for (std::size_t i = 0; i < count - lefts; i += lanes) {
-        store(load(right_rows + i), rows + lefts + i);
-        store(load(right_units + i), units + lefts + i);
-      }
-    }
+    parting.low_row = first_where(below == hn::MaxOfLanes(tag, below), below_row);
+    parting.high_row = first_where(hn::And(has_right, above == hn::MinOfLanes(tag, above)), above_row);
+    return parting;
   }
 
-  // Puts a threshold between these values, and returns the left child.
-  HWY_INLINE std::uint32_t fork(std::uint32_t node, std::uint32_t column, double low, double high) {
-    std::vector<Node>& nodes = space_.tree.nodes;
-    const double middle = low / 2 + high / 2;
-    const auto child = static_cast<std::uint32_t>(nodes.size());
-    nodes[node] = {low <= middle && middle < high ? middle : low, column, child, 0, nodes[node].share};
-    nodes.emplace_back();
-    nodes.emplace_back();
-    return child;
+  template <std::size_t Extent>
+  HWY_INLINE void split(const Branch& branch, Strands<Extent> strands, const Cut& cut) {
+    const Parting<Extent> parting = part<Extent>(branch, strands, cut);
+    const std::uint32_t child =
+        space_.tree.fork(branch.node, space_.columns[cut.slot], parting.low_row, parting.high_row);
+    const std::size_t classes = strands.size();
+    if (const std::size_t needed = branch.first_strand + 2 * classes; space_.strands.size() < needed)
+      space_.strands.resize(2 * needed);
+
+    Branch left{child, branch.depth + 1, branch.first, 0, branch.first_strand, 0};
+#pragma GCC unroll 2
+    for (std::size_t k = 0; k < classes; ++k) add_strand(left, strands[k].label, parting.rows[k], parting.units[k]);
+    Branch right{child + 1, branch.depth + 1, left.first + left.count, 0, left.first_strand + left.classes, 0};
+#pragma GCC unroll 2
+    for (std::size_t k = 0; k < classes; ++k)
+      add_strand(right, strands[k].label, strands[k].size() - parting.rows[k], strands[k].units - parting.units[k]);
+
+    place(left);
+    if (!place(right)) return;
+    std::int32_t* rows = &space_.rows[right.first];
+    std::int32_t* units = &space_.units[right.first];
+    const std::int32_t* right_rows = space_.right_rows.data();
+    const std::int32_t* right_units = space_.right_units.data();
+    for (std::size_t i = 0; i < right.count; i += lanes) {
+      store(load(right_rows + i), rows + i);
+      store(load(right_units + i), units + i);
+    }
   }
 
   const Table& table_;
@@ -276,9 +252,7 @@ class Grower {
   const Shape& shape_;
   Draws& draws_;
   Workspace& space_;
-  double per_weight_ = 0;
   std::array<float, most_classes> worth_;
-  std::array<std::uint32_t, most_classes> pure_answers_;  // the leaves of one class share their answer
 };
 
 Tree grow_tree(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace) {

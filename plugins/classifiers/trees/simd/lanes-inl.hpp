@@ -58,9 +58,14 @@ HWY_INLINE Ints take_sums(Ints before, std::int32_t* bins) {
   const Ints lane = hn::Iota(tag, 0);
   Ints sums = load(bins);
   store(ints(0), bins);
-#pragma GCC unroll 4
-  for (std::size_t step = 1; step < lanes; step *= 2) {
-    const auto earlier = hn::IndicesFromVec(tag, (lane - ints(step)) & ints(lanes - 1));
+#if HWY_TARGET != HWY_SCALAR
+  // Within each four lanes first, where a move is cheap.
+  sums += hn::ShiftLeftLanes<1>(tag, sums);
+  sums += hn::ShiftLeftLanes<2>(tag, sums);
+#endif
+#pragma GCC unroll 2
+  for (std::size_t step = 4; step < lanes; step *= 2) {
+    const auto earlier = hn::IndicesFromVec(tag, ((lane | ints(3)) - ints(step)) & ints(lanes - 1));
     sums += hn::IfThenElseZero(lane > ints(step - 1), hn::TableLookupLanes(sums, earlier));
   }
   return sums + hn::TableLookupLanes(before, hn::IndicesFromVec(tag, ints(lanes - 1)));

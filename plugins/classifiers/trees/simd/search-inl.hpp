@@ -10,79 +10,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
-#include <span>
 
-#include "classifiers/trees/grow.hpp"
-#include "classifiers/trees/simd/lanes-inl.hpp"
+#include "classifiers/trees/simd/contest-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace skewbench::trees::HWY_NAMESPACE {
 
 static_assert(most_bins / block == 64, "one word has a bit for each block of a histogram");
-
-struct Cut {
-  std::size_t slot;  // the column's place among those tried
-  std::size_t bin;   // the last one on the left
-};
-
-// A node's classes. Most nodes have two, however many the table has, and their loops are compiled for that number.
-template <std::size_t Extent>
-using Strands = std::span<const Strand, Extent>;
-template <class T, std::size_t Extent>
-using ByStrand = std::array<T, std::min(Extent, most_classes)>;
-
-// The best cut that each lane has been offered. Lanes are compared once a node, not once a column.
-template <std::size_t Extent>
-class Contest {
- public:
-  HWY_INLINE Contest(Strands<Extent> strands, const float* worth_of_label) : strands_(strands) {
-#pragma GCC unroll 2
-    for (std::size_t k = 0, classes = strands.size(); k < classes; ++k) worth_[k] = worth_of_label[strands[k].label];
-  }
-
-  // `name` is slot * most_bins + bin, and units_left(k) gives a strand's units on the left; it is called once for
-  // each. A cut with an empty side comes to 0 / 0, which never wins.
-  template <class UnitsLeft>
-  HWY_INLINE void offer(Ints name, hn::Mask<IntTag> barred, UnitsLeft units_left) {
-    const FloatTag tag;
-    Floats left = hn::Zero(tag), left_products = left, right = left, right_products = left;
-#pragma GCC unroll 2
-    for (std::size_t k = 0, classes = strands_.size(); k < classes; ++k) {
-      const Ints units = units_left(k);
-      const Floats on_left = hn::ConvertTo(tag, units) * hn::Set(tag, worth_[k]);
-      const Floats on_right = hn::ConvertTo(tag, ints(strands_[k].units) - units) * hn::Set(tag, worth_[k]);
-      // Adding to 0 would give the same, but the compiler may not leave that out.
-      left_products = k <= 1 ? left * on_left : left_products + left * on_left;
-      right_products = k <= 1 ? right * on_right : right_products + right * on_right;
-      left = k == 0 ? on_left : left + on_left;
-      right = k == 0 ? on_right : right + on_right;
-    }
-    const Floats impurity = (left_products * right + right_products * left) / (left * right);
-
-    const auto better = hn::Or(impurity < impurity_, hn::And(impurity == impurity_, hn::RebindMask(tag, name < name_)));
-    const auto wins = hn::AndNot(hn::RebindMask(tag, barred), better);
-    impurity_ = hn::IfThenElse(wins, impurity, impurity_);
-    name_ = hn::IfThenElse(hn::RebindMask(IntTag(), wins), name, name_);
-  }
-
-  HWY_INLINE bool has_winner() const { return !hn::AllTrue(IntTag(), name_ == ints(nameless)); }
-
-  HWY_INLINE Cut winner() const {
-    const auto least = hn::RebindMask(IntTag(), impurity_ == hn::MinOfLanes(FloatTag(), impurity_));
-    const Ints first = hn::MinOfLanes(IntTag(), hn::IfThenElse(least, name_, ints(nameless)));
-    const auto name = static_cast<std::size_t>(hn::GetLane(first));
-    return {name / most_bins, name % most_bins};
-  }
-
- private:
-  static constexpr std::int32_t nameless = std::numeric_limits<std::int32_t>::max();
-
-  Strands<Extent> strands_;
-  ByStrand<float, Extent> worth_;
-  Floats impurity_ = hn::Set(FloatTag(), std::numeric_limits<float>::max());
-  Ints name_ = ints(nameless);
-};
 
 // Offers a contest the cuts of `Width` columns, which it reads in one pass over the node's rows.
 template <std::size_t Width, std::size_t Extent>
@@ -109,20 +43,26 @@ class Search {
     const std::size_t passes = (2 * (count_ - commonest.size()) + block - 1) / block;
     if (min_leaf == 1 && passes * (count_ + judging) <= 2 * count_ + judging * std::min(blocks_[0], count_))
       return around_rare_rows(contest, commonest);
+    // Counting every row for every cut is quicker than judging the blocks that a few rows would fill.
+    if (min_leaf > 1 && count_ <= few_rows && count_ * count_ <= 20 * judging * std::min(blocks_[0], count_))
+      return after_each_row(contest, min_leaf);
 
     std::array<std::uint64_t, Width> filled{};
-    if (min_leaf > 1) {
-      filled = fill<true, true>();
-    } else if (count_ < 16 * blocks_[0]) {
-      filled = fill<true, false>();
+    if (count_ < 16 * blocks_[0]) {
+      filled = min_leaf > 1 ? fill<true, true>() : fill<true, false>();
     } else {
-      fill<false, false>();
+      if (min_leaf > 1)
+        fill<false, true>();
+      else
+        fill<false, false>();
       for (std::size_t c = 0; c < Width; ++c) filled[c] = ~std::uint64_t{0} >> (64 - blocks_[c]);
     }
     for (std::size_t c = 0; c < Width; ++c) scan(contest, c, filled[c], min_leaf);
   }
 
  private:
+  static constexpr std::size_t few_rows = 8 * block;
+
   // The best cut is next to a row that is not of the commonest class. Each lane sums the rows on the left of one.
   HWY_INLINE void around_rare_rows(Contest<Extent>& contest, Strand commonest) const {
     const std::array keys = keys_;
@@ -165,6 +105,49 @@ class Search {
     return sums;
   }
 
+  // Each lane counts the rows up to one row's bin.
+  HWY_INLINE void after_each_row(Contest<Extent>& contest, std::size_t min_leaf) const {
+    std::array<std::array<std::int32_t, few_rows + block>, Width> bins;
+#pragma GCC unroll 4
+    for (std::size_t c = 0; c < Width; ++c) {
+      for (std::size_t i = 0; i < count_; ++i) bins[c][i] = keys_[c][rows_[i]] >> rank_bits;
+      store(ints(-1), &bins[c][count_]);
+    }
+    for (std::size_t first = 0; first < count_; first += lanes) {
+      std::array<Ints, Width> bound;
+      std::array<Ints, Width> rows;
+#pragma GCC unroll 4
+      for (std::size_t c = 0; c < Width; ++c) {
+        bound[c] = load(&bins[c][first]) + ints(1);
+        rows[c] = ints(0);
+      }
+      ByStrand<std::array<Ints, Width>, Extent> below;
+#pragma GCC unroll 2
+      for (std::size_t k = 0, classes = strands_.size(); k < classes; ++k) {
+        std::array<Ints, Width> sums;
+#pragma GCC unroll 4
+        for (Ints& sum : sums) sum = ints(0);
+        for (std::size_t i = strands_[k].begin; i < strands_[k].end; ++i) {
+#pragma GCC unroll 4
+          for (std::size_t c = 0; c < Width; ++c) {
+            const auto left = bound[c] > ints(bins[c][i]);
+            sums[c] += hn::IfThenElseZero(left, ints(units_[i]));
+            rows[c] -= hn::VecFromMask(IntTag(), left);
+          }
+        }
+        below[k] = sums;
+      }
+#pragma GCC unroll 4
+      for (std::size_t c = 0; c < Width; ++c)
+        contest.offer(ints((slot_ + c) * most_bins - 1) + bound[c], too_few(rows[c], min_leaf),
+                      [&](std::size_t k) HWY_ATTR { return below[k][c]; });
+    }
+  }
+
+  HWY_INLINE hn::Mask<IntTag> too_few(Ints rows_left, std::size_t min_leaf) const {
+    return hn::Or(ints(min_leaf) > rows_left, rows_left > ints(count_ - min_leaf));
+  }
+
   // Adds the rows to the histograms. With `Marks` it returns the blocks that it filled, to spare scan() the others.
   template <bool Marks, bool CountsRows>
   HWY_INLINE std::array<std::uint64_t, Width> fill() const {
@@ -200,7 +183,7 @@ class Search {
         auto barred = hn::FirstN(IntTag(), 0);
         if (min_leaf > 1) {
           rows = take_sums(rows, &histograms_[0].of_column[c][first]);
-          barred = hn::Or(ints(min_leaf) > rows, rows > ints(count_ - min_leaf));
+          barred = too_few(rows, min_leaf);
         }
         contest.offer(name, barred, [&](std::size_t k) HWY_ATTR {
           return units[k] = take_sums(units[k], &histograms_[1 + k].of_column[c][first]);
