@@ -17,10 +17,21 @@ def planned(*flags, **options):
     return re.findall(r"^  (\S+) ", skewbench("run", "glass", "--dry-run", *flags, **options).stdout, re.M)
 
 
-@pytest.mark.parametrize("preset, fewest", [("quick", 17), ("paper", 40)])
+@pytest.mark.parametrize("preset, fewest", [("quick", 17), ("paper", 53)])
 def test_a_preset_runs_with_no_failed_cell(preset, fewest):
     skewbench("run", write_blobs("blobs.csv", positives=8, negatives=50), "--preset", preset, *FAST)
     assert len({row["method"] for row in read_csv("out/summary.csv") if row["mean"]}) >= fewest
+
+
+def test_the_paper_preset_has_the_multi_class_samplers_only_for_more_than_two_classes():
+    rows = (f"{i % 7 + 3 * k},{i % 5},{'abc'[k]}\n" for k, size in enumerate((30, 9, 2)) for i in range(size))
+    Path("three.csv").write_text("x,y,class\n" + "".join(rows))
+    skewbench("run", "three.csv", "--multiclass", "--allow", "all", "--preset", "paper", *FAST)
+    cells = read_csv("out/folds.csv")
+    assert {cell["status"] for cell in cells} == {"ok"}
+    assert {cell["method"] for cell in cells} - set(planned("--preset", "paper")) == {
+        f"{sampler}+{learner}" for sampler in ("soup", "mdo", "global-cs", "static-smote")
+        for learner in ("svm", "forest", "boosted-trees")}
 
 
 def test_own_entries_are_crossed_with_the_presets():

@@ -68,7 +68,8 @@ TEST_CASE("on classes of one size, rusboost and smoteboost equal AdaBoost.M2 on 
       for (std::size_t y = classes == 2 ? 1 : 0; y < classes; ++y)
         expected.push_back((classes == 2 ? row[1] - row[0] : row[y]) / total);
     for (const char* method : {"rusboost", "smoteboost"})
-      CHECK(largest_gap(Fitted(method, train, {{"rounds", 15}}).score(test, classes), expected) < 1e-5);
+      CHECK(largest_gap(Fitted(method, train, {{"rounds", 15}, {"max_depth", 1}}).score(test, classes), expected) <
+            1e-5);
   }
 }
 

@@ -1,6 +1,9 @@
 // The methods that boost by reweighting the rows: their names and parameters.
 #pragma once
 
+#include <bit>
+#include <optional>
+
 #include "../ensembles.hpp"
 #include "models.hpp"
 #include "training.hpp"
@@ -9,18 +12,24 @@ namespace skewbench::trees {
 
 struct Boosted {
   int rounds = 50;
-  int max_depth = 1;
+  std::optional<int> max_depth;
   int min_leaf = 1;
   double eta = 1;
 
   void declare(Parameters& p) {
     p.add("rounds", rounds, "Most trees to boost").at_least(1).at_most(1e6);
-    p.add("max_depth", max_depth, "Greatest depth of a tree").at_least(1);
+    p.add("max_depth", max_depth, "Greatest depth of a tree; without it, the least that gives each class a leaf")
+        .at_least(1);
     p.add("min_leaf", min_leaf, "Fewest rows in a leaf").at_least(1);
     p.add("eta", eta, "Learning rate").at_least(1e-9).at_most(100);
   }
 
-  Shape shape() const { return {static_cast<std::size_t>(max_depth), static_cast<std::size_t>(min_leaf)}; }
+  // A tree with fewer leaves than classes would part the same groups of classes in every round.
+  Shape shape(const DataView& train) const {
+    const int depth = max_depth.value_or(std::bit_width(static_cast<std::size_t>(train.classes() - 1)));
+    return {static_cast<std::size_t>(depth), static_cast<std::size_t>(min_leaf)};
+  }
+
   Boosting boosting() const { return {static_cast<std::size_t>(rounds), eta}; }
 };
 
@@ -35,7 +44,7 @@ struct AdaBoost : Boosted {
       .uses_threads = true};
 
   Model<false> fit(const DataView& train, Random& random) const {
-    return voting(train, adaboost(training(train, shape(), random), boosting()));
+    return voting(train, adaboost(training(train, shape(train), random), boosting()));
   }
 };
 
@@ -52,7 +61,7 @@ struct RusBoost : Boosted {
       .multiclass = true};
 
   Model<false> fit(const DataView& train, Random& random) const {
-    return voting(train, rusboost(training(train, shape(), random), boosting()));
+    return voting(train, rusboost(training(train, shape(train), random), boosting()));
   }
 };
 
@@ -91,7 +100,7 @@ struct SmoteBoost {
   }
 
   Model<false> fit(const DataView& train, Random& random) const {
-    const Training rows = training(train, each.shape(), random);
+    const Training rows = training(train, each.shape(train), random);
     return voting(train, smoteboost(rows, each.boosting(), synthesis(rows.rows)));
   }
 };
@@ -116,7 +125,7 @@ struct EasyEnsemble {
   }
 
   Model<false> fit(const DataView& train, Random& random) const {
-    return voting(train, easy_ensemble(training(train, each.shape(), random), members, each.boosting()));
+    return voting(train, easy_ensemble(training(train, each.shape(train), random), members, each.boosting()));
   }
 };
 
