@@ -10,7 +10,7 @@ SPARSE_ARFF = "".join(f"@attribute x{j} real\n" for j in range(199999)) + "@attr
 FILES = {
     "cells, sparse": (lambda: "1 199999:1\n" * 2501, [], "2500 rows of 200000 columns pass the limit of 500000000"),
     "cells, ARFF": (lambda: SPARSE_ARFF + "{0 1}\n" * 2501, [], "2500 rows of 200000 columns pass the limit"),
-    "memory": (lambda: "1 199999:1\n" * 2500, [], "2500 rows of 200000 columns need 3814 MiB"),
+    "memory": (lambda: "1 199999:1\n" * 2500, [], "2500 rows of 200000 columns need 4 GB"),
     "index": (lambda: "1 200000:1\n0 1:1\n", [], "limit of 200000 columns"),
     "columns": (lambda: "1," * 200000 + "1\n", [], "limit of 200000 columns"),
     "line": (lambda: "a,class\n1,n\n" + "x" * (17 << 20), [], "limit of 16 MiB"),
