@@ -62,6 +62,7 @@ void renew_rules(pipeline::LiveModel& live, core::Findings& findings) {
   if (const auto goal = tuning::goal_of(saved.tuned_for))
     tuning::tune_decision(*goal, {scores, labels}, saved.threshold, saved.offsets);
   saved.baseline.inner_scores = bins_of_scores({scores, labels});
+  saved.offsets = tuning::without_favouring(live.bags.front().decomposition.absent, saved.offsets);
   saved.calibrator = stats::calibrate(saved.calibration, scores, labels);
   const stats::ConfusionMatrix counts = stats::confusion_matrix(
       {.scores = scores, .labels = labels, .threshold = saved.threshold, .offsets = saved.offsets});

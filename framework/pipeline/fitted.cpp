@@ -6,6 +6,7 @@ void Fitted::add_bag(Fitted bag, std::uint32_t count) {
   scores.resize(bag.scores.size());
   for (std::size_t row = 0; row < scores.size(); ++row) scores[row] += bag.scores[row] / count;
   own_threshold += bag.own_threshold / count;
+  add_new(absent, bag.absent);
   std::ranges::move(bag.states, std::back_inserter(states));
   std::ranges::move(bag.decompositions, std::back_inserter(decompositions));
   if (bags++ == 0) {
@@ -74,6 +75,7 @@ Fitted Assembly::finish() {
   if (first_error_ && (decomposition_.parts.empty() || decomposition_.absent.size() == decomposition_.classes))
     std::rethrow_exception(first_error_);
   whole_.scores = tally_.finish();
+  whole_.absent = decomposition_.absent;
   if (!whole_.states.empty()) whole_.decompositions = {decomposition_};
   return std::move(whole_);
 }

@@ -10,13 +10,14 @@ namespace skewbench::pipeline {
 struct Fitted {
   std::vector<double> scores;                 // score_width() for each row
   double own_threshold = 0;                   // above which the method itself calls these rows positive
+  core::Labels absent;                        // the classes that some bag has not learnt
   std::vector<std::string> states;            // the saved model of each part of each bag
   std::vector<Decomposition> decompositions;  // of each bag that has states, with more than two classes
   Account account;                            // the times are those of all bags, and the rest is the first one's
   std::uint32_t bags = 0;                     // added so far
 
   void add_bag(Fitted bag, std::uint32_t count);
-  void fields(auto& visit) { visit(scores, own_threshold, states, decompositions, account); }
+  void fields(auto& visit) { visit(scores, own_threshold, absent, states, decompositions, account); }
 };
 
 // One bag, while its parts come in. A fact is its mean over the parts. Two classes are one part, taken as it is.

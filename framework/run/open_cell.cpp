@@ -88,7 +88,7 @@ void OpenCell::add_trial(std::uint32_t setting, pipeline::Fitted fitted) {
   result_.cell.trials.push_back({setting, core::choices(plan_.series(id_).parameters, setting),
                                  own ? fitted.own_threshold : finalist.threshold.value(), std::move(fitted.scores),
                                  std::move(fitted.account.facts), fitted.account.cost, finalist.calibrator,
-                                 finalist.offsets});
+                                 tuning::without_favouring(fitted.absent, finalist.offsets)});
   result_.states = std::move(fitted.states);
   result_.decompositions = std::move(fitted.decompositions);
   result_.inner_counts = finalist.inner_counts;

@@ -41,14 +41,19 @@ void tune_decision(const Goal& goal, const stats::ScoredRows& rows, double& thre
                             : stats::best_threshold(metric, rows.scores, rows.labels, rows.weights);
     return;
   }
-  // A class without rows here may be absent from training, and must then stay below the others.
   offsets = stats::best_offsets(metric, rows.scores, rows.labels, rows.weights);
-  const std::vector<std::size_t> sizes = core::class_sizes(rows.labels, offsets.size());
-  double lowest = HUGE_VAL;
+
+  // A class without rows here is rare, so it goes with the rarest that has some.
+  const std::vector<double> sizes = stats::class_weights(rows.labels, rows.weights, offsets.size());
+  const auto rarest = std::ranges::min_element(sizes, {}, [](double size) { return size > 0 ? size : HUGE_VAL; });
   for (std::size_t label = 0; label < sizes.size(); ++label)
-    if (sizes[label] > 0) lowest = std::min(lowest, offsets[label]);
-  for (std::size_t label = 0; label < sizes.size(); ++label)
-    if (sizes[label] == 0) offsets[label] = lowest;
+    if (sizes[label] == 0) offsets[label] = offsets[rarest - sizes.begin()];
+}
+
+std::vector<double> without_favouring(const core::Labels& absent, std::vector<double> offsets) {
+  if (offsets.empty()) return offsets;
+  for (const std::uint8_t label : absent) offsets[label] = std::ranges::min(offsets);
+  return offsets;
 }
 
 Search::Search(const Goal& goal, std::vector<Contender> candidates, std::uint32_t inner_splits)

@@ -28,6 +28,9 @@ std::optional<Goal> goal_of(std::string_view aim);
 // Sets the threshold between two classes, or the offsets of more.
 void tune_decision(const Goal& goal, const stats::ScoredRows& rows, double& threshold, std::vector<double>& offsets);
 
+// For a model that has not learnt these classes, and must never predict them.
+std::vector<double> without_favouring(const core::Labels& absent, std::vector<double> offsets);
+
 // What scores are judged by.
 struct Truth {
   core::Labels labels;
