@@ -20,6 +20,7 @@ from support import PLUGINS, PROGRAM, SOURCE, TREES, read_csv, skewbench, write_
 NATIVE = sorted({path.name for path in (SOURCE / "plugins/classifiers").iterdir()} - {"trees"}) + TREES
 COMPAT = SOURCE / "tests/compat/models"
 FORMAT_3 = ["logistic", "boosted-trees", "beta-kernel"]
+CLASSES = [*FORMAT_3, "forest", "svm"]
 PLAIN = ["--scale", "none", "--classifier", "beta-kernel:likelihood=plain,sigma=1"]
 
 
@@ -73,7 +74,8 @@ def test_a_reloaded_model_scores_as_it_did_in_a_study(classifier):
 
 
 @pytest.mark.parametrize("name, rows", [*((name, "rows") for name in NATIVE), ("format-2", "format-2-rows"),
-                                        *((f"format-3-{name}", "format-2-rows") for name in FORMAT_3)])
+                                        *((f"format-3-{name}", "format-2-rows") for name in FORMAT_3),
+                                        *((f"classes-{name}", "classes-rows") for name in CLASSES)])
 def test_a_released_model_still_gives_its_scores(name, rows):
     need(name)
     now, then = predict(COMPAT / f"{name}.model", COMPAT / f"{rows}.csv"), read_csv(COMPAT / f"{name}.csv")

@@ -23,15 +23,15 @@ def query(store, statement):
 
 
 @pytest.mark.parametrize("name, status",
-                         [("1-nested", 1), ("1-on-test", 0), ("1-calibrated", 0), ("2-skipped", 0)])
+                         [("1-nested", 1), ("1-on-test", 0), ("1-calibrated", 0), ("2-skipped", 0), ("3-classes", 0)])
 def test_an_old_store_gives_its_tables(name, status):
     kept = SOURCE / "tests/compat/stores" / name
     Path("out").mkdir()
     shutil.copy(kept / "results.db", "out")
     skewbench("report", "out", "--scores", "out/scores.csv", status=status)
     assert Path("out/results.db").read_bytes() == (kept / "results.db").read_bytes()
-    for table in ("summary.csv", "folds.csv", "tests.csv", "scores.csv"):
-        expected, found = read_csv(kept / table), read_csv(Path("out", table))
+    for table in kept.glob("*.csv"):
+        expected, found = read_csv(table), read_csv(Path("out", table.name))
         assert len(found) == len(expected) > 0
         for old, new in zip(expected, found):  # a later version may add columns
             assert [value(new[key]) for key in old] == pytest.approx([value(text) for text in old.values()], rel=1e-9)
