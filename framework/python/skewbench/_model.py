@@ -145,8 +145,15 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return pd.DataFrame(self._score(X, True), columns=self._live.output_names(), index=index_of(X))
 
     def effects(self, X: Any) -> pd.DataFrame:
-        """`base`, and `effect_COLUMN` for each column. They sum to the score of `skewbench predict`."""
-        return self._predict(X, {"effects": True}).filter(regex="^(base$|effect)")
+        """`base`, and `effect_COLUMN` for each column. They sum to the score of `skewbench predict`.
+
+        Where they are sampled, `attrs["error"]` has each row's standard error.
+        """
+        table = self._predict(X, {"effects": True})
+        effects = table.filter(regex="^(base$|effect_)")
+        if "effects_error" in table:
+            effects.attrs["error"] = table["effects_error"].tolist()
+        return effects
 
     def reasons(self, X: Any, count: int = 3) -> pd.DataFrame:
         """`reason_1` and on: the columns that raise each row's score most."""
