@@ -1,5 +1,7 @@
 #include "cli/inspect_model.hpp"
 
+#include <fmt/ranges.h>
+
 #include <nlohmann/json.hpp>
 
 #include "cli/study_flags.hpp"
