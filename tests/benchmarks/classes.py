@@ -1,9 +1,10 @@
 #!/usr/bin/python3
 """Races the methods for more than two classes against their peers, by CPU time on one thread and by macro-F1.
 
-On the 15 keel-multi sets, `forest` and a tuned `smote+svm` meet imbalanced-learn on the same 5 folds. With --large,
-`forest` and `boosted-trees` meet scikit-learn and CatBoost, all at their defaults, with rows 4, 8, 12, ... held out
-and every column read as a number.
+On the 15 keel-multi sets, `forest` and a tuned `smote+svm` meet imbalanced-learn on the same 5 folds. Its SVC works by
+pairs of classes, so the goal is for decompose=ovo; our default is shown too. With --large, `forest` and `boosted-
+trees` meet scikit-learn and CatBoost, all at their defaults, with rows 4, 8, 12, ... held out and every column read as
+a number.
 Our time is that of the whole program; a peer's is that of fitting and scoring alone.
 The exit status is 1 if a goal is missed.
 """
@@ -22,9 +23,10 @@ from pathlib import Path
 from boosting import Figures, read_rows, split
 from race import HERE, ROOT, children_cpu
 
+SVM = ["--sampler=smote", "--scale=minmax", "--tune-folds=3", "--tune-metric=f1"]
 SETTINGS = {"forest": ["--classifier=forest"], "boosted-trees": ["--classifier=boosted-trees"],
-            "smote+svm": ["--sampler=smote", "--classifier=svm:C=1/10/100,gamma=0.5/2/8", "--scale=minmax",
-                          "--tune-folds=3", "--tune-metric=f1"]}
+            "smote+svm, by pairs": [*SVM, "--classifier=svm:C=1/10/100,gamma=0.5/2/8,decompose=ovo"],
+            "smote+svm, against the rest": [*SVM, "--classifier=svm:C=1/10/100,gamma=0.5/2/8"]}
 LEAST_RATIO = 20
 TOLERANCE = 0.01
 
@@ -93,18 +95,19 @@ class Race:
     def small(self) -> None:
         listing = subprocess.check_output([self.program, "datasets", "fetch", "keel-multi/*"], text=True)
         files = [with_folds(Path(line.split("\t")[1]), self.folder) for line in listing.splitlines()]
-        for method in ("forest", "smote+svm"):
-            each = [self.theirs(method, file) for file in files]
+        for method, goal in (("forest", LEAST_RATIO), ("smote+svm, by pairs", LEAST_RATIO),
+                             ("smote+svm, against the rest", 1)):
+            each = [self.theirs(method.partition(",")[0], file) for file in files]
             theirs = {"seconds": sum(one["seconds"] for one in each), "f1": statistics.mean(one["f1"] for one in each)}
             ours = self.ours(method, *files, "--fold=fold")
-            self.judge(f"`{method}` on {len(files)} sets", ours, theirs, LEAST_RATIO)
+            self.judge(f"{len(files)} sets: {method}", ours, theirs, goal)
 
     def large(self, source: Path) -> None:
         name = source.name.removesuffix(".csv.gz")
         train, test = self.folder / f"{name}.csv", self.folder / "test.csv"
         split(source, train, test)
         for method in ("forest", "boosted-trees"):
-            self.judge(f"`{method}` on {name}", self.ours(method, train, f"--holdout={test}"),
+            self.judge(f"{name}: {method}", self.ours(method, train, f"--holdout={test}"),
                        self.theirs(method, train, test), 1)
 
 

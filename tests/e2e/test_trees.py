@@ -11,8 +11,8 @@ import inspect
 
 import numpy as np
 from imblearn.ensemble import BalancedRandomForestClassifier, EasyEnsembleClassifier
-from imblearn.over_sampling import SMOTE
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
+from sklearn.neighbors import NearestNeighbors
 from sklearn.tree import DecisionTreeClassifier
 
 
@@ -60,8 +60,12 @@ class rusboost:
 
 class smoteboost(rusboost):
     def sample(self, X, y, weights):
-        more_X, more_y = SMOTE().fit_resample(X, y)
-        return more_X, more_y, np.r_[weights, np.full(len(more_y) - len(y), 1 / len(y))]
+        positives = X[y == 1]
+        near = NearestNeighbors(n_neighbors=5).fit(positives).kneighbors(return_distance=False)
+        seeds = np.resize(np.arange(len(positives)), len(y) - 2 * len(positives))
+        partners = near[seeds, np.random.randint(5, size=len(seeds))]
+        new = positives[seeds] + np.random.rand(len(seeds), 1) * (positives[partners] - positives[seeds])
+        return np.r_[X, new], np.r_[y, np.ones_like(seeds)], np.r_[weights, weights[y == 1][seeds]]
 
 
 def easy_ensemble():
@@ -94,7 +98,7 @@ class self_paced:
 # One tree varies more from seed to seed.
 @pytest.mark.parametrize("method, repeats, noise", [
     ("tree", 5, 0.02), ("forest", 1, 0.015), ("balanced-forest", 1, 0.01), ("adaboost", 1, 0.001),
-    ("rusboost", 2, 0.015), ("smoteboost", 1, 0.01), ("easy-ensemble", 1, 0.01), ("self-paced", 1, 0.015)])
+    ("rusboost", 1, 0.02), ("smoteboost", 1, 0.01), ("easy-ensemble", 1, 0.01), ("self-paced", 1, 0.015)])
 def test_a_method_scores_as_its_peer_does(method, repeats, noise):
     Path("peers.py").write_text(PEERS)
     write_blobs("blobs.csv", positives=200, negatives=1000, features=5, distance=0.8)

@@ -133,10 +133,10 @@ std::vector<Tree> rusboost(const Training& training, Boosting boosting) {
   });
 }
 
-// A synthetic row weighs what its seed did in the first round.
+// The paper leaves a synthetic row's weight open. Here it has its seed's: a fixed one would keep rows that are long
+// since learnt as heavy as ever, and boosting would stall.
 std::vector<Tree> smoteboost(const Training& training, Boosting boosting, const Synthesis& synthesis) {
   const Rows& real = training.rows;
-  const double total = std::reduce(training.weights.begin(), training.weights.end());
   Learner learner(training, nullptr);
   Draws draws(training.seed);
   std::vector<Synthesizer> makers;
@@ -154,7 +154,7 @@ std::vector<Tree> smoteboost(const Training& training, Boosting boosting, const 
       }
       for (const auto& [values, seed] : makers[label].make(draws)) {
         rows.add(values, label);
-        weights.push_back(training.weights[seed] / total);
+        weights.push_back(real_weights[seed]);
       }
     }
     learner.choose(std::move(rows));
