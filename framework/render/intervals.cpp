@@ -7,8 +7,11 @@ namespace skewbench::render {
 
 std::string draw_intervals(const std::string& title, const std::string& axis, const std::vector<Interval>& rows,
                            std::optional<double> guide) {
-  const double step = rows.size() > 24 ? 13 : 19;
   constexpr double top = 36;
+  constexpr double under_axis = 46;
+  // The rows close up to the height of their type, if that makes them fit a page.
+  const double step =
+      std::clamp(std::floor((tallest_figure - top - under_axis) / std::max<std::size_t>(rows.size(), 1)), 12.0, 19.0);
   const auto bold = [](const Interval& row) { return row.style.emphasis == Style::Emphasis::strong; };
   double left = 0;
   std::vector<double> values;
@@ -39,7 +42,7 @@ std::string draw_intervals(const std::string& title, const std::string& axis, co
     canvas.markers({&centre, 1}, row.style, bold(row) ? 4.5 : 3.5);
   }
   canvas.text({left + plot_width / 2, bottom + 32}, elided(axis, plot_width + 50), {Font::Anchor::middle});
-  return canvas.svg(figure_width, bottom + 46, title);
+  return canvas.svg(figure_width, bottom + under_axis, title);
 }
 
 }  // namespace skewbench::render
