@@ -8,6 +8,7 @@ import pytest
 from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression
 
+from loans import write_loans
 from support import read_csv, skewbench
 
 
@@ -53,6 +54,23 @@ def test_near_copies_are_shuffled_together_and_count_as_their_original_does():
         "'=<b>": ""}
     for name, row in found[""].items():
         assert float(found["-copies"][name]["importance"]) == pytest.approx(float(row["importance"]), abs=0.015)
+
+
+@pytest.mark.parametrize("classes, classifier", [
+    (2, "kmeans-wlse:sigma=2"), (2, "boosted-trees:eta=0.5"), (3, "tree:bags=2"), (3, "logistic:decompose=ovo")])
+def test_a_wide_table_gives_what_a_narrow_one_does(classes, classifier):
+    """Past 200 columns, only a shuffled column's share of the score is computed again. Constants change no model."""
+    table = write_loans("narrow.csv", 150, classes)
+    header, *lines = Path("narrow.csv").read_text().splitlines()
+    more = ",".join(f"c{j}" for j in range(200))
+    Path("wide.csv").write_text(f"{header},{more}\n" + "".join(f"{line}{',0' * 200}\n" for line in lines))
+    found = []
+    for name in "narrow.csv", "wide.csv":
+        skewbench("fit", name, *table[1:], "--classifier", classifier, "-o", "m.model")
+        skewbench("explain", "m.model", name, "--repeats", 2, "-o", "out.csv")
+        found.append({row["feature"]: float(row["importance"]) for row in read_csv("out.csv")})
+    assert found[0]["score"] > 0.02
+    assert found[1] == pytest.approx({name: found[0].get(name, 0) for name in found[1]}, abs=1e-4)
 
 
 def test_a_leak_is_named_and_no_input_is_replaced():

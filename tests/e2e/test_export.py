@@ -116,7 +116,7 @@ def test_real_tables(source, label, classifier, has_runtime):
     header, *lines = gzip.decompress(shared(f"data/{source}").read_bytes()).decode().splitlines(keepends=True)
     Path("train.csv").write_text("".join([header, *lines[::4]]))
     Path("later.csv").write_text("".join([header, *lines[1::8]]))
-    categories = [f"--categorical={name}" for name in header.strip().split(",")[1:] if label == "ACTION"]
+    categories = [f"--categorical={name}" for name in header.strip().split(",") if label == "ACTION" != name]
     skewbench("fit", "train.csv", "--target", label, *categories, "--allow", "all", "--classifier", classifier, "-o",
               "m.model")
     export("m.model", "--levels", "train.csv")
