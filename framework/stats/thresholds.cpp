@@ -17,11 +17,17 @@ double between(double lower, double upper) {
 // The threshold that calls the rows of the first `count` cuts positive.
 double below_cuts(std::span<const Cut> all, std::size_t count) {
   if (count == 0) return all.front().score;
-  if (count == all.size()) return std::nextafter(all.back().score, -std::numeric_limits<double>::infinity());
+  if (count == all.size()) return threshold_beside(all.back().score, -HUGE_VAL);
   return between(all[count].score, all[count - 1].score);
 }
 
 }  // namespace
+
+double threshold_beside(double score, double neighbour) {
+  const double room = 2e-8 * std::max(1.0, std::abs(score));
+  if (neighbour < score) return between(std::max(neighbour, score - room), score);
+  return between(score, std::min(neighbour, score + room));
+}
 
 Metric threshold_metric(Metric metric) {
   return input(metric) == Input::counts || budget(metric) != Budget::none ? metric : Metric::gmean;
@@ -59,9 +65,9 @@ double best_threshold(Metric metric, Scores scores, Labels labels, Weights weigh
 
 double threshold_for_recall(double recall, Scores scores, Labels labels, Weights weights) {
   const std::vector<Cut> all = cuts(scores, labels, weights);
-  for (const Cut& cut : all)
-    if (cut.tp >= recall * all.back().tp - 1e-9)
-      return std::nextafter(cut.score, -std::numeric_limits<double>::infinity());
+  for (std::size_t i = 0; i < all.size(); ++i)
+    if (all[i].tp >= recall * all.back().tp - 1e-9)
+      return threshold_beside(all[i].score, i + 1 < all.size() ? all[i + 1].score : -HUGE_VAL);
   return 0;
 }
 

@@ -12,8 +12,12 @@ Metric threshold_metric(Metric metric);
 // best, and among equally good ones the nearest to 0. It lies midway between two scores.
 double best_threshold(Metric metric, Scores scores, Labels labels, Weights weights = {});
 
-// The highest threshold that still calls this share of the positives positive.
+// Just below the highest score that takes in this share of the positives.
 double threshold_for_recall(double recall, Scores scores, Labels labels, Weights weights = {});
+
+// A threshold beside a score, on the side of `neighbour` and short of it. It is far enough away that an export, which
+// rounds otherwise, still leaves the rows with that score on their side.
+double threshold_beside(double score, double neighbour);
 
 // What to add to each class's score for a good threshold_metric(). On these rows it is no worse than adding nothing.
 std::vector<double> best_offsets(Metric metric, Scores scores, Labels labels, Weights weights = {});

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "stats/thresholds.hpp"
+
 namespace skewbench::tuning {
 
 double carry_over(double threshold, const stats::Confusion& inner, const stats::ScoredRows& own, bool log_odds) {
@@ -17,7 +19,8 @@ double carry_over(double threshold, const stats::Confusion& inner, const stats::
   const auto false_alarms = [&](double cut) { return counts_at(cut).fp / mean_weight; };
   const auto cut_for = [&](double alarms) {
     const double below_all = std::nextafter(cuts.back().fp, 0);
-    return std::ranges::upper_bound(cuts, std::min(alarms, below_all), {}, &stats::Cut::fp)->score;
+    const auto first_out = std::ranges::upper_bound(cuts, std::min(alarms, below_all), {}, &stats::Cut::fp);
+    return stats::threshold_beside(first_out->score, first_out == cuts.begin() ? HUGE_VAL : first_out[-1].score);
   };
 
   // On its own rows a model errs less than on new ones. Its misses show by how much: not at all for a linear model, and

@@ -19,8 +19,8 @@ double carried(double threshold, double lead) {
 
 TEST_CASE("a threshold stays where the final model agrees with the inner ones, and else regains their false alarms") {
   CHECK(carried(890, 200) == 890);
-  CHECK(carried(500, 200) == 900);
-  CHECK(carried(5000, 200) == 900);
+  CHECK(carried(500, 200) == doctest::Approx(900));
+  CHECK(carried(5000, 200) == doctest::Approx(900));
 }
 
 TEST_CASE("few false alarms lower a threshold only as far as the model does not know its rows by heart") {
