@@ -109,7 +109,8 @@ std::string term_line(const effects::Term& term) {
   using Kind = effects::Term::Kind;
   const auto& [feature, kind, level, value] = term;
   if (kind == Kind::unit) return fmt::format("    {}: {:.6g} times its value\n", feature, value);
-  if (kind == Kind::gap) return fmt::format("    {} missing: {:.6g}\n", feature, value);
+  if (kind == Kind::gap || (kind == Kind::level && level.empty()))
+    return fmt::format("    {} missing: {:.6g}\n", feature, value);
   if (kind == Kind::level) return fmt::format("    {} = {}: {:.6g}\n", feature, level, value);
   return fmt::format("    {}: {:.6g} times its target code{}{}\n", feature, value, level.empty() ? "" : " for ", level);
 }

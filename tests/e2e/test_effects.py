@@ -80,7 +80,7 @@ def test_sampled_effects_are_within_their_error_of_brute_force():
     write_rows("one.csv", read_csv("train.csv")[:1])
     rows = predict("one.csv", "--effects")
     error = float(rows[0]["effects_error"])
-    assert 0 < error < 0.15
+    assert 0 < error < abs(numbers(rows, "effect")).max() / 3
     assert numbers(rows, "effect")[0] == pytest.approx(shapley(lambda known: worth[tuple(sorted(known))], 3),
                                                        abs=2 * error)
 
@@ -91,7 +91,7 @@ def test_coefficients_in_the_files_units_give_the_scores_and_the_effects():
 
     def share(term, text):
         if term["kind"] == "level":
-            return term["value"] * (text == term["level"] or (text == "" and "missing" in term["level"]))
+            return term["value"] * (text == term["level"])
         gap = text in ("", "-1") and term["feature"] != "score"
         return term["value"] * (gap if term["kind"] == "gap" else 0 if gap else float(text))
 
