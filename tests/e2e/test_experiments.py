@@ -81,6 +81,6 @@ def test_ties_favour_no_class_in_a_sorted_file():
 def test_timing_tables_mark_the_methods_in_python():
     Path("mine.py").write_text("class Mine:\n    def fit_resample(self, X, y):\n        return X, y\n")
     said = skewbench("time", write_blobs("a.csv"), "--sampler", "smote", "--sampler", "mine:python=mine.py:Mine",
-                     "--classifier", "knn", "--rows", 40, "--runs", 1, "-o", "out").stdout
+                     "--classifier", "knn", "--rows", 40, "--runs", 2, "-o", "out").stdout
     assert "mine (Python)" in said and "mine+knn (Python)" in said and "smote+knn (Python)" not in said
     assert [row["python"] for row in read_csv("out/timing-totals.csv")] == ["0", "1"]

@@ -106,6 +106,10 @@ class Agreement {
     require_equal(what, first.plugin, second.plugin, rename_one);
     if (first.own_code != second.own_code && a_.origin.empty() == b_.origin.empty())
       refuse(fmt::format("{} has other code in each", what), rename_one);
+    for (const core::Named& usual : first.defaults)  // which a release may have changed
+      if (const auto twin = std::ranges::find(second.defaults, usual.name, &core::Named::name);
+          twin != second.defaults.end())
+        require_equal(fmt::format("the default {} of {}", usual.name, what), usual.value, twin->value, run_alike);
     // One study file may give each data set lists of its own, and each folder may have other sets.
     const bool of_one_file =
         a_.title == b_.title && !a_.text.starts_with("skewbench run") && own_text(a_) == own_text(b_);
