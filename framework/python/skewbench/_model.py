@@ -145,9 +145,10 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return pd.DataFrame(self._score(X, True), columns=self._live.output_names(), index=index_of(X))
 
     def effects(self, X: Any) -> pd.DataFrame:
-        """`base`, and `effect_COLUMN` for each column. They sum to the score of `skewbench predict`.
+        """`base`, and `effect_COLUMN` for each column. They sum to the score of `positive_` or of the predicted class.
 
-        Where they are sampled, `attrs["error"]` has each row's standard error.
+        That is minus `decision_function` if `positive_` sorts first. Where they are sampled, `attrs["error"]` has
+        each row's standard error.
         """
         table = self._predict(X, {"effects": True})
         effects = table.filter(regex="^(base$|effect_)")
