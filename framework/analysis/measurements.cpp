@@ -21,16 +21,22 @@ void choose_metrics(Measurements& study) {
   if (study.lead == study.metrics.size()) study.lead = place_of(study.metrics, false, stats::one_sided);
 }
 
-// A class that no method finds makes every G-mean 0, and then another metric must choose among the methods.
+// Tiny classes can make the G-mean 0 in most splits for every method. The few others would then choose among the
+// methods by luck, so another metric does.
 void pass_over_zero_gmean(Measurements& study) {
   if (study.metrics[study.lead] != stats::Metric::gmean || !study.has_more_classes()) return;
+  const auto tells = [&](const Outcome& one) {
+    return one.complete() && (one.classes.empty() || stats::median(one.estimates[study.lead].folds) > 0);
+  };
   for (const std::vector<Outcome>& outcomes : study.outcomes)
-    for (const Outcome& one : outcomes)
-      if (one.complete() && (one.classes.empty() || one.estimates[study.lead].mean > 0)) return;
-  const auto of_calls = [&](std::size_t metric) { return input(study.metrics[metric]) == stats::Input::counts; };
-  Indices others = where(up_to(study.metrics.size()), [&](std::size_t metric) { return metric != study.lead; });
-  std::ranges::stable_partition(others, of_calls);
-  if (!others.empty()) study.lead = others[0];
+    if (std::ranges::any_of(outcomes, tells)) return;
+  for (const char* other : {"gmean@", "balanced_accuracy", "f1", "cba", "mcc"}) {
+    const auto is_it = [&](stats::Metric metric) { return name(metric).starts_with(other); };
+    if (const std::size_t place = place_of(study.metrics, true, is_it); place < study.metrics.size()) {
+      study.lead = place;
+      return;
+    }
+  }
 }
 
 // A set of the catalogue has a credit, which a file of the same name lacks.

@@ -14,10 +14,9 @@ class OffsetSearch {
   OffsetSearch(Metric metric, Scores scores, Labels labels, Weights weights)
       : metric_(metric),
         rows_{.scores = scores, .labels = labels, .weights = weights},
+        is_product_(name(metric).starts_with("gmean")),
+        one_row_(one_row(weights)),
         sizes_(class_weights(labels, weights, rows_.classes())) {
-    // One class that is never found would make all offsets equally bad.
-    if (metric == Metric::gmean) metric_ = parse_metric("gmean@1e-9");
-    is_product_ = metric_.row == parse_metric("gmean@1e-9").row;
     adopt(std::vector<double>(sizes_.size()));
   }
 
@@ -102,13 +101,17 @@ class OffsetSearch {
 
   // Half of the largest standard error that the class's recall can have, as a part of a mean over the classes.
   double least_gain(std::size_t k) const {
-    return 0.25 / std::sqrt(sizes_[k] / one_row(rows_.weights)) / static_cast<double>(sizes_.size());
+    return 0.25 / std::sqrt(sizes_[k] / one_row_) / static_cast<double>(sizes_.size());
   }
 
-  // A G-mean is taken by its logarithm, so that a gain for one class counts however badly the others do.
+  // For a G-mean it is the logarithm, and each class gets half a row found and half a row missed (Jeffreys' prior).
+  // Otherwise one row of a tiny class would be worth any loss among the others.
   double merit(std::span<const ClassFigures> figures) const {
-    const double value = measure(metric_, {.classes = figures});
-    return is_product_ ? std::log(value) : direction(metric_) * value;
+    if (!is_product_) return direction(metric_) * measure(metric_, {.classes = figures});
+    double sum = 0;
+    for (std::size_t k = 0; k < figures.size(); ++k)
+      sum += std::log((figures[k].counts.tp + one_row_ / 2) / (sizes_[k] + one_row_));
+    return sum / static_cast<double>(figures.size());
   }
 
   void adopt(const std::vector<double>& offsets) {
@@ -119,8 +122,9 @@ class OffsetSearch {
   }
 
   Metric metric_;
-  bool is_product_ = false;
   ScoredRows rows_;
+  bool is_product_;
+  double one_row_;
   std::vector<double> sizes_;
   std::vector<double> offsets_;
   core::Labels called_;                // at these offsets

@@ -19,7 +19,7 @@ double threshold_for_recall(double recall, Scores scores, Labels labels, Weights
 // rounds otherwise, still leaves the rows with that score on their side.
 double threshold_beside(double score, double neighbour);
 
-// What to add to each class's score for a good threshold_metric(). On these rows it is no worse than adding nothing.
+// What to add to each class's score for a good threshold_metric().
 std::vector<double> best_offsets(Metric metric, Scores scores, Labels labels, Weights weights = {});
 
 }  // namespace skewbench::stats

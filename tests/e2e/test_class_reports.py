@@ -56,7 +56,7 @@ def test_a_class_that_is_never_found_is_named_and_another_metric_decides():
     write_classes((150, 60, 6), (2, 0))
     text = run("--drop", "w", "--classifier", "logistic")
     assert 'logistic never finds the class "c", with 6 rows' in text
-    assert "makes the G-mean 0" in text and "(F-measure 0." in text
+    assert "makes the G-mean 0" in text and "goes by balanced accuracy" in text
     assert "tpr@1% needs two classes" in skewbench("report", "out", "--metrics", "tpr@1%", status=2).stderr
 
 

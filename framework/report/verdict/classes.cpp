@@ -17,12 +17,13 @@ Sentence never_found_sentence(const Analysis& study, const Caution& caution) {
   const core::DatasetInfo& dataset = study.dataset_info(caution.datasets[0]);
   const std::size_t methods = caution.methods.size();
   const bool all = methods > 1 && methods == study.complete_on(caution.datasets[0]).size();
-  const auto sizes = mapped(caution.classes, [&](std::size_t k) { return std::to_string(dataset.class_rows[k]); });
+  std::size_t rows = 0;
+  for (const std::size_t k : caution.classes) rows += dataset.class_rows[k];
+  const bool several = caution.classes.size() > 1;
   const std::string who = all ? "No method ever finds"
                               : method_names(study, caution.methods, 3) + " never find" + only_if(methods == 1, "s");
-  return {fmt::format("{} the class{} {}, with {} row{}.", who, only_if(sizes.size() > 1, "es"),
-                      classes_phrase(study, caution), listed(sizes, most_class_names),
-                      only_if(sizes.size() > 1 || sizes[0] != "1", "s"))};
+  return {fmt::format("{} the class{} {}, with {}{}.", who, only_if(several, "es"), classes_phrase(study, caution),
+                      core::counted(rows, "row"), only_if(several, " in all"))};
 }
 
 Sentence zero_gmean_sentence(const Analysis& study, const Caution& caution) {
@@ -38,7 +39,8 @@ Sentence zero_gmean_sentence(const Analysis& study, const Caution& caution) {
                       study.method_name(caution.methods[0]),
                       only_if(splits > 1, fmt::format(" in {} of {}", zeros, core::counted(splits, split_noun(study)))),
                       classes_phrase(study, caution)),
-          "The metrics balanced_accuracy and gmean@0.001 still count the other classes."};
+          study.lead == gmean ? "The metrics balanced_accuracy and gmean@0.001 still count the other classes."
+                              : "So this verdict goes by " + metric_phrase(study, study.lead) + '.'};
 }
 
 }  // namespace

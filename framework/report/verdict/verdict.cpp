@@ -9,8 +9,8 @@ std::string quality_by_class(const core::DatasetInfo& dataset, const std::vector
   const auto recall = [&](std::size_t k) { return classes[k].recall(); };
   const Indices judged = where(up_to(classes.size()), [&](std::size_t k) { return !std::isnan(recall(k)); });
   const std::size_t worst = std::ranges::min(judged, {}, recall);
-  return fmt::format(R"(on average it finds {} of a class, and least of "{}", {})",
-                     percent(stats::mean(mapped(judged, recall))), dataset.classes[worst], percent(recall(worst)));
+  return fmt::format(R"(it finds {} of each class on average, and at worst {} of "{}")",
+                     percent(stats::mean(mapped(judged, recall))), percent(recall(worst)), dataset.classes[worst]);
 }
 
 // How good a method is on one data set, for a reader who does not know the metric.
