@@ -158,6 +158,10 @@ Measurements measure(const store::Results& results, const VisitCells& visit) {
       for (const std::string& skip : cell.skips) note(Status::ok, skip, true);
       for (const core::Trial& trial : cell.trials) note_tuning(study, trial);
     }
+    if (study.held_out(given.dataset) && study.dataset_info(given.dataset).protocol.grouped &&
+        given.splits[0].groups.empty())
+      note(Status::ok, "These results lack the holdout's groups, so the intervals are too narrow. Run the study again.",
+           false);
     study.test_share[given.dataset] = test_share(given.splits);
     study.outcomes[given.dataset][given.method] = measure(study, given);
     if (visit) visit(given);

@@ -99,6 +99,15 @@ void resample_holdout(const Measurements& study, MethodCells& given, std::vector
   }
 }
 
+// Rows that belong together are worth fewer independent ones, which on a holdout only drawing their groups shows.
+double chance_p_of_groups(const Measurements& study, const MethodCells& given, const MeasuredTrial& kept) {
+  const core::Split& split = given.splits[0];
+  const std::vector<double> chances = needed_probabilities(study, given, kept.trial);
+  const double spread = stats::standard_deviation(stats::bootstrap(
+      {&Metric::auc, 1}, scored_rows(kept.trial, split, chances), study.outline.seed, {split.groups, true, 200})[0]);
+  return spread > 0 ? stats::normal_tail(kept.auc - 0.5, spread * spread) : 0;
+}
+
 // Adds one cell's share to the means over all of them.
 void add_cell(Outcome& result, const core::Cell& cell, const MeasuredTrial& kept) {
   const auto add = [&](double& mean, double value) { mean += value / result.cells; };
@@ -185,7 +194,8 @@ Outcome measure(const Measurements& study, MethodCells& given) {
     if (class_count(dataset) > 2) add_split(result.classes, dataset, given.splits[cell], kept[cell]->matrix);
   }
   const std::size_t tried_on_test_rows = given.trials[0].size();
-  result.chance_p = std::min(1.0, tried_on_test_rows * chance_p(dataset, kept));
+  const double p_of_groups = given.splits[0].groups.empty() ? 0 : chance_p_of_groups(study, given, *kept[0]);
+  result.chance_p = std::min(1.0, tried_on_test_rows * std::max(chance_p(dataset, kept), p_of_groups));
   if (study.looks_at_probabilities) result.reliability = pooled_reliability(study, given, kept);
   if (study.held_out(given.dataset)) resample_holdout(study, given, result.estimates);
   if (study.outline.tune_on_test && class_count(dataset) == 2) result.sweep = sweep(given.trials);

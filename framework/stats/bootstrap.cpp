@@ -144,18 +144,24 @@ class Resamples {
     return sum;
   }
 
+  // With a ranking for each class, it is quicker to weigh the rows by their draws and pass over them in order.
   std::vector<ClassFigures> class_figures(std::span<const core::Rows> drawn) const {
-    ConfusionMatrix matrix(rows_.classes());
+    std::vector<double> weights(called_.size());
     for (const core::Rows& rows : drawn)
-      for (const std::uint32_t row : rows) matrix.at(rows_.labels[row], called_[row]) += weight_of(rows_.weights, row);
-    const std::vector<Confusion> counts = matrix.by_class();
-    const std::vector<double> even = steps_.empty() ? std::vector<double>() : even_weights(rows_, counts);
+      for (const std::uint32_t row : rows) weights[row] += weight_of(rows_.weights, row);
+    ScoredRows resample = rows_;
+    resample.weights = weights;
+    const std::vector<Confusion> counts = confusion_matrix(resample, called_).by_class();
+    const std::vector<double> even = even_weights(resample, counts);
+    std::vector<core::Rows> kept(1);
+    for (std::uint32_t row = 0; row < weights.size(); ++row)
+      if (weights[row] > 0) kept[0].push_back(row);
     std::vector<ClassFigures> all(counts.size());
     for (std::size_t k = 0; k < all.size(); ++k) {
       all[k].counts = counts[k];
       if (steps_.empty()) continue;
-      all[k].auc = auc(steps_[k].cuts_of(drawn, even));
-      all[k].average_precision = average_precision(steps_[k].cuts_of(drawn, rows_.weights));
+      all[k].auc = auc(steps_[k].cuts_of(kept, even));
+      all[k].average_precision = average_precision(steps_[k].cuts_of(kept, weights));
     }
     return all;
   }

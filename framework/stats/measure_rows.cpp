@@ -43,8 +43,4 @@ std::vector<double> measure_rows(std::span<const Metric> metrics, const ScoredRo
 
 double measure_rows(Metric metric, const ScoredRows& rows) { return measure_rows({&metric, 1}, rows)[0]; }
 
-double measure(Metric metric, Scores scores, Labels labels, double threshold) {
-  return measure_rows(metric, {scores, labels, threshold, scores});
-}
-
 }  // namespace skewbench::stats

@@ -228,6 +228,12 @@ std::string argument_text(Metric metric) {
   return takes_argument(metric) ? core::format_number(metric.argument) + (metric.percent ? "%" : "") : "";
 }
 
+// "13 of 20".
+std::string found_text(const Confusion& counts) {
+  const bool whole = counts.tp == std::floor(counts.tp) && counts.fn == std::floor(counts.fn);
+  return fmt::format("{:.9g} of {:.9g}{}", counts.tp, counts.positives(), whole ? "" : " by weight");
+}
+
 }  // namespace
 
 constinit const Metric Metric::tpr = row_of("tpr"), Metric::fpr = row_of("fpr"),
@@ -304,9 +310,8 @@ double allowance(Metric metric, std::span<const Cut> cuts) {
 
 std::string describe(const Confusion& counts) {
   const auto percent = [&](Metric metric) { return 100 * measure(metric, {.counts = counts}); };
-  return fmt::format(
-      "a recall of {:.3g}% ({:.9g} of {:.9g}), a precision of {:.3g}% and a false-alarm rate of {:.3g}%.",
-      percent(Metric::tpr), counts.tp, counts.positives(), percent(Metric::precision), percent(Metric::fpr));
+  return fmt::format("a recall of {:.3g}% ({}), a precision of {:.3g}% and a false-alarm rate of {:.3g}%.",
+                     percent(Metric::tpr), found_text(counts), percent(Metric::precision), percent(Metric::fpr));
 }
 
 std::string describe(const ConfusionMatrix& counts, std::span<const std::string> classes) {
@@ -316,9 +321,9 @@ std::string describe(const ConfusionMatrix& counts, std::span<const std::string>
     return one.counts.positives() > 0 ? one.counts.tp / one.counts.positives() : HUGE_VAL;
   };
   const auto worst = std::ranges::min_element(all, {}, recall);
-  return fmt::format("a G-mean of {:.3g}, and its lowest recall for \"{}\": {:.3g}% ({:.9g} of {:.9g}).",
+  return fmt::format("a G-mean of {:.3g}, and its lowest recall for \"{}\": {:.3g}% ({}).",
                      measure(Metric::gmean, {.classes = all}), classes[worst - all.begin()], 100 * recall(*worst),
-                     worst->counts.tp, worst->counts.positives());
+                     found_text(worst->counts));
 }
 
 double measure(Metric metric, const MetricInputs& evidence) {

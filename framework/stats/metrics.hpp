@@ -88,7 +88,4 @@ double measure(Metric metric, const MetricInputs& evidence);
 std::vector<double> measure_rows(std::span<const Metric> metrics, const ScoredRows& rows);
 double measure_rows(Metric metric, const ScoredRows& rows);
 
-// Of two classes. Where its input is probabilities, give those as the scores.
-double measure(Metric metric, Scores scores, Labels labels, double threshold);
-
 }  // namespace skewbench::stats

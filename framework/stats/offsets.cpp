@@ -40,7 +40,8 @@ class OffsetSearch {
 
   // Raises the offset from far below, so that the class takes the rows from their other classes one by one.
   bool move(std::size_t k) {
-    if (sizes_[k] <= 0) return false;
+    constexpr double fewest_rows = 5;  // fewer say nothing of where the class ends
+    if (sizes_[k] < fewest_rows * one_row_) return false;
     const std::vector<Contest> order = contests(k);
     std::vector<ClassFigures> figures = figures_;
     for (const Contest& one : order)

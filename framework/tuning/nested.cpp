@@ -1,5 +1,7 @@
 #include "tuning/nested.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -23,7 +25,9 @@ stats::Metric metric_to_choose_by(stats::Metric metric, std::size_t classes) {
 
 std::string aim_of(const Goal& goal) {
   if (goal.recall) return std::string(recall_aim) + core::format_number(*goal.recall);
-  const stats::Metric metric = goal.budget.value_or(goal.metric);
+  stats::Metric metric = goal.budget.value_or(goal.metric);
+  // A share that was a number of rows has more digits than people want.
+  if (metric.percent) metric.argument = core::parse_number(fmt::format("{:.4g}", metric.argument)).value();
   const bool has_threshold = input(metric) == stats::Input::counts || budget(metric) != stats::Budget::none;
   return name(has_threshold ? metric : stats::Metric::gmean);
 }

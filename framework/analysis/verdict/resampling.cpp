@@ -27,8 +27,12 @@ Answer weigh(const Analysis& study, const Gains& gains, const Pair& pair) {
 bool is_fair_baseline(const Analysis& study, std::size_t method) {
   const stats::Metric lead = study.metrics[study.lead];
   if (stats::input(lead) == stats::Input::ranking || stats::input(lead) == stats::Input::probabilities) return true;
+  const stats::Metric tuned_for = stats::threshold_metric(study.tuning_metric());
+  // Among more than two classes, offsets for the G-mean serve any mean of the recalls.
+  const bool of_recalls = name(lead).starts_with("gmean") || name(lead) == "balanced_accuracy";
+  const bool serves = study.has_more_classes() && tuned_for == stats::Metric::gmean && of_recalls;
   return correction(study.method_info(method).classifier).threshold == Correction::Threshold::tuned &&
-         stats::threshold_metric(study.tuning_metric()) == lead;
+         (tuned_for == lead || serves);
 }
 
 }  // namespace

@@ -35,9 +35,9 @@ std::vector<stats::Bins> bins_of_scores(const stats::ScoredRows& rows) {
 
 pipeline::Baseline measure_baseline(const study::Plan& plan, const pipeline::LiveModel& live,
                                     const stats::ScoredRows& inner) {
-  // Samples of these sizes add about 0.001 and 0.005 to an index of drift. To score a row may cost much more than to
+  // Samples of these sizes add about 0.002 and 0.005 to an index of drift. To score a row may cost much more than to
   // bin it.
-  constexpr std::size_t most_binned = 10'000;
+  constexpr std::size_t most_binned = 5'000;
   constexpr std::size_t most_scored = 2'000;
   const core::Dataset& dataset = plan.datasets.front();
   const pipeline::Preparation& preparation = live.saved.preparation;

@@ -35,6 +35,7 @@ void Observer::add(std::span<const double> values, const Row& row) {
 }
 
 void Observer::score(const core::Matrix& block) {
+  if (waiting_.empty()) return;
   const std::size_t width = core::score_width(live_.saved.class_count());
   const std::vector<double> scores = live_.score(block);
   analysis::LabelledRows& kept = seen_.labelled;

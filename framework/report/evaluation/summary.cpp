@@ -5,14 +5,21 @@
 namespace skewbench::report {
 namespace {
 
+// To follow a share of rows.
+std::string by_weight(const Observations& seen) {
+  const auto rows = static_cast<double>(seen.rows);
+  return only_if(seen.flagged.whole != rows || seen.flagged.squares != rows, " by weight");
+}
+
 // "flags 9.0% of the rows, against a budget of 5%".
-std::string promise_clause(const Promise& promise) {
+std::string promise_clause(const Evaluation& evaluation) {
+  const Promise& promise = evaluation.promise.value();
   const std::string found = percent(promise.found.value());
   const std::string aim = fmt::format("{:.3g}%", 100 * promise.share);
   if (promise.kind == Promise::Kind::recall)
-    return fmt::format("finds {} of the positives, against an aim of {}", found, aim);
-  return fmt::format("flags {} of the {}, against a budget of {}", found,
-                     promise.kind == Promise::Kind::rows ? "rows" : "negatives", aim);
+    return fmt::format("finds {} of the positives{}, against an aim of {}", found, by_weight(evaluation.seen), aim);
+  return fmt::format("flags {} of the {}{}, against a budget of {}", found,
+                     promise.kind == Promise::Kind::rows ? "rows" : "negatives", by_weight(evaluation.seen), aim);
 }
 
 // `"age" (PSI 0.41) and the score (PSI 0.30)`. Empty if nothing has drifted so far.
@@ -36,7 +43,7 @@ std::string concern_sentence(const Evaluation& evaluation, const Concern& concer
       return fmt::format("Do not rely on the model for such rows: its AUC of {} is not shown to beat chance.",
                          number(concern.found, 2));
     case off_budget:
-      return fmt::format("Fit the model again on recent rows: it {}.", promise_clause(evaluation.promise.value()));
+      return fmt::format("Fit the model again on recent rows: it {}.", promise_clause(evaluation));
     case worse:
       return fmt::format("Fit the model again on recent rows: its AUC has fallen to {}, from {} on the inner folds.",
                          number(concern.found, 2), number(concern.expected, 2));
@@ -77,6 +84,8 @@ std::string quality_sentence(const Evaluation& evaluation) {
   const std::string rows = core::counted(whole.rows, whole.rows < seen.rows ? "labelled row" : "row");
   if (seen.classes.size() > 2)
     return fmt::format("On {} it has {}", rows, stats::describe(evaluation.matrix, seen.classes));
+  if (const ClassRates& rates = whole.rates[0]; rates.recall.whole == 0)
+    return fmt::format("There is no positive among the {}.", rows);
   return fmt::format("On {} it has {}", rows, stats::describe(evaluation.matrix.by_class()[1]));
 }
 
@@ -85,8 +94,9 @@ std::string flagging_sentence(const Evaluation& evaluation) {
   if (evaluation.seen.classes.size() > 2) return "";
   const bool said = std::ranges::count(evaluation.concerns, Concern::Kind::off_budget, &Concern::kind) > 0;
   const bool of_rows = promise && promise->kind == Promise::Kind::rows;
-  return prose({only_if(!of_rows, fmt::format("It flags {} of the rows.", percent(evaluation.seen.flagged.value()))),
-                promise && !said && promise->found.whole > 0 ? "It " + promise_clause(*promise) + '.' : ""});
+  return prose({only_if(!of_rows, fmt::format("It flags {} of the rows{}.", percent(evaluation.seen.flagged.value()),
+                                              by_weight(evaluation.seen))),
+                promise && !said && promise->found.whole > 0 ? "It " + promise_clause(evaluation) + '.' : ""});
 }
 
 std::string drift_sentence(const Evaluation& evaluation) {

@@ -86,10 +86,11 @@ std::string testing(const Analysis& study) {
   std::vector<std::string> tests;
   for (const std::size_t dataset : study.datasets())
     if (!study.leading().within[dataset].pairs.empty())
-      add_once(tests,
-               study.held_out(dataset)
-                   ? "on a holdout by a paired, stratified bootstrap of its rows with the fitted models held fixed"
-                   : "within a data set by the corrected resampled t-test (Nadeau and Bengio, 2003)");
+      add_once(
+          tests,
+          study.held_out(dataset)
+              ? "on a holdout by a paired, stratified bootstrap of its rows or groups with the fitted models held fixed"
+              : "within a data set by the corrected resampled t-test (Nadeau and Bengio, 2003)");
   if (!study.ranking().pairs.empty())
     tests.emplace_back(
         "over data sets by Friedman's test with Iman and Davenport's statistic and by Wilcoxon's signed-rank test "

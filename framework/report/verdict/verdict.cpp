@@ -8,9 +8,9 @@ namespace {
 std::string quality_by_class(const core::DatasetInfo& dataset, const std::vector<ClassOutcome>& classes) {
   const auto recall = [&](std::size_t k) { return classes[k].recall(); };
   const Indices judged = where(up_to(classes.size()), [&](std::size_t k) { return !std::isnan(recall(k)); });
-  const std::size_t worst = std::ranges::min(judged, {}, recall);
-  return fmt::format(R"(it finds {} of each class on average, and at worst {} of "{}")",
-                     percent(stats::mean(mapped(judged, recall))), percent(recall(worst)), dataset.classes[worst]);
+  const auto [worst, best] = std::ranges::minmax(judged, {}, recall);
+  return fmt::format(R"(it finds from {} of the class "{}" to {} of "{}")", percent(recall(worst)),
+                     dataset.classes[worst], percent(recall(best)), dataset.classes[best]);
 }
 
 // How good a method is on one data set, for a reader who does not know the metric.

@@ -173,6 +173,17 @@ TEST_CASE("tuned offsets do as well on new rows as Bayes' rule, wherever the sco
   }
 }
 
+TEST_CASE("the offsets do not give up a large class for one row of a tiny one") {
+  std::vector<double> scores;
+  core::Labels labels;
+  for (int row = 0; row < 101; ++row) {
+    labels.push_back(row / 50);
+    scores.insert(scores.end(), {row < 50 ? 40.0 : 0, row < 50 ? 0 : 40.0, row == 100 ? 5.5 : row % 50});
+  }
+  const std::vector<double> offsets = best_offsets(Metric::gmean, scores, labels);
+  CHECK(confusion_matrix({.scores = scores, .labels = labels, .offsets = offsets}).at(1, 1) >= 40);
+}
+
 TEST_CASE("each resample of four weighted classes has the metrics of the rows that it drew") {
   const Drawn given = draw_rows(4, 50, 3);
   const std::vector<Metric> metrics = metrics_for(4);

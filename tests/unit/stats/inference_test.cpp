@@ -118,7 +118,8 @@ TEST_CASE("each bootstrap value is the metric of the rows drawn, ties and budget
       drawn.reserve(labels.size());
       for (const std::uint8_t label : labels) drawn.push_back(classes[label][draws.uniform() * classes[label].size()]);
       for (std::size_t m = 0; m < metrics.size(); ++m)
-        CHECK(values[m][resample] == doctest::Approx(stats::measure(metrics[m], drawn, labels, threshold)));
+        CHECK(values[m][resample] ==
+              doctest::Approx(stats::measure_rows(metrics[m], {drawn, labels, threshold, drawn})));
     }
   }
 }

@@ -74,7 +74,7 @@ TEST_CASE("the thresholded metrics equal their definitions, with scores on the t
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     const Rows rows = tied_rows(seed);
     const double threshold = seed % 10 - 4.0;
-    const auto got = [&](Metric metric) { return measure(metric, rows.scores, rows.labels, threshold); };
+    const auto got = [&](Metric metric) { return measure_rows(metric, {rows.scores, rows.labels, threshold}); };
     const double tpr = share(rows, threshold, above, positive);
     const double fpr = share(rows, threshold, above, negative);
     const double precision = share(rows, threshold, positive, above);
@@ -106,8 +106,8 @@ TEST_CASE("AUC and average precision equal sums over all pairs and all positives
         if (rows.labels[j] == 0)
           pairs.push_back(rows.scores[i] == rows.scores[j] ? 0.5 : rows.scores[i] > rows.scores[j]);
     }
-    CHECK(measure(Metric::auc, rows.scores, rows.labels, 0) == near(mean(pairs)));
-    CHECK(measure(Metric::ap, rows.scores, rows.labels, 0) == near(mean(precisions)));
+    CHECK(measure_rows(Metric::auc, {rows.scores, rows.labels, 0}) == near(mean(pairs)));
+    CHECK(measure_rows(Metric::ap, {rows.scores, rows.labels, 0}) == near(mean(precisions)));
 
     // Both are also the areas under their curves.
     std::vector<double> grid(2000);
@@ -123,7 +123,7 @@ TEST_CASE("no threshold between two scores beats the best one, or ties with it n
     const std::set<double> distinct(rows.scores.begin(), rows.scores.end());
     for (const Metric metric : {Metric::gmean, Metric::f1, parse_metric("mcc"), Metric::fpr}) {
       const auto merit = [&](double threshold) {
-        return rounded(measure(metric, rows.scores, rows.labels, threshold)) * (metric == Metric::fpr ? -1 : 1);
+        return rounded(measure_rows(metric, {rows.scores, rows.labels, threshold})) * (metric == Metric::fpr ? -1 : 1);
       };
       const double best = best_threshold(metric, rows.scores, rows.labels);
       for (auto low = distinct.begin(); std::next(low) != distinct.end(); ++low) {
@@ -134,7 +134,7 @@ TEST_CASE("no threshold between two scores beats the best one, or ties with it n
   }
   const std::vector<double> neighbours{std::nextafter(1.0, 0.0), 1.0};
   const std::vector<std::uint8_t> labels{0, 1};
-  CHECK(measure(Metric::gmean, neighbours, labels, best_threshold(Metric::auc, neighbours, labels)) == 1);
+  CHECK(measure_rows(Metric::gmean, {neighbours, labels, best_threshold(Metric::auc, neighbours, labels)}) == 1);
 }
 
 TEST_CASE("the threshold for a recall reaches it, and no higher one does") {
