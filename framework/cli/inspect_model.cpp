@@ -105,14 +105,24 @@ std::string decision_lines(const pipeline::SavedModel& model) {
          fact_line("threshold", threshold);
 }
 
-std::string term_line(const effects::Term& term) {
+std::string term_line(const effects::Term& term, const std::string& value) {
   using Kind = effects::Term::Kind;
-  const auto& [feature, kind, level, value] = term;
-  if (kind == Kind::unit) return fmt::format("    {}: {:.6g} times its value\n", feature, value);
-  if (kind == Kind::gap || (kind == Kind::level && level.empty()))
-    return fmt::format("    {} missing: {:.6g}\n", feature, value);
-  if (kind == Kind::level) return fmt::format("    {} = {}: {:.6g}\n", feature, level, value);
-  return fmt::format("    {}: {:.6g} times its target code{}{}\n", feature, value, level.empty() ? "" : " for ", level);
+  const auto& [feature, kind, level, exact] = term;
+  if (kind == Kind::unit) return fmt::format("    {}: {} times its value\n", feature, value);
+  if (kind == Kind::code)
+    return fmt::format("    {}: {} times its target code{}{}\n", feature, value, level.empty() ? "" : " for ", level);
+  return fmt::format("    {} {}: {}\n", feature, level.empty() ? "missing" : "= " + level, value);
+}
+
+std::string equation_lines(const effects::Equation& equation) {
+  // A column far from 0 gives a large intercept, which its term must cancel.
+  const int digits = 6 + static_cast<int>(std::log10(std::clamp(std::abs(equation.intercept), 1.0, 1e11)));
+  const auto rounded = [&](double value) { return fmt::format("{:.{}g}", value, digits); };
+  std::string text =
+      fact_line("coefficients", fmt::format("the score of {} is the sum of those that apply", equation.name));
+  text += fmt::format("    always: {}\n", rounded(equation.intercept));
+  for (const effects::Term& term : equation.terms) text += term_line(term, rounded(term.value));
+  return text;
 }
 
 }  // namespace
@@ -136,11 +146,7 @@ std::string inspect_model(const std::filesystem::path& path, bool as_json) {
                         column.categorical() ? "of " + core::counted(column.levels.size(), "level")
                                              : fmt::format("from {:g} to {:g}", feature.lowest, feature.highest));
   }
-  for (const effects::Equation& equation : equations) {
-    text += fact_line("coefficients", fmt::format("the score of {} is the sum of those that apply", equation.name));
-    text += fmt::format("    always: {:.6g}\n", equation.intercept);
-    for (const effects::Term& term : equation.terms) text += term_line(term);
-  }
+  for (const effects::Equation& equation : equations) text += equation_lines(equation);
   return core::printable(text);
 }
 

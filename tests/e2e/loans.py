@@ -17,7 +17,7 @@ def write_loans(path, rows=400, classes=2, seed=1, shops=0):
     labels = np.digitize(risk, np.quantile(risk, [0.75] if classes == 2 else [0.55, 0.85]))
     table = {"income": np.where(gap, "", income.round(2).astype(str)), "age": np.where(np.arange(rows) % 23, age, -1),
              "score": score.round(3), "flat": [5] * rows,
-             "region": np.array(["North", "south east", "West", "Ötz", "a,b", ""])[region],
+             "region": np.array(["North", "south east", "West", "Süd", "a,b", ""])[region],
              "owner": np.where(owner, "yes", "no"), "grade": np.array(list("ABCDE"))[grade],
              **({"shop": [f"Shop {number}" for number in shop]} if shops else {}),
              "class": np.array(["good", "bad", "lost"])[labels]}

@@ -48,7 +48,8 @@ def write_later_rows(path, **shape):
     """With new levels, other spellings, gaps where training had none, and each age that a cut can lie on."""
     write_loans(path, seed=2, **shape)
     rows = read_csv(path)
-    odd = [("region", "Mars"), ("region", "NORTH"), ("region", "South East"), ("region", "NA"), ("grade", ""),
+    odd = [("region", "Mars"), ("region", "NORTH"), ("region", "South East"), ("region", "NA"), ("region", "SÜD"),
+           ("grade", ""),
            ("grade", "b"), ("owner", "True"), ("owner", "0"), ("score", ""), ("score", "-999"), ("score", "-998"),
            ("income", "-99.9"), ("flat", "6"), *(("age", age) for age in range(17, 80))]
     for row, (column, text) in zip(rows, odd):

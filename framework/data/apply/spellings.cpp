@@ -3,25 +3,17 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "data/columns/columns.hpp"
+#include "formats/letter_case.hpp"
 
 namespace skewbench::data {
 namespace {
 
-// In small letters, in capitals, and with a capital at the start or at each word's; and a whole number as a real one.
-Names other_forms(const std::string& text, formats::Notation notation) {
-  const auto capital = [](char letter) {
-    return static_cast<char>(letter >= 'a' && letter <= 'z' ? letter - 32 : letter);
-  };
-  const std::string small = core::lower(text);
-  Names forms{text, formats::folded(text), small, small, small, small};
-  for (std::size_t i = 0; i < small.size(); ++i) {
-    forms[3][i] = capital(small[i]);
-    if (i == 0) forms[4][i] = capital(small[i]);
-    if (i == 0 || small[i - 1] == ' ') forms[5][i] = capital(small[i]);
-  }
+std::set<std::string> other_forms(const std::string& text, formats::Notation notation) {
+  std::set<std::string> forms = formats::in_each_case(text);
+  forms.merge(formats::in_each_case(formats::folded(text)));  // which has ss for a sharp s
   if (const std::optional<double> number = formats::read_number(text, notation)) {
-    forms.push_back(core::format_number(*number));
-    if (*number == std::floor(*number)) forms.push_back(forms.back() + notation.decimal + '0');
+    const std::string plain = core::format_number(*number);
+    forms.insert({plain, *number == std::floor(*number) ? plain + notation.decimal + '0' : plain});
   }
   return forms;
 }
