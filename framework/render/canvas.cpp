@@ -59,6 +59,7 @@ std::string paint_attributes(const Paint& paint) {
 double letter_width(const Character& letter) {
   const char32_t code = letter.code;
   const auto among = [&](std::u32string_view letters) { return letters.find(code) != std::u32string_view::npos; };
+  if (code >= '0' && code <= '9') return 0.64;
   if (code >= 0x80) return letter.width == 2 ? 1.05 : 0.8 * letter.width;
   if (among(U" ijl.,:;'|I")) return 0.34;
   if (among(U"frt-()[]/!")) return 0.42;

@@ -19,6 +19,7 @@ using Lines = std::vector<std::string>;
 // and turned.
 constexpr std::size_t upright_room = 385;
 constexpr std::size_t turned_room = 600;
+constexpr std::size_t widest_gap = 10;
 
 constexpr std::size_t widest_cell = 36;  // in characters
 
@@ -52,17 +53,26 @@ std::string latex_entry(const TableCell& entry, const TableColumn& column) {
   return entry.tone == normal ? text : "\\emph{" + text + '}';
 }
 
+// The width of each column without its heading.
+std::vector<std::size_t> cell_widths(const Table& table) {
+  std::vector<std::size_t> widths(table.columns.size());
+  for (const std::vector<TableCell>& row : table.rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::size_t for_bold = row[i].tone == TableCell::Tone::best ? 2 : 0;
+      widths[i] = std::max({widths[i], points_of(cell_lines(row[i])) + for_bold, points_of(detail_lines(row[i]))});
+    }
+  }
+  return widths;
+}
+
 // The headings of a table and the room that its columns take.
 struct Layout {
   enum class Kind { roomy, close, headings_on_end };
 
-  Layout(const Table& table, Kind kind) : gap(kind == Kind::roomy ? 10 : 5) {
+  Layout(const Table& table, const std::vector<std::size_t>& cells, Kind kind)
+      : gap(kind == Kind::roomy ? widest_gap : widest_gap / 2) {
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
-      std::size_t width = 0;
-      for (const std::vector<TableCell>& row : table.rows) {
-        const std::size_t for_bold = row[i].tone == TableCell::Tone::best ? 2 : 0;
-        width = std::max({width, points_of(cell_lines(row[i])) + for_bold, points_of(detail_lines(row[i]))});
-      }
+      const std::size_t width = cells[i];
       const auto& [heading, numeric] = table.columns[i];
       const bool on_end = kind == Kind::headings_on_end && i >= table.stub;
       const std::size_t letters = on_end ? 11 : std::max<std::size_t>(width / 4, kind == Kind::roomy ? 12 : 8);
@@ -74,6 +84,15 @@ struct Layout {
 
   std::size_t width() const { return std::accumulate(widths.begin(), widths.end(), std::size_t{0}); }
 
+  // Gives the columns what an upright page has to spare.
+  Layout& spread() {
+    const std::size_t more =
+        width() < upright_room ? std::min(widest_gap - gap, (upright_room - width()) / widths.size()) : 0;
+    gap += more;
+    for (std::size_t& column : widths) column += more;
+    return *this;
+  }
+
   std::size_t gap;
   std::vector<std::string> headings;
   std::vector<std::size_t> widths;
@@ -81,13 +100,14 @@ struct Layout {
 
 // Headings stand on end only where that saves turning the page, or cutting the table.
 Layout choose_layout(const Table& table) {
-  Layout roomy(table, Layout::Kind::roomy);
+  const std::vector<std::size_t> cells = cell_widths(table);
+  Layout roomy(table, cells, Layout::Kind::roomy);
   if (roomy.width() <= upright_room) return roomy;
-  Layout close(table, Layout::Kind::close);
-  Layout on_end(table, Layout::Kind::headings_on_end);
+  Layout close(table, cells, Layout::Kind::close);
+  Layout on_end(table, cells, Layout::Kind::headings_on_end);
   const bool stays_upright = close.width() > upright_room && on_end.width() <= upright_room;
   const bool much_narrower = close.width() > 0.9 * turned_room && on_end.width() < 0.9 * close.width();
-  return stays_upright || much_narrower ? on_end : close;
+  return stays_upright || much_narrower ? on_end.spread() : close.spread();
 }
 
 // As few parts as fit a turned page, of about one width.

@@ -149,12 +149,13 @@ class SectionWriter {
     if (present.empty()) return;
     std::string sentence = latex_prose(sizes_sentence(study_, present));
     std::vector<std::string> credits;
-    for (const std::size_t dataset : present) add_once(credits, datasets[dataset].credit);
+    for (const std::size_t dataset : present)
+      add_once(credits, datasets[dataset].credit.starts_with("KEEL") ? "KEEL" : datasets[dataset].credit);
     std::erase(credits, "");
     for (const std::string& credit : credits) {
       const Indices sets = where(present, [&](std::size_t one) { return datasets[one].credit == credit; });
-      sentence += ' ' + cite(credit.starts_with("KEEL") ? parse_reference(keel_source)
-                                                        : data_reference(dataset_names(study_, sets, 2), credit));
+      sentence += ' ' + cite(credit == "KEEL" ? parse_reference(keel_source)
+                                              : data_reference(dataset_names(study_, sets, 2), credit));
     }
     const bool measured = std::ranges::any_of(datasets, [](const auto& one) { return one.difficulty.examined > 0; });
     const std::string subject = measured

@@ -54,7 +54,9 @@ Table condition_table(const Condition& condition) {
     add_mean_and_rank(table, first, level_name(*condition.levels[i]), condition.judge(i), condition.methods);
   table.notes = {
       prose({"Means and ranks within each level, of the methods and data sets that are complete at every level.",
-             direction_note(first, {first.lead})})};
+             direction_note(first, {first.lead}),
+             only_if(condition.judge(0).sources.size() < condition.datasets[0].size(),
+                     "Each source counts once, with the mean of its data sets.")})};
   return table;
 }
 

@@ -107,7 +107,7 @@ Document control_by_group(const Analysis& study) {
   for (const auto& more : {type_bands(study), overlap_bands(study), imbalance_bands(study)})
     bands.insert(bands.end(), more.begin(), more.end());
   Table table{.id = "control-groups",
-              .title = fmt::format("Where {} helps: its lead in {} over the mean of its rivals{}", control_name(study),
+              .title = fmt::format("Where {} helps: its lead in {} over its best rival{}", control_name(study),
                                    metric_phrase(study, study.lead), at_level(study)),
               .columns = {{"Data sets", false}, {"Count"}}};
   for (const Band& band : bands) table.rows.push_back({band.name, std::to_string(band.datasets.size())});
@@ -116,13 +116,14 @@ Document control_by_group(const Analysis& study) {
   std::vector<ControlTests> entrants = study.leading().controls;
   std::ranges::stable_sort(entrants, {}, [&](const ControlTests& one) { return study.ranking().place(one.method); });
   entrants.resize(std::min(entrants.size(), most_methods));
+  Indices best_rivals;
   for (const ControlTests& tests : entrants) {
     Indices field = mapped(tests.pairs, &Pair::b);
     const auto judge = [&](std::size_t band) { return Judge{study, study.lead, bands[band].datasets}; };
+    const std::size_t rival = std::ranges::min(tests.pairs, {}, &Pair::lead).b;
+    best_rivals.push_back(rival);
     add_column(table, study.method_name(tests.method), [&](std::size_t band) {
-      const Judge on = judge(band);
-      const double rivals = stats::mean(mapped(field, [&](std::size_t rival) { return on.mean_merit(rival); }));
-      return signed_number(on.mean_merit(tests.method) - rivals, decimals_of(study, study.lead));
+      return signed_number(stats::mean(judge(band).leads({tests.method, rival})), decimals_of(study, study.lead));
     });
     field.push_back(tests.method);
     add_column(table, fmt::format("Rank of {}", field.size()),
@@ -130,7 +131,8 @@ Document control_by_group(const Analysis& study) {
   }
   const bool known = !of_known_difficulty(study).empty();
   table.notes = {
-      prose({"A rank is the mean rank among the method and its rivals. The groups are not tested.",
+      prose({fmt::format("The rival is the one with the best mean on all sets: {}.", method_names(study, best_rivals)),
+             "A rank is the mean rank among the method and its rivals. The groups are not tested.",
              only_if(entrants.size() < study.leading().controls.size(), "Only its four best methods are shown."),
              only_if(known, types_note), only_if(known, overlap_note), imbalance_note(study),
              pool_note(study, study.pool())})};

@@ -135,10 +135,13 @@ TEST_CASE("names are for people, and programs keep the study's") {
 }
 
 TEST_CASE("the control's lead is given for each type of positives") {
-  MadeUp results(4, {method("svm"), method("mine+svm", "mine")});
+  MadeUp results(4, {method("svm"), method("mine+svm", "mine"), method("weak+svm", "weak")});
   for (const std::size_t i : {0, 1, 2, 3})
     results.study.datasets[i].difficulty = {100, i < 3 ? 0.6 : 0.1, 0.1, i < 3 ? 0.1 : 0.6, 0.2, 0.5};
-  results.cell = [](const Place& at) { return succeeded({calling(at.dataset == 3 && at.method == 0 ? 5 : 20, 0)}); };
+  results.cell = [](const Place& at) {
+    if (at.method == 2) return succeeded({calling(1, 0)});  // it must not flatter the control
+    return succeeded({calling(at.dataset == 3 && at.method == 0 ? 5 : 20, 0)});
+  };
   results.study.control = "mine";
   const Written written(results);
   const std::string table = written.file("tables/control-groups.tex");
