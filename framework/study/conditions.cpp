@@ -14,6 +14,8 @@ using ConditionKind = Condition::Kind;
 // Beside the paths of the splits and fits below the study's seed.
 constexpr std::uint64_t path_of_conditions = 100;
 
+constexpr std::size_t fewest_kept = 2;
+
 double read_share(ConditionKind kind, const std::string& text, const Node& node) {
   const double share = core::parse_number(core::trim(text)).value_or(-1);
   const bool noise = kind == ConditionKind::noise;
@@ -39,7 +41,7 @@ core::Rows thinned(const std::vector<core::Rows>& classes, std::size_t common, c
   core::Rows kept;
   for (std::size_t label = 0; label < classes.size(); ++label) {
     const core::Rows& members = classes[label];
-    const std::size_t wanted = std::max<std::size_t>(1, share_of_rows(condition, members));
+    const std::size_t wanted = std::max(fewest_kept, share_of_rows(condition, members));
     const std::size_t count = label == common ? members.size() : std::min(wanted, members.size());
     std::copy_n(members.begin(), count, std::back_inserter(kept));
   }
@@ -88,6 +90,10 @@ Alteration::Alteration(const core::Dataset& dataset, const Condition& condition,
   core::Random random(core::derive_seed(seeds.study, {path_of_conditions, seeds.repeat, seeds.fold}));
   for (core::Rows* part : {&rows.train, &rows.tune}) {
     const std::vector<core::Rows> classes = shuffled_classes(dataset, *part, random);
+    const std::size_t fewest = condition.kind == ConditionKind::thin ? fewest_kept : 1;
+    for (std::size_t label = 0; label < classes.size(); ++label)
+      if (label != common && !classes[label].empty() && share_of_rows(condition, classes[label]) < fewest)
+        falls_short_ = true;
     if (condition.kind == ConditionKind::thin)
       *part = thinned(classes, common, condition);
     else

@@ -10,7 +10,7 @@ namespace skewbench::study {
 struct Condition {
   enum class Kind {
     noise,  // that share of the positives swap labels with as many negatives
-    thin    // that share of the positives is kept, and at least one
+    thin    // that share of the positives is kept, and at least two, so that tuning can train on one and test the other
   };
   Kind kind = Kind::noise;
   double share = 0;
@@ -33,13 +33,15 @@ class Alteration {
   Alteration(const Alteration&) = delete;
   Alteration& operator=(const Alteration&) = delete;
 
-  std::size_t swapped() const { return pairs_.size(); }
+  // Whether the share of some class came to no row to swap, or to fewer than two to keep.
+  bool falls_short() const { return falls_short_; }
 
  private:
   void swap_labels();
 
   core::Labels& labels_;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs_;  // of rows; none is in two
+  bool falls_short_ = false;
 };
 
 }  // namespace skewbench::study

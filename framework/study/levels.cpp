@@ -34,18 +34,22 @@ std::vector<std::string> count_altered(Plan& plan, std::uint32_t index) {
   std::vector<std::uint32_t>& inner = plan.inner_splits[index];
   const std::uint32_t fewest_before = std::ranges::min(inner);
   inner.clear();
-  bool changes_all = true;
+  bool falls_short = false;
   for (core::Split& split : plan.layout.splits[index]) {
     const Seeds seeds{study.seed, split.repeat, split.fold};
     Partition rows = outer_split(dataset, protocol, seeds);
     const Alteration alteration(dataset, entry.condition, seeds, rows);
-    if (alteration.swapped() == 0 && rows.train.size() == split.train_rows) changes_all = false;
+    falls_short = falls_short || alteration.falls_short();
     split.train_rows = rows.train.size();
     inner.push_back(count_inner_splits(dataset, rows, study.tuning.folds));
   }
 
   std::vector<std::string> notices;
-  if (!changes_all) notices.emplace_back("some training parts have so few positives that this level alters no row.");
+  if (falls_short)
+    notices.emplace_back(
+        entry.condition.kind == Condition::Kind::thin
+            ? "where this share is under two rows of a class, a training part keeps two, if it has them."
+            : "in some training parts a class is so small that this share swaps none of its rows.");
   const auto tunes = [&](const Method& method) { return entry.grid.pairing(method).tunes(study.tuning); };
   if (std::ranges::min(inner) < fewest_before && std::ranges::any_of(study.methods, tunes))
     notices.push_back(explain_fewer_inner_splits(dataset, std::ranges::min(inner), study.tuning.folds));

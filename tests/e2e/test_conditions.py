@@ -110,9 +110,16 @@ def test_level_0_equals_the_plain_study():
     assert " 6 reused" in skewbench("run", "a.csv", *methods, "--noise", "0/0.3", "-o", "plain").stderr
 
 
+def test_thinning_leaves_two_positives_to_tune_on_and_says_so(monkeypatch):
+    write_table()
+    fits, _ = spy(monkeypatch, "--holdout", "part=b", "--thin", 0.01, lists=",unused=1/2")
+    assert sorted(sum(train.values()) for train, _ in fits) == [1, 1, 1, 1, 2]
+    assert "keeps two" in Path("out/report.html").read_text()
+
+
 @pytest.mark.parametrize("flags, cause", [
     ("--noise 1.5", 'noise cannot be "1.5"'), ("--noise 0,0.1", "0/0.1/0.3"), ("--thin 0", "above 0"),
-    ("--noise 0.1/0.10", "twice"), ("--thin 0.05 --classifier knn:k=1/3", "a[thin=0.05]: "),
+    ("--noise 0.1/0.10", "twice"),
     ("--positive no --noise 0.5", "too few to swap")])
 def test_a_level_that_cannot_be_is_refused(flags, cause):
     assert cause in skewbench("run", write_blobs("a.csv"), *flags.split(), status=2).stderr
