@@ -27,10 +27,10 @@ void claim_evaluation(const Arguments& arguments, const std::filesystem::path& f
 }
 
 int evaluate_model(const Arguments& arguments) {
-  const data::Options options = data_options(arguments);
+  data::Options options = data_options(arguments);
   const jobs::EvaluationRequest request{metrics_of(arguments), arguments.text("by").value_or(""), options.group};
   const pipeline::LiveModel live = pipeline::open_model(arguments.operands[0], find_methods());
-  const Paths inputs{arguments.operands[0], data::locate(arguments.operands[1], tell)};
+  const Paths inputs{arguments.operands[0], data::locate(arguments.operands[1], options, tell)};
   const std::optional<std::string> folder = arguments.text("output");
   if (folder) claim_evaluation(arguments, *folder, inputs);
 

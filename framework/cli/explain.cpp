@@ -27,11 +27,11 @@ class SparseProgress {
 };
 
 int explain_model(const Arguments& arguments) {
-  const data::Options options = data_options(arguments);
+  data::Options options = data_options(arguments);
   const auto shuffles = static_cast<int>(arguments.integer("repeats", 2, 10'000).value_or(5));
   const std::uint64_t seed = arguments.integer("seed", 0, INT64_MAX).value_or(1);
   const pipeline::LiveModel live = pipeline::open_model(arguments.operands[0], find_methods());
-  const Paths inputs{arguments.operands[0], data::locate(arguments.operands[1], tell)};
+  const Paths inputs{arguments.operands[0], data::locate(arguments.operands[1], options, tell)};
   TableAndPlot outputs(arguments, Product::importances, inputs);
 
   host::allow_threads(core::usable_cores());

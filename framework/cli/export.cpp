@@ -9,11 +9,11 @@ namespace skewbench::cli {
 namespace {
 
 int export_onnx(const Arguments& arguments) {
-  const data::Options options = data_options(arguments);
+  data::Options options = data_options(arguments);
   const std::string path = arguments.required("output");
   const pipeline::LiveModel live = pipeline::open_model(arguments.operands[0], find_methods());
   Paths inputs{arguments.operands[0]};
-  if (const auto table = arguments.text("levels")) inputs.push_back(data::locate(*table, tell));
+  if (const auto table = arguments.text("levels")) inputs.push_back(data::locate(*table, options, tell));
   Output output(arguments, path, Product::onnx, inputs);
 
   std::optional<data::SpecReader> levels;

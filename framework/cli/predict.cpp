@@ -22,11 +22,11 @@ std::string count_predictions(const std::vector<std::string>& names, const std::
 }
 
 int predict(const Arguments& arguments) {
-  const data::Options options = data_options(arguments);
+  data::Options options = data_options(arguments);
   const jobs::EffectsWanted wanted{arguments.has("effects"),
                                    static_cast<std::size_t>(arguments.integer("reasons", 1, 1000).value_or(0))};
   const pipeline::LiveModel live = pipeline::open_model(arguments.operands[0], find_methods());
-  const Paths inputs{arguments.operands[0], data::locate(arguments.operands[1], tell)};
+  const Paths inputs{arguments.operands[0], data::locate(arguments.operands[1], options, tell)};
   const std::string path = arguments.text("output").value_or("-");
   Output output(arguments, path, Product::predictions, inputs);
 

@@ -9,7 +9,7 @@ namespace skewbench::cli {
 namespace {
 
 int update(const Arguments& arguments) {
-  const data::Options options = data_options(arguments);
+  data::Options options = data_options(arguments);
   const std::string& model = arguments.operands[0];
   const std::string path = arguments.text("output").value_or(model);
   const host::Registry& registry = find_methods();
@@ -19,7 +19,7 @@ int update(const Arguments& arguments) {
   pipeline::LiveModel live = pipeline::open_model(model, registry);
   core::at(model, [&] { jobs::require_updates(live, registry); });
 
-  const std::filesystem::path batch = data::locate(arguments.operands[1], tell);
+  const std::filesystem::path batch = data::locate(arguments.operands[1], options, tell);
   Output output(arguments, path, Product::model, in_place ? Paths{batch} : Paths{batch, model});
   data::SpecReader reader(batch, live.saved.spec, options);
   host::allow_threads(core::usable_cores());

@@ -98,14 +98,16 @@ std::vector<Source> resolve(std::string_view pattern, const fs::path& folder, co
                       suggest_catalogue_name(pattern));
 }
 
-fs::path locate(const std::string& name, const Tell& tell) {
+fs::path locate(const std::string& name, Options& options, const Tell& tell) {
   if (name == "-") return "/dev/stdin";
   Options alone;
   alone.partitions = "no";
   const std::vector<Source> sources = resolve(name, {}, alone);
   if (sources.size() > 1) throw core::Refusal("{}: this names {} data sets. Give one.", name, sources.size());
   if (!sources[0].file.empty()) return sources[0].file;
-  const auto copy = fetch(*find_in_catalogue(sources[0].name).at(0), tell);
+  const CatalogueEntry& entry = *find_in_catalogue(sources[0].name).at(0);
+  if (options.sheet.empty()) options.sheet = entry.options.sheet;
+  const auto copy = fetch(entry, tell);
   if (const auto* absent = std::get_if<Absent>(&copy)) throw core::Refusal("{}: {}", name, absent->reason);
   return std::get<fs::path>(copy);
 }

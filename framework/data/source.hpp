@@ -20,8 +20,9 @@ struct Source {
 // The sets that `pattern` names, in a fixed order; a relative path starts at `folder`. Refuses one that names none.
 std::vector<Source> resolve(std::string_view pattern, const std::filesystem::path& folder, const Options& options);
 
-// The file that DATA names: a path, a catalogue name, or "-" for standard input. Refuses a name of several.
-std::filesystem::path locate(const std::string& name, const Tell& tell);
+// The file that DATA names: a path, a catalogue name, or "-" for standard input. Refuses a name of several. For a set
+// in an archive, `options` gets its member.
+std::filesystem::path locate(const std::string& name, Options& options, const Tell& tell);
 
 // How the table lies in its file: what it takes to write rows back, or to read more of them in the same way.
 struct Origin {

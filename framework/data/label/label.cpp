@@ -16,16 +16,20 @@ namespace {
 using namespace formats;
 
 // --missing 0 is meant for readings, and not for a label of 0 and 1. So while the label is sought, the columns that it
-// leaves with one value are read without it.
+// leaves with one value are read without it. With --multiclass so are all that may hold classes, and -1 is no class.
 class SparedFlags {
  public:
   SparedFlags(Grid& grid, const Origin& origin) : grid_(grid), origin_(origin) {
-    const auto is_class = [](const std::string& text) { return among(folded(text), {"0", "1", "-1"}); };
+    const bool many = origin.options.keeps_classes();
+    const std::size_t most = many ? core::most_classes : 1;
+    const auto is_class = [&](const std::string& text) {
+      return among(folded(text), {"0", "1"}) || (!many && folded(text) == "-1");
+    };
     if (std::ranges::none_of(grid.missing.everywhere, is_class)) return;
     Names others = grid.missing.everywhere;
     std::erase_if(others, is_class);
     for (std::size_t j = 0; j < grid.width(); ++j) {
-      if (grid.values(j, 1).size() > 1 || grid.roles[j] == Role::dropped || grid.roles[j] == Role::splits) continue;
+      if (grid.values(j, most).size() > most || grid.roles[j] == Role::dropped || grid.roles[j] == Role::splits) continue;
       const CellParser& usual = usual_[j] = std::exchange(grid.parsers[j], {});
       grid.parsers[j].style = usual.style;
       grid.parsers[j].verbatim = usual.verbatim;
@@ -71,7 +75,7 @@ void settle_classes(Labelling labelling, const std::string& rivals) {
   if (options.keeps_classes()) {
     std::size_t blank = grid.rows();
     for (const Class& one : labelling.classes) blank -= one.count;
-    if (blank > labelling.classes[0].count)
+    if (blank > labelling.classes[0].count && 3 * blank > grid.rows())
       labelling.doubt(
           "The label is missing in {} of {} rows, more than any class has, and they would be left out. If they are a "
           "class, such as \"none\", fill in its name.",

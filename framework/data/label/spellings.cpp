@@ -24,7 +24,7 @@ bool may_differ(const Class& usual, const Class& variant) {
 }
 
 bool is_capital_code(const Class& one) {
-  return one.name.size() <= 6 && one.name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == std::string::npos;
+  return one.name.size() >= 2 && one.name.size() <= 6 && one.name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == std::string::npos;
 }
 
 void make_class(Labelling& labelling, const std::string& word, const auto& test) {
@@ -36,7 +36,7 @@ void make_class(Labelling& labelling, const std::string& word, const auto& test)
 }  // namespace
 
 // Beside a single class, a word such as "NA" or "null" can only be the other one. So can a blank, if most rows have it.
-// Among other codes in capitals, NA is one too.
+// Among other codes in capitals, NA is one too, if it is about as common.
 void promote_missing_word(Labelling& labelling) {
   const Grid& grid = labelling.grid;
   Names gaps;
@@ -55,7 +55,9 @@ void promote_missing_word(Labelling& labelling) {
   const auto& known = grid.parsers[labelling.column].known;
   const auto is_na = [](double cell) { return bits_of(cell) == bits_of(na_gap); };
   if (!labelling.options().keeps_classes() || !known.contains("NA") || !is_na(known.at("NA"))) return;
-  if (!std::ranges::all_of(classes, is_capital_code)) return;
+  std::size_t rows = 0;
+  for (std::size_t row = 0; row < grid.rows(); ++row) rows += is_na(grid.at(row, labelling.column)) ? 1 : 0;
+  if (classes.empty() || 2 * rows < classes.back().count || !std::ranges::all_of(classes, is_capital_code)) return;
   labelling.doubt("The label NA is taken as a class, like the other codes in capitals. If it means missing, give {}.",
                   flag("missing", labelling.spec().name + "=NA"));
   make_class(labelling, "NA", is_na);

@@ -87,6 +87,16 @@ TEST_CASE("a measurement, an id and a mostly blank column are not taken for clas
   CHECK(stops_at({{"heat", 9}, {"wear", 9}, {"power", 9}, {"", 3}}).empty());
 }
 
+TEST_CASE("a class is not taken for a missing value") {
+  CHECK(read_many(labelled({{"0", 9}, {"1", 9}, {"2", 9}, {"-1", 2}}), {{"missing", "0"}, {"missing", "-1"}}).classes ==
+        Texts{"0", "1", "2"});
+  CHECK(read_many("a,class\n0,0\n5,1\n6,2\n", {{"missing", "0"}}).values.size() == 3);
+  CHECK(std::isnan(read_many("a,class\n0,0\n5,1\n6,2\n", {{"missing", "0"}}).values[0]));
+  CHECK(stops_at({{"EU", 9}, {"AS", 9}, {"NA", 9}}) == "label class");
+  CHECK(stops_at({{"LOW", 30}, {"MID", 30}, {"HIGH", 20}, {"NA", 3}}).empty());
+  CHECK(stops_at({{"A", 9}, {"B", 9}, {"C", 9}, {"NA", 7}}).empty());
+}
+
 TEST_CASE("a label of many classes is found by its name, or last, or first") {
   const auto table = [](const std::string& header, const char* row_format) {
     std::string text = header + '\n';
