@@ -60,6 +60,7 @@ struct WeightSpec {
   std::string name;  // empty if there is none
   std::uint64_t position = 0;
   formats::NumberStyle style{};
+  double factor = 1;  // from the file's weights to those that are used
 };
 
 // What a few later rows are too little to guess from.

@@ -5,8 +5,31 @@
 #include "data/columns/columns.hpp"
 
 namespace skewbench::data {
+namespace {
 
 using namespace formats;
+
+// A method takes a weight for a number of rows. Shares that sum to 1 would leave it one row to learn from.
+void scale_up_shares(const Grid& grid, Loaded& loaded) {
+  constexpr double least_mean = 0.25;
+  std::vector<double>& weights = loaded.dataset.weights;
+  double rows = 0;
+  double sum = 0;
+  for (std::size_t row = 0; row < grid.rows(); ++row) {
+    if (grid.origins[row].held_out) continue;
+    ++rows;
+    sum += weights[row];
+  }
+  if (sum >= least_mean * rows) return;
+  WeightSpec& spec = loaded.origin.spec.weights;
+  spec.factor = std::min(rows / sum, limits::magnitude);
+  for (double& weight : weights) weight *= spec.factor;
+  note(loaded.dataset.findings, "weights", {spec.name},
+       "The weights are multiplied by {:.4g}, to a mean of 1, since a method takes a weight for a number of rows.",
+       spec.factor);
+}
+
+}  // namespace
 
 void drop_weightless_rows(Grid& grid, Loaded& loaded) {
   const std::size_t column = grid.weights.value();
@@ -32,6 +55,7 @@ void take_weights(const Grid& grid, Loaded& loaded) {
     const double cell = loaded.dataset.weights[row] = grid.at(row, column);
     if (!is_number(cell) || cell < 0) refuse_weight(grid.place(row, column), grid.text(column, cell), style);
   }
+  scale_up_shares(grid, loaded);
 }
 
 void refuse_weight(std::string_view place, std::string_view text, const NumberStyle& style) {

@@ -139,7 +139,8 @@ std::vector<std::string> write_rows(const study::Plan& plan, const Resampled& re
     for (std::size_t k = 0; k < dataset.columns.size(); ++k)
       fields.set(origin.spec.features[k].position, dataset.columns[k], resampled.added.x.row(i)[k]);
     fields.texts[origin.spec.label.position] = classes[resampled.added.y[i]];
-    if (!resampled.weights.empty()) fields.set(origin.spec.weights.position, {}, resampled.weights[i]);
+    if (!resampled.weights.empty())
+      fields.set(origin.spec.weights.position, {}, resampled.weights[i] / origin.spec.weights.factor);
     write(csv.line(fields.texts));
   }
   core::Findings findings = describe_rows(plan, resampled);

@@ -14,7 +14,7 @@ SKEWBENCH_RECORD(Usual, matters, filled, has_zeros, lowest, highest, small, larg
 SKEWBENCH_RECORD(FeatureSpec, name, levels, position, style, gap_level, missing, usual, salt)
 SKEWBENCH_RECORD(LabelSpec, name, position, positive, negative, rest, classes, comparisons, negatives, missing,
                  all_classes)
-SKEWBENCH_RECORD(WeightSpec, name, position, style)
+SKEWBENCH_RECORD(WeightSpec, name, position, style, factor)
 SKEWBENCH_RECORD(Layout, named, sparse, from_zero, width, separator, notation, encoding)
 SKEWBENCH_RECORD(TableSpec, features, label, layout, missing, weights)
 }  // namespace skewbench::data

@@ -11,7 +11,8 @@ using namespace formats;
 std::optional<std::uint8_t> SpecReader::label() {
   const double weight = read_weight();
   const bool valid = is_number(weight) && weight >= 0;
-  weight_ = valid ? weight : 1;
+  const bool is_specs = match_.weights && (options_.weights.empty() || options_.weights == spec_.weights.name);
+  weight_ = valid ? weight * (is_specs ? spec_.weights.factor : 1) : 1;
   if (weight == 0) {
     if (weightless_++ == 0) first_weightless_ = row_.line;
     return std::nullopt;

@@ -29,7 +29,8 @@ class SparedFlags {
     Names others = grid.missing.everywhere;
     std::erase_if(others, is_class);
     for (std::size_t j = 0; j < grid.width(); ++j) {
-      if (grid.values(j, most).size() > most || grid.roles[j] == Role::dropped || grid.roles[j] == Role::splits) continue;
+      if (grid.values(j, most).size() > most || grid.roles[j] == Role::dropped || grid.roles[j] == Role::splits)
+        continue;
       const CellParser& usual = usual_[j] = std::exchange(grid.parsers[j], {});
       grid.parsers[j].style = usual.style;
       grid.parsers[j].verbatim = usual.verbatim;

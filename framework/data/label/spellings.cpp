@@ -24,7 +24,8 @@ bool may_differ(const Class& usual, const Class& variant) {
 }
 
 bool is_capital_code(const Class& one) {
-  return one.name.size() >= 2 && one.name.size() <= 6 && one.name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == std::string::npos;
+  return one.name.size() >= 2 && one.name.size() <= 6 &&
+         one.name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") == std::string::npos;
 }
 
 void make_class(Labelling& labelling, const std::string& word, const auto& test) {

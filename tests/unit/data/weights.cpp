@@ -39,12 +39,14 @@ TEST_CASE("weights decide which class is rare where rows cannot, and never again
   CHECK(read("x,w,class\n1,90,fraud\n2,2,b\n3,5,b\n", weighted).classes[1] == "fraud");
 }
 
-TEST_CASE("a holdout's file is weighted as the training rows are") {
+TEST_CASE("a holdout's file is weighted as the training rows are, and shares are scaled to a mean of 1") {
   const testing::Scratch scratch;
   const auto flags = [&](const std::string& later) {
     return Flags{{"weights", "2"}, {"holdout", scratch.write("later.csv", later).string()}};
   };
   CHECK(read(with_weight("3"), flags("class,x,W\nyes,1,7\nno,2,0\nno,3,8\n")).weights == Weights{2, 0.5, 3, 1, 7, 8});
+  CHECK(read("x,w,class\n1,0.125,no\n2,0.0625,yes\n3,0.1875,no\n", flags("x,w,class\n1,0.5,yes\n")).weights ==
+        Weights{1, 0.5, 1.5, 4});
   CHECK(refusal(with_weight("3"), flags("x,class\n1,yes\n")) == Has("the holdout lacks \"w\""));
   CHECK(refusal(with_weight("3"), flags("x,w,class\n1,-2,yes\n")) == Has("later.csv:2: column \"w\""));
 }
