@@ -42,7 +42,8 @@ def scores():
     return read_csv("scores.csv")
 
 
-@pytest.mark.parametrize("scheme, wrapper", [("", OneVsRestClassifier), (",decompose=ovo", OneVsOneClassifier)])
+@pytest.mark.parametrize("scheme, wrapper", [("", OneVsRestClassifier), (",decompose=ovr", OneVsRestClassifier),
+                                             (",decompose=ovo", OneVsOneClassifier)])
 def test_margins_are_combined_as_scikit_learn_combines_them(scheme, wrapper):
     x, y = arrays(write_classes())
     fit("a.csv", f"svm:C=1,gamma=0.3,{PLAIN}{scheme}", *UNSCALED)

@@ -61,7 +61,7 @@ def write_later_rows(path, **shape):
     (2, "logistic:bags=2"), (2, "boosted-trees"), (2, "boosted-trees:rounds=5"), (2, "tree:calibrate=isotonic"),
     (2, "forest:trees=10,min_leaf=3"), (2, "easy-ensemble:members=2,calibrate=none"), (2, "svm"), (2, "kmeans-wlse"),
     (2, "pso-ofs:max_nodes=3,steps=3"), (3, "boosted-trees:eta=0.3"), (3, "forest:trees=10,calibrate=isotonic"),
-    (3, "logistic:decompose=ovo"), (3, "tree:decompose=ovr,max_depth=3,bags=2"), (3, "svm:decompose=ovo"),
+    (3, "logistic:decompose=ovo"), (3, "tree:decompose=ovr,max_depth=3,bags=2"), (3, "svm:decompose=ovo"), (3, "svm"),
     (3, "loo-auc-ofs:max_nodes=3")])
 def test_the_export_scores_as_predict_does(classes, classifier, has_runtime):
     skewbench("fit", *write_loans("train.csv", classes=classes), "--classifier", classifier, "-o", "m.model")

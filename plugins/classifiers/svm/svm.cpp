@@ -2,7 +2,8 @@
 //
 //   score(x) = bias + sum_i y_i alpha_i exp(-gamma |x - x_i|^2),   0 <= alpha_i <= C * weight_i.
 //
-// It solves LIBSVM's problem to LIBSVM's tolerance; solver.hpp says how.
+// It solves LIBSVM's problem to LIBSVM's tolerance; solver.hpp says how. More than two classes get a machine each,
+// against the rest. The host would do the same, but could not let the machines share their kernel.
 #include <cstring>
 #include <memory>
 #include <optional>
@@ -51,7 +52,7 @@ class Sweep {
 };
 
 // It keeps the training rows' frame, so that it rounds alike with its sweep and without.
-struct Model {
+struct Machine {
   Matrix vectors;
   std::vector<double> coefficients;
   double gamma = 1;
@@ -68,12 +69,33 @@ struct Model {
     return toolkit::gaussian_sums(packed, coefficients, gamma, rows).array() + bias;
   }
 
-  void describe(const Parts& parts) const {
-    parts.gaussians(vectors, gamma, VectorView(coefficients.data(), std::ssize(coefficients)), bias);
-  }
-
   void serialize(Archive& archive) {
     archive(vectors, coefficients, gamma, bias, frame.centre, frame.unit, frame.reach);
+  }
+};
+
+// One machine for two classes, and otherwise one for each.
+struct Model {
+  std::vector<Machine> machines;
+
+  Matrix score(const MatrixView& rows) const {
+    Matrix scores(rows.rows(), std::ssize(machines));
+    for (Index k = 0; k < scores.cols(); ++k) scores.col(k) = machines[k].score(rows);
+    return scores;
+  }
+
+  void describe(const Parts& parts) const {
+    for (Index k = 0; k < std::ssize(machines); ++k) {
+      const Machine& one = machines[k];
+      parts.gaussians(one.vectors, one.gamma, VectorView(one.coefficients.data(), std::ssize(one.coefficients)),
+                      one.bias, k);
+    }
+  }
+
+  // They follow each other to the end.
+  void serialize(Archive& archive) {
+    for (Machine& machine : machines) archive(machine);
+    while (archive.loading() && (machines.empty() || archive.more())) archive(machines.emplace_back());
   }
 };
 
@@ -84,7 +106,8 @@ struct Svm {
                                    "Cortes, C. and Vapnik, V. (1995), Support-vector networks, Machine Learning 20(3), "
                                    "273-297, doi:10.1007/BF00994018",
                                .takes_weights = true,
-                               .uses_threads = true};
+                               .uses_threads = true,
+                               .multiclass = true};
 
   toolkit::Width width;
   double cost = 1;
@@ -100,14 +123,25 @@ struct Svm {
     const std::shared_ptr<Sweep>& sweep = train.shared([&] { return std::make_shared<Sweep>(train); });
     const double gamma = width.gamma(train);
     const Vector costs = cost * train.weights();
-    Solution solution = sweep->solver().solve(gamma, train.labels(), std::span(costs.data(), costs.size()));
-    if (!solution.converged) train.notice("stopped at its cap on steps before it converged; a smaller C would help");
-    train.fact("support_vectors", static_cast<double>(solution.support.size()));
+    const Index classes = train.classes();
+    Model model;
+    double support_vectors = 0;
+    bool converged = true;
+    std::vector<std::uint8_t> is_positive(train.rows());
+    for (Index positive = classes == 2 ? 1 : 0; positive < classes; ++positive) {
+      for (Index row = 0; row < train.rows(); ++row) is_positive[row] = train.label(row) == positive ? 1 : 0;
+      Solution solution = sweep->solver().solve(gamma, is_positive, std::span(costs.data(), costs.size()));
+      converged = converged && solution.converged;
+      support_vectors += static_cast<double>(solution.support.size());
 
-    Matrix vectors(solution.support.size(), train.features());
-    for (Index i = 0; i < vectors.rows(); ++i) vectors.row(i) = train.x().row(solution.support[i]);
-    return {std::move(vectors),         std::move(solution.coefficients), gamma, solution.bias, sweep->frame(), sweep,
-            std::move(solution.support)};
+      Matrix vectors(solution.support.size(), train.features());
+      for (Index i = 0; i < vectors.rows(); ++i) vectors.row(i) = train.x().row(solution.support[i]);
+      model.machines.push_back({std::move(vectors), std::move(solution.coefficients), gamma, solution.bias,
+                                sweep->frame(), sweep, std::move(solution.support)});
+    }
+    if (!converged) train.notice("stopped at its cap on steps before it converged; a smaller C would help");
+    train.fact("support_vectors", support_vectors / static_cast<double>(model.machines.size()));
+    return model;
   }
 };
 
