@@ -207,8 +207,9 @@ bool Plan::has_all_public_data() const {
 }
 
 Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
-  demand_weights(study);
+  announce_weights(study);
   host::Code code = start_methods(study);
+  demand_weights(study, code);
   Plan plan{std::move(study), purpose, std::move(code), {}, {}, {}};
   const std::size_t count = plan.study.data.size();
   plan.datasets.resize(count);

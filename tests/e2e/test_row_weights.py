@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from many_classes import columns, predict
-from support import fact, read_csv, skewbench
+from support import PLUGINS, fact, read_csv, skewbench
 
 WEIGHTS = ["--target", "class", "--weights", "w", "--allow", "all"]
 
@@ -79,7 +79,9 @@ def test_other_weights_are_other_cells():
     assert "0 reused" in skewbench("run", write_line(weight=lambda x, positive: 1 + x % 3), *flags).stderr
 
 
-@pytest.mark.parametrize("classifier", ["beta-kernel", "python=sklearn.neighbors.KNeighborsClassifier"])
+@pytest.mark.parametrize("classifier", ["beta-kernel", "libsvm", "python=sklearn.neighbors.KNeighborsClassifier"])
 def test_a_classifier_that_takes_no_weights_is_refused(classifier):
+    if classifier == "libsvm" and not (PLUGINS / "libsvm.so").exists():
+        pytest.skip("libsvm is not built")
     said = skewbench("run", write_line(), *WEIGHTS, "--classifier", classifier, "-o", "out", status=2).stderr
     assert "weights" in said and not Path("out/results.db").exists()

@@ -2,17 +2,25 @@
 
 namespace skewbench::study {
 
-void demand_weights(Study& study) {
+void announce_weights(Study& study) {
   for (DataEntry& entry : study.data) {
     if (entry.source.options.weights.empty()) continue;
+    for (Entry& classifier : entry.grid.classifiers)
+      for (pipeline::Recipe& recipe : classifier.settings) recipe.classifier.weighted = true;
+  }
+}
+
+void demand_weights(const Study& study, const host::Code& code) {
+  for (const DataEntry& entry : study.data) {
+    if (entry.source.options.weights.empty()) continue;
     for (const Method& method : study.methods) {
-      Entry& classifier = entry.grid.classifiers[method.classifier];
-      if (!classifier.method->takes_weights)
+      const Entry& classifier = entry.grid.classifiers[method.classifier];
+      const host::Greeting& greeting = code.greeting(classifier.settings.front().classifier);
+      if (!classifier.method->takes_weights || greeting.abilities.contains("class-weights-only"))
         throw core::Refusal(
-            "{}: {} takes no weights, and the rows of {} have them. Choose another classifier, or "
+            "{}: {} takes no weights for rows, and those of {} have them. Choose another classifier, or "
             "remove --weights.",
             classifier.place, classifier.method->name, entry.source.name);
-      for (pipeline::Recipe& recipe : classifier.settings) recipe.classifier.weighted = true;
     }
   }
 }

@@ -104,7 +104,8 @@ struct Libsvm {
     p.add("C", cost, "The cost of a row inside the margin").above(0);
   }
 
-  std::string fingerprint() const { return "LIBSVM " + std::to_string(libsvm_version); }
+  // The second line lets a study refuse row weights before any work.
+  std::string fingerprint() const { return "LIBSVM " + std::to_string(libsvm_version) + "\n#+class-weights-only"; }
 
   Model fit(const DataView& train, Random& /*random*/) const {
     Model model{Matrix(0, train.features()), {}, 0, width.gamma(train), train.positive_count() > 0 ? -1.0 : 1.0};
