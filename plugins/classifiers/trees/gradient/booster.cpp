@@ -39,9 +39,12 @@ Recipe plain_recipe(const Examples& examples, const Settings& settings) {
 Sampling sampling_for(const Examples& examples, const Basis& basis) {
   const auto rows = static_cast<double>(examples.size());
   const auto features = static_cast<double>(basis.features_of_a_tree());
+  const bool small = rows < 2000;
+  // More classes have more borders to place, and get all the cuts that a tree may have sooner.
+  const double fewest_cuts = small || examples.rows.classes() == 2 ? 8 : 64;
   return {.rows = std::min(0.5, 100 / std::sqrt(rows)),
-          .columns = std::min(rows < 2000 ? 0.5 : 0.8, 8 / std::sqrt(features + 1)),
-          .cuts = static_cast<std::size_t>(std::clamp(std::sqrt(rows) / 4, 8.0, 64.0))};
+          .columns = std::min(small ? 0.5 : 0.8, 8 / std::sqrt(features + 1)),
+          .cuts = static_cast<std::size_t>(std::clamp(std::sqrt(rows) / 4, fewest_cuts, 64.0))};
 }
 
 Recipe default_recipe(const Examples& examples, const Basis& basis, const Settings& settings) {
