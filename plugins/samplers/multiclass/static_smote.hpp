@@ -3,7 +3,7 @@
 // The package multi-imbalance doubles the class's present size instead.
 #pragma once
 
-#include <skewbench/toolkit/interpolation.hpp>
+#include "shared/class_smote.hpp"
 
 namespace skewbench::multiclass {
 
@@ -21,19 +21,6 @@ struct StaticSmote {
 
   void declare(Parameters& p) { p.add("k", k, "Nearest rows of the class to choose a partner from").at_least(1); }
 
-  Matrix new_rows(const DataView& train, Index label, Index count, Random& random) const {
-    const Matrix members = train.x()(train.class_rows(label), Eigen::indexing::all);
-    const Index used = std::min<Index>(k, members.rows() - 1);
-    if (used == 0) {
-      train.notice("a class has only one row, so its new rows are copies of it.");
-      return members.replicate(count, 1);
-    }
-    if (used < k) train.notice("a class has too few rows for k=" + std::to_string(k) + ", so k was lowered for it.");
-    const toolkit::Neighbours near = toolkit::nearest_others(members, used);
-    const auto partner_of = [&](Index seed) { return near(seed, random.index(used)); };
-    return toolkit::interpolate(members, count, Vector::Ones(members.rows()), random, partner_of);
-  }
-
   Data resample(const DataView& train, Random& random) const {
     const std::vector<Index> original = train.class_sizes();
     std::vector<Index> sizes = original;
@@ -43,8 +30,7 @@ struct StaticSmote {
     }
     Data result = train.unchanged();
     for (Index label = 0; label < std::ssize(sizes); ++label)
-      if (const Index count = sizes[label] - original[label]; count > 0)
-        result.add(new_rows(train, label, count, random), label);
+      result.add(shared::smote_of_class(train, label, sizes[label] - original[label], k, random), label);
     return result;
   }
 };

@@ -1,4 +1,4 @@
-// C4.5 for two classes and numeric columns (Quinlan 1993, with the charge for a threshold of Quinlan 1996).
+// C4.5 for numeric columns (Quinlan 1993, with the charge for a threshold of Quinlan 1996).
 //
 // A column's cut is the one with the most information gain, less log(number of cuts) / rows. Of the columns with at
 // least the mean gain, the one with the best ratio of gain to the cut's own entropy is taken. A subtree is pruned to a
@@ -7,6 +7,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <numeric>
@@ -26,8 +27,8 @@ inline double pessimistic_errors(double rows, double errors) {
 class C45 {
  public:
   // Learns from these rows of `x`, of which there is at least one.
-  C45(const Matrix& x, std::span<const std::uint8_t> labels, const Indices& rows) {
-    Growth growth{std::vector<std::vector<Entry>>(x.cols()), {0}, std::vector<bool>(rows.size())};
+  C45(const Matrix& x, std::span<const std::uint8_t> labels, Index classes, const Indices& rows) {
+    Growth growth{classes, std::vector<std::vector<Entry>>(x.cols()), {0}, std::vector<bool>(rows.size())};
     for (Index column = 0; column < x.cols(); ++column) {
       std::vector<Entry>& entries = growth.columns[column];
       for (std::uint32_t i = 0; i < rows.size(); ++i) entries.push_back({x(rows[i], column), i, labels[rows[i]]});
@@ -37,15 +38,15 @@ class C45 {
     grow(growth, 0, std::ssize(rows));
   }
 
-  bool calls_positive(const double* row) const {
+  std::uint8_t label_of(const double* row) const {
     std::size_t at = 0;
     while (nodes_[at].right != 0) at = row[nodes_[at].column] <= nodes_[at].threshold ? at + 1 : nodes_[at].right;
-    return nodes_[at].positive;
+    return nodes_[at].label;
   }
 
  private:
   struct Node {
-    bool positive = false;
+    std::uint8_t label = 0;
     Index column = 0;
     double threshold = 0;
     std::size_t right = 0;  // 0 in a leaf; the left child is the next node
@@ -59,12 +60,17 @@ class C45 {
 
   // A node's rows are one stretch of each column, in rising order.
   struct Growth {
+    Index classes = 2;
     std::vector<std::vector<Entry>> columns;
     std::vector<double> n_log_n;
     std::vector<bool> goes_left;
 
-    // Of a set that falls into two parts, times its size.
-    double entropy(Index size, Index part) const { return n_log_n[size] - n_log_n[part] - n_log_n[size - part]; }
+    // Of a set that falls into these parts, times its size.
+    double entropy(Index size, std::span<const Index> parts) const {
+      double sum = n_log_n[size];
+      for (std::size_t i = parts.size(); i-- > 0;) sum -= n_log_n[parts[i]];
+      return sum;
+    }
   };
 
   struct Cut {
@@ -73,34 +79,38 @@ class C45 {
     double gain = 0;  // times the node's rows
   };
 
-  static Cut best_cut(const Growth& growth, Index column, Index first, Index size, Index positives) {
-    const Index least = std::clamp<Index>((size + 19) / 20, 2, 25);  // on each side: a tenth of the rows a class
+  // `counts` has the node's rows of each class.
+  static Cut best_cut(const Growth& growth, Index column, Index first, Index size, const Indices& counts) {
+    const Index least = std::clamp<Index>((size - 1) / (10 * growth.classes) + 1, 2, 25);  // rows on each side
     const Entry* entries = &growth.columns[column][first];
+    const double before = growth.entropy(size, counts);
     Cut best{.column = column};
     Index cuts = 0;
-    Index on_left = 0;
+    Indices on_left(counts.size());
+    Indices on_right = counts;
     for (Index left = 1; left <= size - least; ++left) {
-      on_left += entries[left - 1].label;
+      ++on_left[entries[left - 1].label];
+      --on_right[entries[left - 1].label];
       if (left < least || entries[left - 1].value == entries[left].value) continue;
       ++cuts;
-      const double after = growth.entropy(left, on_left) + growth.entropy(size - left, positives - on_left);
-      if (const double gain = growth.entropy(size, positives) - after; gain > best.gain) best = {column, left, gain};
+      const double gain = before - (growth.entropy(left, on_left) + growth.entropy(size - left, on_right));
+      if (gain > best.gain) best = {column, left, gain};
     }
     if (cuts > 0) best.gain -= std::log(cuts);
     return best;
   }
 
   // Its gain is 0 if no column is worth a cut.
-  static Cut choose_cut(const Growth& growth, Index first, Index size, Index positives) {
+  static Cut choose_cut(const Growth& growth, Index first, Index size, const Indices& counts) {
     constexpr double rounding = 1e-9;
     std::vector<Cut> cuts;
     double total = 0;
     for (Index column = 0; column < std::ssize(growth.columns); ++column)
-      if (const Cut cut = best_cut(growth, column, first, size, positives); cut.gain > rounding)
+      if (const Cut cut = best_cut(growth, column, first, size, counts); cut.gain > rounding)
         total += cuts.emplace_back(cut).gain;
     const auto ratio = [&](const Cut& cut) {
       const bool enough = cut.gain + rounding >= total / static_cast<double>(cuts.size());
-      return enough ? cut.gain / growth.entropy(size, cut.left) : 0;
+      return enough ? cut.gain / growth.entropy(size, std::array{size - cut.left, cut.left}) : 0;
     };
     return cuts.empty() ? Cut() : std::ranges::max(cuts, {}, ratio);
   }
@@ -108,12 +118,14 @@ class C45 {
   // Appends the pruned subtree of these rows, and returns its pessimistic errors.
   double grow(Growth& growth, Index first, Index size) {
     const auto stretch = [&](Index column) { return std::span(growth.columns[column]).subspan(first, size); };
-    const Index positives = std::ranges::count(stretch(0), 1, &Entry::label);
-    const Index errors = std::min(positives, size - positives);
+    Indices counts(growth.classes);
+    for (const Entry& entry : stretch(0)) ++counts[entry.label];
+    const auto commonest = std::ranges::max_element(counts);
+    const Index errors = size - *commonest;
     const double as_leaf = pessimistic_errors(static_cast<double>(size), static_cast<double>(errors));
     const std::size_t node = nodes_.size();
-    nodes_.push_back({.positive = 2 * positives > size});
-    const Cut cut = errors > 0 ? choose_cut(growth, first, size, positives) : Cut();
+    nodes_.push_back({.label = static_cast<std::uint8_t>(commonest - counts.begin())});
+    const Cut cut = errors > 0 ? choose_cut(growth, first, size, counts) : Cut();
     if (cut.gain == 0) return as_leaf;
 
     const std::span<const Entry> sorted = stretch(cut.column);

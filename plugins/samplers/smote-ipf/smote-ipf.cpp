@@ -1,29 +1,30 @@
 // SMOTE-IPF (Sáez, Luengo, Stefanowski and Herrera 2015): SMOTE, and then the iterative-partitioning filter of
-// Khoshgoftaar and Rebours (2007) on the rows of both classes, old and new. A round deals the rows out to `parts`
-// parts, grows a C4.5 tree on each part, and removes the rows that most of the trees, or all, get wrong. It ends after
-// `rounds` rounds in a row have each removed less than `share` of the rows that the filter began with.
+// Khoshgoftaar and Rebours (2007) on all rows, old and new. A round deals the rows out to `parts` parts, grows a C4.5
+// tree on each, and removes the rows that most of the trees, or all, get wrong. The filter ends after `rounds` rounds
+// in a row have each removed less than `share` of the rows that it began with.
+//
+// The paper has two classes. With more, each but the largest is over-sampled, and one filter sees them all.
 #include <string>
 
-#include <skewbench/toolkit/interpolation.hpp>
-
 #include "c45.hpp"
+#include "shared/class_smote.hpp"
 
 namespace sb = skewbench;
 
 namespace {
 
-// For each of `rows`, how many of the parts' trees get it wrong. Each part has its share of both classes.
+// For each of `rows`, how many of the parts' trees get it wrong. Each part has its share of each class.
 std::vector<int> count_mistakes(const sb::Matrix& x, std::span<const std::uint8_t> labels, const sb::Indices& rows,
                                 sb::Index parts, sb::Random& random) {
+  const sb::Index classes = std::ranges::max(labels) + 1;
   sb::Indices order = random.choose(std::ssize(rows), std::ssize(rows));
-  std::ranges::stable_partition(order, [&](sb::Index place) { return labels[rows[place]] == 0; });
+  std::ranges::stable_sort(order, {}, [&](sb::Index place) { return labels[rows[place]]; });
   std::vector<std::vector<bool>> wrong(parts);
   sb::parallel_for(parts, [&](std::size_t part) {
     sb::Indices own;
     for (std::size_t i = part; i < order.size(); i += parts) own.push_back(rows[order[i]]);
-    const sb::ipf::C45 tree(x, labels, own);
-    for (const sb::Index row : rows)
-      wrong[part].push_back(tree.calls_positive(x.row(row).data()) != (labels[row] != 0));
+    const sb::ipf::C45 tree(x, labels, classes, own);
+    for (const sb::Index row : rows) wrong[part].push_back(tree.label_of(x.row(row).data()) != labels[row]);
   });
   std::vector<int> mistakes(rows.size());
   for (const std::vector<bool>& of_tree : wrong)
@@ -41,7 +42,8 @@ struct SmoteIpf {
           "Sáez, J. A., Luengo, J., Stefanowski, J. and Herrera, F. (2015), SMOTE-IPF: addressing the noisy and "
           "borderline examples problem in imbalanced classification by a re-sampling method with filtering, "
           "Information Sciences 291, 184-203, doi:10.1016/j.ins.2014.08.051",
-      .uses_threads = true};
+      .uses_threads = true,
+      .multiclass = true};
 
   sb::Rate rate;
   int k = 5;
@@ -72,32 +74,45 @@ struct SmoteIpf {
         break;
       }
       const std::vector<int> mistakes = count_mistakes(x, labels, rows, parts, random);
+      std::vector<bool> survives(train.classes());
+      for (std::size_t i = 0; i < rows.size(); ++i)
+        if (mistakes[i] < too_many) survives[labels[rows[i]]] = true;
+      if (std::ranges::count(survives, false) > 0) train.notice("the filter would remove a whole class, so spares it.");
       sb::Indices left;
       for (std::size_t i = 0; i < rows.size(); ++i)
-        if (mistakes[i] < too_many) left.push_back(rows[i]);
-      if (std::ranges::all_of(left, [&](sb::Index row) { return labels[row] == labels[left.front()]; })) {
-        train.notice("the filter stopped, since it would have removed a whole class.");
-        break;
-      }
+        if (mistakes[i] < too_many || !survives[labels[rows[i]]]) left.push_back(rows[i]);
       quiet = static_cast<double>(rows.size() - left.size()) < share * static_cast<double>(x.rows()) ? quiet + 1 : 0;
       rows = std::move(left);
     }
     return rows;
   }
 
-  sb::Data resample(const sb::DataView& train, sb::Random& random) const {
-    const sb::Index count = rate.rows_to_add(train);
-    sb::Matrix x(train.rows() + count, train.features());
-    x.topRows(train.rows()) = train.x();
-    if (count > 0)
-      x.bottomRows(count) = sb::toolkit::smote(train, count, sb::Vector::Ones(train.positive_count()), k, random).added;
-    std::vector<std::uint8_t> labels(train.labels().begin(), train.labels().end());
-    labels.resize(x.rows(), 1);
+  // The rows to add to each class.
+  sb::Indices counts(const sb::DataView& train) const {
+    sb::Indices all = train.class_sizes();
+    if (all.size() == 2) return {0, rate.rows_to_add(train)};
+    const auto largest = static_cast<double>(std::ranges::max(all));
+    for (sb::Index& count : all) {
+      const auto size = static_cast<double>(count);
+      const double wanted = rate.is_ratio ? rate.value * largest - size : rate.value * size;
+      count = size < largest && wanted > 0 ? std::llround(wanted) : 0;
+    }
+    train.fact("rows_asked", std::accumulate(all.begin(), all.end(), 0.0));
+    return all;
+  }
 
-    const sb::Indices left = filter(train, x, labels, random);
+  sb::Data resample(const sb::DataView& train, sb::Random& random) const {
+    sb::Data all{{}, train.x(), {train.labels().begin(), train.labels().end()}};
+    const sb::Indices wanted = counts(train);
+    for (sb::Index label = 0; label < std::ssize(wanted); ++label)
+      all.add(sb::shared::smote_of_class(train, label, wanted[label], k, random), label);
+
+    const sb::Indices left = filter(train, all.added, all.labels, random);
     const auto first_new = std::ranges::lower_bound(left, train.rows());
     sb::Data result = train.only({left.begin(), first_new});
-    result.add(x(sb::Indices(first_new, left.end()), Eigen::indexing::all), 1);
+    const sb::Indices added(first_new, left.end());
+    result.added = all.added(added, Eigen::indexing::all);
+    for (const sb::Index row : added) result.labels.push_back(all.labels[row]);
     return result;
   }
 };

@@ -140,6 +140,16 @@ TEST_CASE(
   CHECK(sizes("mdo", {10, 40}) == Sizes{40, 40});
 }
 
+TEST_CASE("SMOTE-IPF levels many classes, and one filter removes a row that lies in another") {
+  core::Samples train = mixture({200, 60, 30, 15}, 4, 20);
+  CHECK(sizes_after(train, resample("smote-ipf", train)) == Sizes{200, 200, 200, 200});
+  const auto stray = static_cast<std::uint32_t>(std::ranges::find(train.y, 1) - train.y.begin());
+  train.y[stray] = 0;
+  core::Rows others = every_row(train);
+  std::erase(others, stray);
+  CHECK(resample("smote-ipf", train).kept == others);
+}
+
 TEST_CASE("Global-CS repeats the rows of a class equally often") {
   const core::Samples train = mixture({31, 10, 4}, 2);
   const core::Rows kept = resample("global-cs", train).kept;

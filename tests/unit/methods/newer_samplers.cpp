@@ -146,8 +146,8 @@ TEST_CASE("C4.5 expects the errors of Quinlan's example, finds a box, and prunes
   core::Samples data = blobs(0, 1200, 4);
   const auto in_box = [&](std::size_t i) { return data.x.row(i)[1] > -0.5 && std::abs(data.x.row(i)[3]) < 1; };
   for (std::size_t i = 0; i < 1200; ++i) data.y[i] = in_box(i) != (i % 10 == 0) ? 1 : 0;
-  const ipf::C45 tree(matrix(data.x), data.y, rows_where(data, [](Index) { return true; }));
-  const auto wrong = [&](Index i) { return tree.calls_positive(data.x.row(i).data()) != in_box(i); };
+  const ipf::C45 tree(matrix(data.x), data.y, 2, rows_where(data, [](Index) { return true; }));
+  const auto wrong = [&](Index i) { return (tree.label_of(data.x.row(i).data()) == 1) != in_box(i); };
   CHECK(rows_where(data, wrong).size() < 20);  // a tree that kept the noise would have 120
 }
 
