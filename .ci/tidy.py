@@ -44,7 +44,7 @@ def check(command: str, files: list[Path]) -> bool:
     stamp = PASSED / digest.hexdigest()
     if stamp.exists():
         return True
-    done = subprocess.run([TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", files[0], "--", *flags_of(command)],
+    done = subprocess.run([TIDY, "--quiet", f"--config-file={ROOT}/.clang-tidy", files[0], "--", *flags_of(command)],
                           capture_output=True, text=True)
     if done.returncode == 0:
         stamp.touch()

@@ -30,7 +30,7 @@ def find_levels(table: Any) -> Levels:
 
 def code_levels(column: pd.Series, levels: pd.Index) -> Reals:
     places, values = factorize(column)
-    codes = np.append(levels.get_indexer(np.asarray(values, dtype=object)), np.nan)[places]
+    codes: Reals = np.append(levels.get_indexer(np.asarray(values, dtype=object)), np.nan)[places]
     known = codes[~np.isnan(codes)] != UNSEEN
     if len(known) >= 20 and not known.any():
         raise ValueError(f'Column "{column.name}" has none of the values that it had in training, such as '

@@ -140,7 +140,7 @@ class Sampler(Estimator, BaseSampler):  # type: ignore[misc]
         self.sample_indices_ = np.r_[kept, originals(encoding.rows, codes, added, added_codes)]
         _, examples, sizes = np.unique(codes, return_index=True, return_counts=True)  # a row of each class
         alike = np.r_[kept, examples[added_codes]]
-        rarest = 1 if len(classes) == 2 else sizes.argmin()
+        rarest = 1 if len(classes) == 2 else int(sizes.argmin())
         if not len(added) and "rate" not in self._plugin.parameters:
             # For a cleaner, imbalanced-learn gives the other classes and the size of the rare one.
             others = np.sort(labels[np.delete(examples, rarest)])
