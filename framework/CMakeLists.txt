@@ -69,3 +69,8 @@ skewbench_floor(cli USES jobs PRIVATE Boost::program_options nlohmann_json::nloh
 add_executable(skewbench cli/main.cpp)
 target_link_libraries(skewbench PRIVATE skewbench::cli)
 set_target_properties(skewbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# These spend hardly any time at work, and compile a quarter sooner so.
+foreach(floor cli onnx report study)
+  target_compile_options(skewbench-${floor} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
