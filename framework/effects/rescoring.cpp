@@ -1,78 +1,123 @@
 #include "effects/rescoring.hpp"
 
 #include <cmath>
-#include <set>
+#include <map>
 
 namespace skewbench::effects {
 
-Rescorer::Member::Member(host::Parts described, std::size_t rows)
-    : parts(std::move(described)), trees_of_column(parts.columns), sums(rows, parts.sums()) {
-  std::vector<double> constants = parts.intercepts;
-  for (std::size_t index = 0; index < parts.trees.size(); ++index) {
-    const host::Tree& tree = parts.trees[index];
-    std::set<std::size_t> columns;
-    for (const sb_node& node : tree.nodes) {
-      if (host::is_leaf(node)) continue;
-      if (node.column < parts.columns) {
-        columns.insert(node.column);
-      } else {
-        const core::Rows& crossed = parts.lookups[node.column - parts.columns].columns;
-        columns.insert(crossed.begin(), crossed.end());
-      }
-    }
-    for (const std::size_t column : columns) trees_of_column[column].push_back(index);
-    for (std::size_t k = 0; columns.empty() && k < tree.answers.columns; ++k)
-      constants[tree.sum + k] += tree.answers.values[k];
-  }
-  for (std::size_t i = 0; i < rows; ++i) std::ranges::copy(constants, sums.row(i).begin());
-  for (const host::Gaussians& part : parts.gaussians) exponents.emplace_back(rows, part.centres.rows);
+namespace {
+
+// Those of the row on which a cut depends.
+std::span<const std::uint32_t> columns_cut(const host::Parts& parts, const sb_node& node) {
+  if (host::is_leaf(node)) return {};
+  if (node.column < parts.columns) return {&node.column, 1};
+  return parts.lookups[node.column - parts.columns].columns;
 }
 
-void Rescorer::Member::add(const core::Matrix& rows, std::span<const std::size_t> columns, double sign) {
-  std::set<std::size_t> trees;
-  for (const std::size_t j : columns) trees.insert(trees_of_column[j].begin(), trees_of_column[j].end());
-  for (std::size_t i = 0; i < rows.rows; ++i) {
-    const std::span<const double> row = rows.row(i);
-    for (std::size_t sum = 0; sum < parts.slopes.rows; ++sum)
-      for (const std::size_t j : columns) sums.row(i)[sum] += sign * parts.slopes.row(sum)[j] * row[j];
-    for (const std::size_t index : trees) {
-      std::size_t sum = parts.trees[index].sum;
-      for (const double answer : parts.answers(parts.trees[index], row)) sums.row(i)[sum++] += sign * answer;
-    }
-  }
+enum class Focus : std::uint8_t { nowhere, below, here };
 
-  for (std::size_t index = 0; index < exponents.size(); ++index) {
-    const host::Gaussians& part = parts.gaussians[index];
-    std::vector<double> centres(part.centres.rows);
-    std::vector<double> gammas(centres.size());
-    for (const std::size_t j : columns) {
-      for (std::size_t c = 0; c < centres.size(); ++c) {
-        centres[c] = part.centres.row(c)[j];
-        gammas[c] = sign * part.gamma(c, j);
-      }
-      for (std::size_t i = 0; i < rows.rows; ++i) {
-        const double x = rows.row(i)[j];
-        const std::span<double> own = exponents[index].row(i);
-        for (std::size_t c = 0; c < centres.size(); ++c) own[c] -= gammas[c] * (x - centres[c]) * (x - centres[c]);
-      }
+// For each node, where a column in focus is cut.
+std::vector<Focus> mark_nodes(const host::Parts& parts, const host::Tree& tree, const std::vector<bool>& in_focus) {
+  std::vector<Focus> marks(tree.nodes.size(), Focus::nowhere);
+  for (std::size_t at = marks.size(); at-- > 0;) {
+    const sb_node& node = tree.nodes[at];
+    if (host::is_leaf(node)) continue;
+    if (marks[node.left] != Focus::nowhere || marks[node.left + 1] != Focus::nowhere) marks[at] = Focus::below;
+    for (const std::uint32_t column : columns_cut(parts, node))
+      if (in_focus[column]) marks[at] = Focus::here;
+  }
+  return marks;
+}
+
+}  // namespace
+
+PartRescorer::PartRescorer(host::Parts parts, const core::Matrix& rows)
+    : parts_(std::move(parts)), rows_(&rows), trees_of_column_(rows.columns), sums_(rows.rows, parts_.sums()) {
+  for (std::uint32_t index = 0; index < parts_.trees.size(); ++index)
+    for (const sb_node& node : parts_.trees[index].nodes)
+      for (const std::uint32_t column : columns_cut(parts_, node)) trees_of_column_[column].push_back(index);
+  for (std::size_t i = 0; i < rows.rows; ++i) std::ranges::copy(parts_.plain_sums(rows.row(i)), sums_.row(i).begin());
+  for (const host::Gaussians& part : parts_.gaussians) {
+    core::Matrix& exponents = exponents_.emplace_back(rows.rows, part.centres.rows);
+    for (std::size_t i = 0; i < rows.rows; ++i)
+      for (std::size_t c = 0; c < exponents.columns; ++c) exponents.row(i)[c] = part.exponent(c, rows.row(i));
+  }
+  other_sums_ = sums_;
+}
+
+void PartRescorer::focus(std::span<const std::size_t> columns) {
+  columns_.assign(columns.begin(), columns.end());
+  first_values_ = core::Matrix(rows_->rows, columns.size());
+  for (std::size_t i = 0; i < rows_->rows; ++i)
+    for (std::size_t j = 0; j < columns.size(); ++j) first_values_.row(i)[j] = rows_->row(i)[columns[j]];
+  find_arrivals();
+  other_sums_ = sums_;
+  add_focused(other_sums_, -1);
+}
+
+void PartRescorer::find_arrivals() {
+  std::vector<bool> in_focus(rows_->columns);
+  for (const std::size_t column : columns_) in_focus[column] = true;
+  std::map<std::uint32_t, std::vector<Focus>> marked;
+  for (const std::size_t column : columns_)
+    for (const std::uint32_t index : trees_of_column_[column])
+      if (!marked.contains(index)) marked[index] = mark_nodes(parts_, parts_.trees[index], in_focus);
+
+  arrivals_.clear();
+  for (std::uint32_t i = 0; i < rows_->rows; ++i) {
+    for (const auto& [index, marks] : marked) {
+      std::uint32_t at = 0;
+      while (marks[at] == Focus::below) at = parts_.child(parts_.trees[index].nodes[at], rows_->row(i));
+      if (marks[at] == Focus::here) arrivals_.push_back({i, index, at});
     }
   }
 }
 
-std::vector<double> Rescorer::Member::scores() const {
-  std::vector<double> all(sums.values.begin(), sums.values.end());
-  for (std::size_t index = 0; index < exponents.size(); ++index) {
-    const host::Gaussians& part = parts.gaussians[index];
-    for (std::size_t i = 0; i < sums.rows; ++i) {
-      const std::span<const double> own = exponents[index].row(i);
-      const auto term = [](double weight, double exponent) { return weight * std::exp(static_cast<float>(exponent)); };
-      all[i * sums.columns + part.sum] +=
-          std::inner_product(part.weights.begin(), part.weights.end(), own.begin(), 0.0, std::plus(), term);
+void PartRescorer::add_focused(core::Matrix& sums, double sign) const {
+  for (std::size_t sum = 0; sum < parts_.slopes.rows; ++sum)
+    for (std::size_t i = 0; i < sums.rows; ++i)
+      for (const std::size_t j : columns_) sums.row(i)[sum] += sign * parts_.slopes.row(sum)[j] * rows_->row(i)[j];
+  for (const auto& [i, index, node] : arrivals_) {
+    const host::Tree& tree = parts_.trees[index];
+    std::size_t sum = tree.sum;
+    for (const double answer : parts_.answers(tree, rows_->row(i), node)) sums.row(i)[sum++] += sign * answer;
+  }
+}
+
+void PartRescorer::add_gaussians(std::size_t index, core::Matrix& sums) const {
+  const host::Gaussians& part = parts_.gaussians[index];
+  core::Matrix gammas(columns_.size(), part.centres.rows);
+  core::Matrix centres = gammas;
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    for (std::size_t c = 0; c < centres.columns; ++c) {
+      gammas.row(j)[c] = part.gamma(c, columns_[j]);
+      centres.row(j)[c] = part.centres.row(c)[columns_[j]];
     }
   }
-  // Rounding away what adding and taking out has left lets equal scores tie again.
+  std::vector<double> exponents;
+  for (std::size_t i = 0; i < sums.rows; ++i) {
+    exponents.assign(exponents_[index].row(i).begin(), exponents_[index].row(i).end());
+    for (std::size_t j = 0; j < columns_.size(); ++j) {
+      const double was = first_values_.row(i)[j];
+      const double now = rows_->row(i)[columns_[j]];
+      for (std::size_t c = 0; c < exponents.size(); ++c)
+        exponents[c] += gammas.row(j)[c] * (was - now) * (was + now - 2 * centres.row(j)[c]);
+    }
+    const auto term = [](double weight, double exponent) { return weight * std::exp(static_cast<float>(exponent)); };
+    sums.row(i)[part.sum] +=
+        std::inner_product(part.weights.begin(), part.weights.end(), exponents.begin(), 0.0, std::plus(), term);
+  }
+}
+
+std::vector<double> PartRescorer::scores() const {
+  core::Matrix sums = other_sums_;
+  add_focused(sums, 1);
+  // Rounding away what taking out and adding has left lets equal scores tie again.
   constexpr double unit = 0x1p-32;
-  for (double& sum : all) sum = parts.score_of(std::nearbyint(sum / unit) * unit);
+  for (double& sum : sums.values) sum = std::nearbyint(sum / unit) * unit;
+  for (std::size_t index = 0; index < exponents_.size(); ++index) add_gaussians(index, sums);
+  std::vector<double> all(sums.values.size());
+  std::ranges::transform(sums.values, all.begin(), [&](double sum) { return parts_.score_of(sum); });
   return all;
 }
 
@@ -80,30 +125,27 @@ std::optional<Rescorer> Rescorer::of(const pipeline::LiveModel& live, const core
   constexpr std::size_t narrow = 200;                       // up to here the classifier's own vector loops win
   constexpr std::size_t most_cells = std::size_t{1} << 26;  // half a gigabyte
   if (!live.method.exports || rows.columns <= narrow) return std::nullopt;
-  Rescorer rescorer(live, rows);
+  Rescorer rescorer(live, rows.rows);
   std::size_t cells = 0;
   for (const pipeline::Bag& bag : live.bags) {
     for (host::Parts& parts : bag.describe(rows.columns)) {
       for (const host::Gaussians& part : parts.gaussians) cells += rows.rows * part.centres.rows;
       if (cells > most_cells) return std::nullopt;
-      rescorer.members_.emplace_back(std::move(parts), rows.rows);
+      rescorer.members_.emplace_back(std::move(parts), rows);
     }
   }
-  std::vector<std::size_t> all(rows.columns);
-  std::iota(all.begin(), all.end(), 0);
-  rescorer.put_in(all);
   return rescorer;
 }
 
-void Rescorer::add(std::span<const std::size_t> columns, double sign) {
-  for (Member& member : members_) member.add(*rows_, columns, sign);
+void Rescorer::focus(std::span<const std::size_t> columns) {
+  for (PartRescorer& member : members_) member.focus(columns);
 }
 
 std::vector<double> Rescorer::scores() const {
-  std::vector<double> mean(rows_->rows * core::score_width(live_->saved.class_count()));
+  std::vector<double> mean(rows_ * core::score_width(live_->saved.class_count()));
   auto member = members_.begin();
   for (const pipeline::Bag& bag : live_->bags) {
-    pipeline::Tally tally(bag.decomposition, rows_->rows);
+    pipeline::Tally tally(bag.decomposition, rows_);
     for (const pipeline::Part& part : bag.decomposition.parts) tally.add(part, (member++)->scores());
     const std::vector<double> own = tally.finish();
     for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += own[i] / static_cast<double>(live_->bags.size());

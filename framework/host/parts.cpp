@@ -108,25 +108,34 @@ struct Collector {
 
 }  // namespace
 
-double Parts::value(std::span<const double> row, std::size_t column) const {
-  if (column < columns) return row[column];
-  const Lookup& lookup = lookups[column - columns];
-  double key = 0;
-  for (std::size_t i = 0; i < lookup.columns.size(); ++i)
-    key += row[lookup.columns[i]] * static_cast<double>(lookup.strides[i]);
-  const auto as_double = [](std::int64_t whole) { return static_cast<double>(whole); };
-  const auto found = std::ranges::lower_bound(lookup.keys, key, {}, as_double);
-  const bool known = found != lookup.keys.end() && as_double(*found) == key;
-  return known ? lookup.values[found - lookup.keys.begin()] : lookup.otherwise;
+double Gaussians::exponent(std::size_t centre, std::span<const double> row) const {
+  double total = 0;
+  for (std::size_t j = 0; j < row.size(); ++j) total -= gamma(centre, j) * std::pow(row[j] - centres.row(centre)[j], 2);
+  return total;
 }
 
-std::span<const double> Parts::answers(const Tree& tree, std::span<const double> row) const {
-  std::size_t at = 0;
-  while (!is_leaf(tree.nodes[at])) {
-    const sb_node& node = tree.nodes[at];
-    at = node.left + (goes_right(node, value(row, node.column)) ? 1 : 0);
+double Lookup::value(std::span<const double> row) const {
+  double key = 0;
+  for (std::size_t i = 0; i < columns.size(); ++i) key += row[columns[i]] * static_cast<double>(strides[i]);
+  const auto as_double = [](std::int64_t whole) { return static_cast<double>(whole); };
+  const auto found = std::ranges::lower_bound(keys, key, {}, as_double);
+  return found != keys.end() && as_double(*found) == key ? values[found - keys.begin()] : otherwise;
+}
+
+std::span<const double> Parts::answers(const Tree& tree, std::span<const double> row, std::uint32_t from) const {
+  while (!is_leaf(tree.nodes[from])) from = child(tree.nodes[from], row);
+  return tree.answers.row(from);
+}
+
+std::vector<double> Parts::plain_sums(std::span<const double> row) const {
+  std::vector<double> all = intercepts;
+  for (std::size_t sum = 0; sum < slopes.rows; ++sum)
+    all[sum] += std::inner_product(row.begin(), row.end(), slopes.row(sum).begin(), 0.0);
+  for (const Tree& tree : trees) {
+    std::size_t sum = tree.sum;
+    for (const double answer : answers(tree, row)) all[sum++] += answer;
   }
-  return tree.answers.row(at);
+  return all;
 }
 
 double Parts::score_of(double sum) const {
@@ -136,21 +145,10 @@ double Parts::score_of(double sum) const {
 }
 
 std::vector<double> Parts::score(std::span<const double> row) const {
-  std::vector<double> scores = intercepts;
-  for (std::size_t sum = 0; sum < slopes.rows; ++sum)
-    scores[sum] += std::inner_product(row.begin(), row.end(), slopes.row(sum).begin(), 0.0);
-  for (const Gaussians& part : gaussians) {
-    for (std::size_t i = 0; i < part.weights.size(); ++i) {
-      double distance = 0;
-      for (std::size_t j = 0; j < columns; ++j)
-        distance += part.gamma(i, j) * std::pow(row[j] - part.centres.row(i)[j], 2);
-      scores[part.sum] += part.weights[i] * std::exp(-distance);
-    }
-  }
-  for (const Tree& tree : trees) {
-    std::size_t sum = tree.sum;
-    for (const double answer : answers(tree, row)) scores[sum++] += answer;
-  }
+  std::vector<double> scores = plain_sums(row);
+  for (const Gaussians& part : gaussians)
+    for (std::size_t i = 0; i < part.weights.size(); ++i)
+      scores[part.sum] += part.weights[i] * std::exp(part.exponent(i, row));
   for (double& sum : scores) sum = score_of(sum);
   return scores;
 }

@@ -20,6 +20,7 @@ struct Gaussians {
   double gamma(std::size_t centre, std::size_t column) const {
     return gammas.values.size() == 1 ? gammas.values[0] : gammas.row(centre)[column];
   }
+  double exponent(std::size_t centre, std::span<const double> row) const;
 };
 
 struct Tree {
@@ -43,6 +44,8 @@ struct Lookup {
   std::vector<std::int64_t> keys;
   std::vector<double> values;
   double otherwise = 0;
+
+  double value(std::span<const double> row) const;
 };
 
 struct Shares {
@@ -63,10 +66,19 @@ struct Parts {
   bool is_linear() const { return gaussians.empty() && trees.empty() && !shares; }
 
   // One of the row's values, or a lookup's.
-  double value(std::span<const double> row, std::size_t column) const;
+  double value(std::span<const double> row, std::size_t column) const {
+    return column < columns ? row[column] : lookups[column - columns].value(row);
+  }
 
-  // Those of the leaf that the row reaches.
-  std::span<const double> answers(const Tree& tree, std::span<const double> row) const;
+  std::uint32_t child(const sb_node& node, std::span<const double> row) const {
+    return node.left + (goes_right(node, value(row, node.column)) ? 1 : 0);
+  }
+
+  // Those of the leaf that the row reaches from this node.
+  std::span<const double> answers(const Tree& tree, std::span<const double> row, std::uint32_t from = 0) const;
+
+  // Without the Gaussians.
+  std::vector<double> plain_sums(std::span<const double> row) const;
 
   double score_of(double sum) const;
 

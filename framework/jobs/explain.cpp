@@ -75,15 +75,14 @@ class Shuffler {
 
   // The rows end as they began.
   std::vector<double> after_shuffles(const std::vector<std::size_t>& columns, int shuffles, core::Random random) {
+    if (rescorer_) rescorer_->focus(columns);
     core::Matrix& x = rows_.x;
     core::Matrix original(x.rows, columns.size());
     for (std::size_t i = 0; i < x.rows; ++i)
       for (std::size_t j = 0; j < columns.size(); ++j) original.row(i)[j] = x.row(i)[columns[j]];
     const auto arrange = [&](const core::Rows& order) {
-      if (rescorer_) rescorer_->take_out(columns);
       for (std::size_t i = 0; i < x.rows; ++i)
         for (std::size_t j = 0; j < columns.size(); ++j) x.row(i)[columns[j]] = original.row(order[i])[j];
-      if (rescorer_) rescorer_->put_in(columns);
     };
     core::Rows order(x.rows);
     std::iota(order.begin(), order.end(), 0);
