@@ -1,5 +1,8 @@
 #include "run/forecast.hpp"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -22,6 +25,7 @@ struct Growth {
   double fit_seconds = 0;
   double fit_bytes = 0;
   double power = 1;
+  std::size_t rows_beyond_memory = 0;  // of a later trial that ran out of it, if one did
 
   double seconds(double at_rows) const { return fit_seconds * std::pow(at_rows / rows, at_rows > rows ? power : 0.5); }
 
@@ -76,13 +80,23 @@ std::string try_method(const study::Plan& plan, std::uint32_t series, const core
   return core::pack(seconds / static_cast<double>(count) * bags, static_cast<double>(usage.added_bytes));
 }
 
-// Tries these methods on growing parts of the cell's split. A failure ends a method's trials, and is left for the run
-// to report. So does a fit of the whole split that would be `brief` even if it grew with the square of the rows.
+// In the words of a plugin, of the supervisor, or of Python.
+bool ran_out_of_memory(const process::Reply& failure) {
+  return failure.text.find(SB_OUT_OF_MEMORY) != std::string::npos ||
+         failure.text.find("MemoryError") != std::string::npos;
+}
+
+// Tries these methods on growing parts of the cell's split. A failure ends a method's trials, and unless memory ran out
+// it is left for the run to report. So does a fit of the whole split that would be `brief` even if it grew with the
+// square of the rows.
 void measure_growths(const study::Plan& plan, study::CellId cell, double brief,
                      std::map<std::uint32_t, Growth>& growths) {
   const std::size_t all_rows = plan.split(cell).train_rows;
+  constexpr double values_in_first_part = 125'000;
+  const double first = std::clamp(values_in_first_part / width(plan.dataset(cell)), 24.0, 250.0);
   std::vector<std::size_t> sizes;
-  for (std::size_t rows = 250; rows < 2 * all_rows && rows < 200'000; rows *= 2) sizes.push_back(rows);
+  for (auto rows = static_cast<std::size_t>(first); rows < 2 * all_rows && rows < 200'000; rows *= 2)
+    sizes.push_back(rows);
   auto parts = study::growing_parts(plan.dataset(cell), plan.partition(cell), plan.study.seed, sizes);
   for (study::Partition& part : parts) part.test.resize(std::min(part.test.size(), part.train.size() / 3));
 
@@ -94,15 +108,23 @@ void measure_growths(const study::Plan& plan, study::CellId cell, double brief,
     const auto series = std::ranges::find(plan.layout.series, method, &store::Series::method);
     return try_method(plan, series - plan.layout.series.begin(), plan.dataset(cell), parts[part], activity);
   };
-  process::Supervisor supervisor(serve, {process::Seconds(2), plan.study.limits.memory});
+  // An interpreter's first call is slow, whatever the rows.
+  bool bridged = false;
+  for (std::uint32_t series = 0; series < plan.layout.series.size(); ++series)
+    bridged = bridged || is_bridged(plan.pairing(series));
+  process::Supervisor supervisor(serve, {process::Seconds(bridged ? 2 : 0.5), plan.study.limits.memory});
   const double enough = seconds_for_trials / static_cast<double>(plan.study.methods.size()) / 2;
   for (auto& [method, growth] : growths) {
     std::vector<Growth> trials;
     for (std::size_t part = 0; part < parts.size(); ++part) {
       supervisor.ask(core::pack(method, part));
       const process::Reply reply = supervisor.await();
-      if (reply.status != core::Status::ok && reply.status != core::Status::timeout) break;
-      growth = {static_cast<double>(parts[part].train.size()), reply.seconds};
+      if (reply.status != core::Status::ok && reply.status != core::Status::timeout) {
+        if (ran_out_of_memory(reply)) growth.rows_beyond_memory = parts[part].train.size();
+        break;
+      }
+      const auto rows = static_cast<double>(parts[part].train.size());
+      growth = {rows, reply.seconds, growth.bytes(rows)};
       if (reply.status == core::Status::ok) core::Unpacker(reply.text)(growth.fit_seconds, growth.fit_bytes);
 
       // A few milliseconds give the power only roughly: what is nearly linear counts as linear, and nothing as beyond
@@ -112,9 +134,22 @@ void measure_growths(const study::Plan& plan, study::CellId cell, double brief,
       const double power = std::log(growth.fit_seconds / earlier.fit_seconds) / std::log(growth.rows / earlier.rows);
       growth.power = power > 1.35 ? std::min(power, 3.0) : 1.05;
       const double at_worst = growth.fit_seconds * std::pow(static_cast<double>(all_rows) / growth.rows, 2);
-      if (reply.status != core::Status::ok || (part >= 2 && (reply.seconds > enough || at_worst < brief))) break;
+      const bool too_slow = reply.status != core::Status::ok || (!bridged && growth.fit_seconds > 8 * enough);
+      if (too_slow || (part >= 2 && (reply.seconds > enough || at_worst < brief))) break;
     }
   }
+}
+
+// A worker starts as a copy of this process, so under ulimit -v or -d it has only what this one has left.
+double room_of_worker(const process::Limits& limits, unsigned workers) {
+  std::uint64_t room = std::min(limits.bytes(), process::Limits().bytes() / workers);
+  for (const auto& [resource, label] : {std::pair(RLIMIT_AS, "VmSize:"), std::pair(RLIMIT_DATA, "VmData:")}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0) continue;
+    const std::uint64_t taken = process::own_bytes(getpid(), "status", label);
+    room = std::min<std::uint64_t>(room, std::max<std::uint64_t>(limit.rlim_cur, taken) - taken);
+  }
+  return static_cast<double>(room);
 }
 
 // The few methods with the largest figures, as "svm (3 h), smote+svm (2 h) and 4 more".
@@ -178,11 +213,19 @@ Forecast forecast(const study::Plan& plan, const Cells& cells, unsigned workers)
         duration(total), core::counted(workers, "worker"),
         costliest(plan, seconds, total / static_cast<double>(seconds.size()), duration), advice));
   const auto size = [](double count) { return fmt::format("{:.1f} GB", count / 0x1p30); };
-  const auto room = static_cast<double>(std::min(plan.study.limits.bytes(), process::Limits().bytes() / workers));
+  const double room = room_of_worker(plan.study.limits, workers);
   if (std::ranges::max(bytes) > room)
     result.warnings.push_back(
-        fmt::format("A worker has room for {}, and may need more for {}. Lower -j, or raise any --memory. {}",
+        fmt::format("A worker has room for {}, and may need more for {}. Lower -j, or raise any --memory or ulimit. {}",
                     size(room), costliest(plan, bytes, room, size), advice));
+  std::vector<double> beyond(seconds.size());
+  for (const auto& [method, growth] : growths) beyond[method] = static_cast<double>(growth.rows_beyond_memory);
+  if (std::ranges::max(beyond) > 0)
+    result.warnings.push_back(
+        fmt::format("In a trial on a part of {}, memory ran out for {}. Expect those cells to fail, unless any "
+                    "--memory or ulimit is raised.",
+                    plan.layout.outline.datasets[plan.series(largest).dataset].name,
+                    costliest(plan, beyond, 1, [](double rows) { return fmt::format("{:.0f} rows", rows); })));
   return result;
 }
 
