@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <bit>
+#include <stdexcept>
 
 #include "core/random.hpp"
 
