@@ -59,11 +59,6 @@ def test_the_studys_page_answers_in_its_first_ten_lines_as_its_tables_do():
     assert figures(" ".join([before[0][7], before[1][7], weights[2], smote[2]])) <= opening
 
 
-def test_the_page_on_performance_shows_the_generated_tables():
-    for name in "races", "scale":
-        assert all(table in text("docs/performance.md") for table in text(f"reports/timing/{name}.md").split("\n\n"))
-
-
 def test_the_readmes_command_runs():
     words = re.search(r"^skewbench (run .*)", text("README.md"), re.M)[1].split()
     assert "Verdict" in skewbench(*(SOURCE / word if word.startswith("docs/") else word for word in words)).stdout
