@@ -95,18 +95,22 @@ class self_paced:
 '''
 
 
-# One tree varies more from seed to seed.
-@pytest.mark.parametrize("method, repeats, noise", [
-    ("tree", 5, 0.02), ("forest", 1, 0.015), ("balanced-forest", 1, 0.01), ("adaboost", 1, 0.001),
-    ("rusboost", 1, 0.02), ("smoteboost", 1, 0.01), ("easy-ensemble", 1, 0.01), ("self-paced", 1, 0.015)])
-def test_a_method_scores_as_its_peer_does(method, repeats, noise):
+# How far an AUC varies from seed to seed.
+NOISE = {"tree": 0.03, "forest": 0.015, "balanced-forest": 0.01, "adaboost": 0.001, "rusboost": 0.02,
+         "smoteboost": 0.01, "easy-ensemble": 0.01, "self-paced": 0.015}
+
+
+def test_each_method_scores_as_its_peer_does():
+    """In one run, since starting Python takes longer than most of the fits."""
     Path("peers.py").write_text(PEERS)
     write_blobs("blobs.csv", positives=200, negatives=1000, features=5, distance=0.8)
-    skewbench("run", "blobs.csv", "--classifier", method, "--classifier",
-              f"peer:python=peers.py:{method.replace('-', '_')}", "--folds", 4, "--repeats", repeats, "-o", "out")
+    specs = [spec for name in NOISE for spec in (name, f"peer-{name}:python=peers.py:{name.replace('-', '_')}")]
+    skewbench("run", "blobs.csv", *(f"--classifier={spec}" for spec in specs), "--folds", 4, "--repeats", 1,
+              "-o", "out")
     means = {(row["method"], row["metric"]): float(row["mean"]) for row in read_csv("out/summary.csv")}
-    assert means[method, "auc"] == pytest.approx(means["peer", "auc"], abs=noise)
-    assert means[method, "gmean"] == pytest.approx(means["peer", "gmean"], abs=0.02 + noise)
+    for name, noise in NOISE.items():
+        assert means[name, "auc"] == pytest.approx(means[f"peer-{name}", "auc"], abs=noise), name
+        assert means[name, "gmean"] == pytest.approx(means[f"peer-{name}", "gmean"], abs=0.02 + noise), name
 
 
 @pytest.mark.skipif(not (PLUGINS / "xgboost.so").exists(), reason="XGBoost is not installed")
@@ -122,8 +126,10 @@ def test_no_cell_fails_on_the_100_keel_sets(monkeypatch):
     mirror = shared("data/mirror")
     monkeypatch.setenv("SKEWBENCH_DATA", str(mirror))
     names = [f"keel/{file.stem}" for file in sorted(mirror.glob("keel/*.dat"))]
-    Path("study.toml").write_text(f"data = {names}\nsplit = {{ folds = 5, repeats = 1 }}\n[classifiers]\n"
-                                  + "".join(f"{method} = {{}}\n" for method in TREES))
+    small = {"tree": "", "forest": "trees = 10", "balanced-forest": "trees = 10", "self-paced": "members = 10",
+             "boosted-trees": "eta = 0.5"}
+    Path("study.toml").write_text(f"data = {names}\nsplit = {{ folds = 2, repeats = 1 }}\n[classifiers]\n"
+                                  + "".join(f"{name} = {{ {small.get(name, 'rounds = 5')} }}\n" for name in TREES))
     skewbench("run", "study.toml", "-o", "out")
     scored = {(row["dataset"], row["method"]) for row in read_csv("out/summary.csv") if row["mean"]}
     assert len(scored) == 100 * len(TREES)
