@@ -1,5 +1,7 @@
 #include "pipeline/fitted.hpp"
 
+#include <utility>
+
 namespace skewbench::pipeline {
 
 void Fitted::add_bag(Fitted bag, std::uint32_t count) {
@@ -26,6 +28,10 @@ void Fitted::add_bag(Fitted bag, std::uint32_t count) {
 
 Assembly::Assembly(Decomposition decomposition, std::size_t test_rows, bool sampled_apart)
     : decomposition_(std::move(decomposition)), tally_(decomposition_, test_rows), sampled_apart_(sampled_apart) {}
+
+bool Assembly::needs(const Part& part) const {
+  return std::ranges::find_first_of(part, decomposition_.absent) == part.end();
+}
 
 void Assembly::add(const Part& part, Fitted fitted) {
   if (decomposition_.classes == 2) {
@@ -68,6 +74,15 @@ void Assembly::leave_out(const Part& part, std::string notice) {
   if (!first_error_) first_error_ = std::current_exception();
   add_new(decomposition_.absent, {part.back()});
   add_new(whole_.account.notices, {std::move(notice)});
+}
+
+bool Assembly::start_over_if_spoilt() {
+  if (std::ranges::all_of(decomposition_.parts, [&](const Part& part) { return needs(part); })) return false;
+  decomposition_.parts.clear();
+  tally_.clear();
+  whole_.account.notices = std::exchange(whole_, {}).account.notices;
+  parts_with_fact_.clear();
+  return true;
 }
 
 Fitted Assembly::finish() {

@@ -29,12 +29,17 @@ class Assembly {
   Assembly& operator=(const Assembly&) = delete;
 
   Scheme scheme() const { return decomposition_.scheme; }
+  bool needs(const Part& part) const;  // not if one of its classes is absent
   void add(const Part& part, Fitted fitted);
 
   // These two are for an error that is being handled, and which a small class may have caused. In place of the whole
   // part come those against the rest. Any other is left out, and its positive class is then absent.
   void decompose(std::string notice);
   void leave_out(const Part& part, std::string notice);
+
+  // A pair whose class was left out later would be a free win for its other class. If there is one, this forgets all
+  // the parts, so that the rest can be added again.
+  bool start_over_if_spoilt();
 
   // Throws the first such error if no class has been learnt.
   Fitted finish();

@@ -45,7 +45,7 @@ std::vector<Fitted> Pipeline::run_bag(std::span<const Recipe> recipes, std::uint
     if (std::ranges::count(assemblies, scheme, &Assembly::scheme) == 0) continue;
     for (const Part& part : parts_of(scheme, sizes_)) {
       for (std::size_t index = 0; index < recipes.size(); ++index) {
-        if (assemblies[index].scheme() != scheme) continue;
+        if (assemblies[index].scheme() != scheme || !assemblies[index].needs(part)) continue;
         turn_to(index);
         add_part(recipes[index], bag, part, last, assemblies[index]);
       }
@@ -57,7 +57,15 @@ std::vector<Fitted> Pipeline::run_bag(std::span<const Recipe> recipes, std::uint
     }
   }
   std::vector<Fitted> results(recipes.size());
-  std::ranges::transform(assemblies, results.begin(), &Assembly::finish);
+  for (std::size_t index = 0; index < recipes.size(); ++index) {
+    Assembly& assembly = assemblies[index];
+    while (assembly.start_over_if_spoilt()) {
+      turn_to(index);
+      for (const Part& part : parts_of(assembly.scheme(), sizes_))
+        if (assembly.needs(part)) add_part(recipes[index], bag, part, last, assembly);
+    }
+    results[index] = assembly.finish();
+  }
   return results;
 }
 

@@ -24,6 +24,12 @@ class Picky(LinearDiscriminantAnalysis):
         if np.bincount(y).min() < 3:
             raise ValueError("too few rows")
         return super().fit(X, y)
+
+class Short(LinearDiscriminantAnalysis):
+    def fit(self, X, y):
+        if len(y) < 25:
+            raise ValueError("too few rows")
+        return super().fit(X, y)
 """
 
 
@@ -121,6 +127,14 @@ def test_a_class_too_small_for_a_classifier_is_named_and_the_others_are_learnt()
     assert 'never predicts the class "eel"' in run("--classifier", "python=own.py:Picky")
     assert "never predicts the class" in Path("out/report.html").read_text()
     assert np.mean([row["predicted"] == row["label"] for row in scores()]) > 0.8
+
+
+def test_a_class_that_fails_in_one_pair_has_no_vote_in_the_others():
+    Path("own.py").write_text(CLASSIFIERS)
+    write_classes(sizes={"ant": 90, "bee": 24, "cod": 6})
+    assert 'never predicts the class "cod"' in run("--classifier", "python=own.py:Short,decompose=ovo")
+    both = np.exp(columns(scores(), "score_"))[:, :2]
+    assert both.sum(1) == pytest.approx(1)
 
 
 def test_an_error_in_every_part_fails_the_cell(unruly):

@@ -67,7 +67,7 @@ bool Decomposition::is_sound() const {
     return part.size() == (scheme == Scheme::ovr ? 1U : 2U);
   };
   return classes > 2 && classes <= core::most_classes && absent.size() < classes && are_classes(absent) &&
-         std::ranges::all_of(parts, are_classes) && std::ranges::all_of(parts, fits_scheme);
+         !parts.empty() && std::ranges::all_of(parts, are_classes) && std::ranges::all_of(parts, fits_scheme);
 }
 
 void Tally::add(const Part& part, std::vector<double> scores) {

@@ -58,6 +58,7 @@ class Tally {
   Tally(const Decomposition& decomposition, std::size_t rows) : decomposition_(&decomposition), rows_(rows) {}
 
   void add(const Part& part, std::vector<double> scores);
+  void clear() { *this = {*decomposition_, rows_}; }
 
   // score_width() for each row.
   std::vector<double> finish();
