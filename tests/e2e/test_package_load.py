@@ -93,9 +93,9 @@ def test_probabilities_are_the_calibrated_ones_and_a_margin_has_none():
 def test_released_models_give_their_scores():
     kept = SOURCE / "tests/compat/models"
     for file in kept.glob("*.model"):
-        own = kept / "format-2-rows.csv"  # payments, on which the samples of later formats are fitted
-        rows = pd.read_csv(own) if "format" in file.stem else pd.read_csv(kept / "rows.csv", sep=";", decimal=",")
-        expected = pd.read_csv(file.with_suffix(".csv"))["score"].to_numpy()
+        own = {"format": "format-2-rows.csv", "classes": "classes-rows.csv"}.get(file.stem.partition("-")[0])
+        rows = pd.read_csv(kept / own) if own else pd.read_csv(kept / "rows.csv", sep=";", decimal=",")
+        expected = pd.read_csv(file.with_suffix(".csv")).filter(regex="^score").to_numpy().squeeze()
         assert sb.load(file).decision_function(rows) == pytest.approx(expected, rel=1e-4, abs=1e-5), file
 
 

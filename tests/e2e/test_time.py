@@ -100,7 +100,7 @@ def test_totals_add_up_the_stages_on_each_set_and_across_them():
 def test_one_slow_call_does_not_widen_the_spread():
     skewbench("time", python_study("once"), "--rows", 40, "-o", "out")
     [fit] = [row for row in read_csv("out/timing.csv") if (row["method"], row["stage"]) == ("mine", "fit")]
-    shown = re.search(r"mine *\| *\S+ ± ([\d.]+)", Path("out/timing.md").read_text())[1]
+    shown = re.search(r"mine \S*Python\S* *\| *\S+ ± ([\d.]+)", Path("out/timing.md").read_text())[1]
     assert float(shown) < 1000 * float(fit["sd_seconds"]) / 2
 
 
