@@ -17,12 +17,17 @@ def shell(script):
     return done.stdout
 
 
+def compile_quickly(monkeypatch):
+    """Later builds have a type without flags, so they are not optimised."""
+    monkeypatch.setenv("CMAKE_BUILD_TYPE", "None")
+
+
 def follow(done):
     """Runs the commands that `plugin new` printed, and gives the last one's output."""
     return [shell(line) for line in done.stdout.splitlines() if line.startswith("  ")][-1]
 
 
-def test_a_moved_install_runs_the_demo_and_builds_a_new_method(tmp_path):
+def test_a_moved_install_runs_the_demo_and_builds_a_new_method(tmp_path, monkeypatch):
     subprocess.run(["cmake", "--install", BUILD, "--prefix", "first"], check=True, capture_output=True)
     prefix = Path("first").rename(tmp_path / "moved prefix")
     for file in prefix.rglob("*"):
@@ -44,6 +49,7 @@ def test_a_moved_install_runs_the_demo_and_builds_a_new_method(tmp_path):
     assert len(Path("my methods/2nd try/2nd-try.cpp").read_text().splitlines()) <= 40
     assert "2nd-try" in follow(done)
 
+    compile_quickly(monkeypatch)
     manual = (SOURCE / "docs/plugins.md").read_text()
     variant = re.search(r"^`mine/far.cpp`:\n\n```cpp\n(.*?)^```", manual, re.M | re.S)[1]
     done = skewbench("plugin", "new", "far", "--kind", "sampler", program=program)
@@ -64,6 +70,7 @@ def test_the_debian_package_names_its_dependencies_and_runs(tmp_path):
 
 def test_the_examples_of_the_manual_work(monkeypatch):
     monkeypatch.setenv("PATH", f"{PROGRAM.parent}:{os.environ['PATH']}")
+    compile_quickly(monkeypatch)
     page = (SOURCE / "docs/plugins.md").read_text(encoding="utf-8")
     blocks = re.findall(r"(?:^`(\S+)`:\n\n)?^```(\w+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
     assert 2 * len(blocks) == page.count("```")

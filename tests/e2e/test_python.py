@@ -14,6 +14,18 @@ from support import PROGRAM, SOURCE, read_csv, skewbench, wait_until, write_blob
 
 QUICK = ["--folds", "2", "--repeats", "1", "-j", "1"]
 
+PIPELINES = """from imblearn.over_sampling import RandomOverSampler
+from imblearn.pipeline import make_pipeline
+from imblearn.under_sampling import RandomUnderSampler
+from sklearn import ensemble, naive_bayes, pipeline
+def sampler():
+    return make_pipeline(RandomOverSampler(), RandomUnderSampler())
+def classifier():
+    return make_pipeline(RandomOverSampler(), naive_bayes.GaussianNB())
+def nested():
+    return pipeline.make_pipeline(ensemble.ExtraTreesClassifier(3, max_depth=2))
+"""
+
 
 @pytest.fixture(autouse=True)
 def blobs(isolated):
@@ -50,17 +62,24 @@ def scores(out="out"):
     return found
 
 
-def test_smoteenn_and_a_forest_join_a_study_with_one_line_each_and_repeat():
+def test_library_classes_and_pipelines_join_a_study_with_one_line_each_and_repeat():
+    Path("steps.py").write_text(PIPELINES)
     Path("study.toml").write_text("""data = ["blobs.csv"]
-split = { folds = 3, repeats = 1 }
+split = { folds = 2, repeats = 1 }
 [samplers]
 smoteenn = { python = "imblearn.combine.SMOTEENN" }
+chain = { python = "steps.py:sampler" }
 [classifiers]
 forest = { python = "sklearn.ensemble.RandomForestClassifier", n_estimators = 10, max_depth = [2, "None"] }
+sampling = { python = "steps.py:classifier" }
+nested = { python = "steps.py:nested" }
+weighted = { python = "steps.py:nested", weight = 10 }
 """)
     skewbench("run", "study.toml", "-j", "1", "-o", "one")
     skewbench("run", "study.toml", "-j", "2", "-o", "two")
-    assert scores("one") == scores("two")
+    found = scores("one")
+    assert len(found) == 8 and found == scores("two")
+    assert sum(found["chain+weighted"]) > sum(found["chain+nested"])
     assert next(float(row["mean"]) for row in read_csv("one/summary.csv") if row["metric"] == "auc") > 0.75
 
 
@@ -108,33 +127,13 @@ f = { value = { python = "fractions.Fraction", numerator = 1, denominator = 3 } 
         "[('a', 1), ('b', 1.0), ('c', 'é/'), ('d', [1, True, None]), ('e', {0: 1, 'x': 2}), ('f', Fraction(1, 3))]"
 
 
-def test_global_generators_and_nested_estimators_are_seeded():
-    write_classifier("self.shift = random.random() + np.random.rand() + hash('text') % 7", top="""
-        def pipeline():
-            from sklearn import ensemble, pipeline
-            return pipeline.make_pipeline(ensemble.ExtraTreesClassifier(3))""")
-    passed = skewbench("plugin", "check", "mine.py:pipeline").stdout
-    assert "ok    weights" in passed and "ok    same-seed" in passed
+def test_global_generators_are_seeded():
+    write_classifier("self.shift = random.random() + np.random.rand() + hash('text') % 7")
     run(out="one")
     run(out="two")
     run("--classifier", "mine:python=mine.py", "--seed", "2", out="three")
     assert scores("one") == scores("two")
     assert sum(scores("one")["mine"]) != pytest.approx(sum(scores("three")["mine"]), abs=2)
-
-
-@pytest.mark.parametrize("last, kind, other", [("GaussianNB", "classifier", "sampler"),
-                                               ("RandomUnderSampler", "sampler", "classifier")])
-def test_a_pipeline_is_of_the_kind_of_its_last_step(last, kind, other):
-    Path("steps.py").write_text(f"""from imblearn.over_sampling import RandomOverSampler
-from imblearn.pipeline import make_pipeline
-from imblearn.under_sampling import RandomUnderSampler
-from sklearn.naive_bayes import GaussianNB
-def make():
-    return make_pipeline(RandomOverSampler(), {last}())
-""")
-    passed = skewbench("plugin", "check", "steps.py:make").stdout
-    assert f"({kind})" in passed and f"({other})" not in passed
-    assert ("skip  weights" in passed) == (kind == "classifier")  # they would not fit the resampled rows
 
 
 def test_prints_and_warnings_do_no_harm_and_one_interpreter_serves_every_fit():
@@ -178,11 +177,15 @@ def test_a_failure_costs_only_its_cell(fit, reason):
     ("--classifier", "python", "needs the class"),
     ("--classifier", "tabnet", "python=module.Class"),
     ("--sampler", "python=mine.py:Mine", "Use it as a classifier"),
+    ("--sampler", "python=steps.py:classifier", "Use it as a classifier"),
+    ("--classifier", "python=steps.py:sampler", "Use it as a sampler"),
+    ("--classifier", "python=steps.py:classifier,weight=2", "takes no weights"),
     ("--classifier", "python=sklearn.svm.SVC,gama=1", 'Did you mean "gamma"'),
     ("--classifier", "python=sklearn.svm.SVC,C=1/-1", "'C' parameter"),
     ("--classifier", "python=sklearn.neighbors.KNeighborsClassifier,weight=2", "no sample_weight")])
 def test_a_wrong_entry_is_refused_before_any_work(flag, spec, message):
     write_classifier()
+    Path("steps.py").write_text(PIPELINES)
     Path("broken.py").write_text("class Mine(\n")
     assert message in run(flag, spec, status=2).stderr
     assert not Path("out/folds.csv").exists()
@@ -260,14 +263,14 @@ def test_cells_are_recomputed_when_source_or_versions_change_but_not_when_the_st
 
     def fits(folder):
         Path("fits").write_text("")
-        skewbench("run", f"{folder}/s.toml", "-j", "1", "-o", "out")
+        skewbench("run", f"{folder}/s.toml", *QUICK, "-o", "out")
         return len(Path("fits").read_text())
 
-    assert fits("study") == 10
+    assert fits("study") == 2
     for file in files:
         with open(file, "a") as source:
             source.write("__version__ = '2'\n")
-        assert fits("study") == 10, file
+        assert fits("study") == 2, file
     Path("study").rename("moved")
     Path("moved/unrelated.py").write_text("")
     assert fits("moved") == 0

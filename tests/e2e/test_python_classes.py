@@ -101,6 +101,7 @@ def test_the_checks_find_a_flaw_that_needs_more_classes(spec, failed, warned):
     Path("own.py").write_text(OWN)
     said = skewbench("plugin", "check", f"python=own.py:{spec}", status=1 if failed else 0).stdout
     assert [re.findall(rf"^  {mark}  (\S+)", said, re.MULTILINE) for mark in ("FAIL", "warn")] == [failed, warned]
+    assert ("skip  weights" in said) == (spec != "AddsCentres")
 
 
 def test_who_is_given_all_the_classes(monkeypatch):
