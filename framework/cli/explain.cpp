@@ -14,6 +14,7 @@ namespace {
 class SparseProgress {
  public:
   void operator()(double done_share) {
+    if (done_share == 0) start_ = process::Clock::now();
     const double seconds = process::Seconds(process::Clock::now() - start_).count();
     if (seconds < next_ || done_share == 1) return;
     next_ = 2 * seconds;
@@ -22,7 +23,7 @@ class SparseProgress {
   }
 
  private:
-  process::Clock::time_point start_ = process::Clock::now();
+  process::Clock::time_point start_{};
   double next_ = 3;
 };
 

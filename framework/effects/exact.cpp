@@ -36,7 +36,7 @@ std::optional<ExactEffects> ExactEffects::of(const pipeline::LiveModel& live) {
   exact.mean_ = mean_row(live.saved);
   for (const pipeline::Bag& bag : live.bags) {
     const auto& [classes, scheme, log_odds, parts, absent] = bag.decomposition;
-    if (scheme == pipeline::Scheme::ovo) return std::nullopt;
+    if (scheme == pipeline::Scheme::ovo || absent != live.bags.front().decomposition.absent) return std::nullopt;
     std::vector<host::Parts> described = bag.describe(exact.sources_.size());
     for (std::size_t index = 0; index < described.size(); ++index) {
       if (!described[index].gaussians.empty() || !has_weights(described[index])) return std::nullopt;

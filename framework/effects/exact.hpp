@@ -14,7 +14,7 @@ struct Effects {
 
 class ExactEffects {
  public:
-  // None for Gaussians, for trees without weights, and where a score comes from several pairs of classes.
+  // None for Gaussians, for trees without weights, for pairs of classes, and for bags that lack different classes.
   static std::optional<ExactEffects> of(const pipeline::LiveModel& live);
 
   // `scores` says for each row which of its scores to explain.

@@ -1,7 +1,7 @@
 #include "effects/rescoring.hpp"
 
 #include <cmath>
-#include <map>
+#include <set>
 
 namespace skewbench::effects {
 
@@ -14,19 +14,18 @@ std::span<const std::uint32_t> columns_cut(const host::Parts& parts, const sb_no
   return parts.lookups[node.column - parts.columns].columns;
 }
 
-enum class Focus : std::uint8_t { nowhere, below, here };
+constexpr std::uint32_t no_node = UINT32_MAX;
 
-// For each node, where a column in focus is cut.
-std::vector<Focus> mark_nodes(const host::Parts& parts, const host::Tree& tree, const std::vector<bool>& in_focus) {
-  std::vector<Focus> marks(tree.nodes.size(), Focus::nowhere);
-  for (std::size_t at = marks.size(); at-- > 0;) {
+// For each node, the first on the way to it that cuts a column in focus.
+core::Rows first_cuts(const host::Parts& parts, const host::Tree& tree, const std::vector<bool>& in_focus) {
+  core::Rows first(tree.nodes.size(), no_node);
+  for (std::uint32_t at = 0; at < first.size(); ++at) {
     const sb_node& node = tree.nodes[at];
-    if (host::is_leaf(node)) continue;
-    if (marks[node.left] != Focus::nowhere || marks[node.left + 1] != Focus::nowhere) marks[at] = Focus::below;
     for (const std::uint32_t column : columns_cut(parts, node))
-      if (in_focus[column]) marks[at] = Focus::here;
+      if (in_focus[column]) first[at] = std::min(first[at], at);
+    if (!host::is_leaf(node)) first[node.left] = first[node.left + 1] = first[at];
   }
-  return marks;
+  return first;
 }
 
 }  // namespace
@@ -36,7 +35,14 @@ PartRescorer::PartRescorer(host::Parts parts, const core::Matrix& rows)
   for (std::uint32_t index = 0; index < parts_.trees.size(); ++index)
     for (const sb_node& node : parts_.trees[index].nodes)
       for (const std::uint32_t column : columns_cut(parts_, node)) trees_of_column_[column].push_back(index);
-  for (std::size_t i = 0; i < rows.rows; ++i) std::ranges::copy(parts_.plain_sums(rows.row(i)), sums_.row(i).begin());
+  leaves_.assign(parts_.trees.size(), core::Rows(rows.rows));
+  for (std::size_t i = 0; i < rows.rows; ++i) {
+    std::ranges::copy(parts_.plain_sums(rows.row(i)), sums_.row(i).begin());
+    for (std::size_t index = 0; index < leaves_.size(); ++index) {
+      const std::vector<sb_node>& nodes = parts_.trees[index].nodes;
+      for (std::uint32_t& at = leaves_[index][i]; !host::is_leaf(nodes[at]);) at = parts_.child(nodes[at], rows.row(i));
+    }
+  }
   for (const host::Gaussians& part : parts_.gaussians) {
     core::Matrix& exponents = exponents_.emplace_back(rows.rows, part.centres.rows);
     for (std::size_t i = 0; i < rows.rows; ++i)
@@ -58,18 +64,14 @@ void PartRescorer::focus(std::span<const std::size_t> columns) {
 void PartRescorer::find_arrivals() {
   std::vector<bool> in_focus(rows_->columns);
   for (const std::size_t column : columns_) in_focus[column] = true;
-  std::map<std::uint32_t, std::vector<Focus>> marked;
+  std::set<std::uint32_t> trees;
   for (const std::size_t column : columns_)
-    for (const std::uint32_t index : trees_of_column_[column])
-      if (!marked.contains(index)) marked[index] = mark_nodes(parts_, parts_.trees[index], in_focus);
-
+    trees.insert(trees_of_column_[column].begin(), trees_of_column_[column].end());
   arrivals_.clear();
-  for (std::uint32_t i = 0; i < rows_->rows; ++i) {
-    for (const auto& [index, marks] : marked) {
-      std::uint32_t at = 0;
-      while (marks[at] == Focus::below) at = parts_.child(parts_.trees[index].nodes[at], rows_->row(i));
-      if (marks[at] == Focus::here) arrivals_.push_back({i, index, at});
-    }
+  for (const std::uint32_t index : trees) {
+    const core::Rows first = first_cuts(parts_, parts_.trees[index], in_focus);
+    for (std::uint32_t i = 0; i < rows_->rows; ++i)
+      if (const std::uint32_t node = first[leaves_[index][i]]; node != no_node) arrivals_.push_back({i, index, node});
   }
 }
 
@@ -123,12 +125,13 @@ std::vector<double> PartRescorer::scores() const {
 
 std::optional<Rescorer> Rescorer::of(const pipeline::LiveModel& live, const core::Matrix& rows) {
   constexpr std::size_t narrow = 200;                       // up to here the classifier's own vector loops win
-  constexpr std::size_t most_cells = std::size_t{1} << 26;  // half a gigabyte
+  constexpr std::size_t most_cells = std::size_t{1} << 26;  // at most half a gigabyte
   if (!live.method.exports || rows.columns <= narrow) return std::nullopt;
   Rescorer rescorer(live, rows.rows);
   std::size_t cells = 0;
   for (const pipeline::Bag& bag : live.bags) {
     for (host::Parts& parts : bag.describe(rows.columns)) {
+      cells += rows.rows * parts.trees.size();
       for (const host::Gaussians& part : parts.gaussians) cells += rows.rows * part.centres.rows;
       if (cells > most_cells) return std::nullopt;
       rescorer.members_.emplace_back(std::move(parts), rows);

@@ -31,6 +31,7 @@ class PartRescorer {
 
   // Of the rows as they were at first.
   core::Matrix sums_;                    // of all but the Gaussians
+  std::vector<core::Rows> leaves_;       // for each tree and row
   std::vector<core::Matrix> exponents_;  // for each part of Gaussians: rows by centres
 
   // Of the columns in focus.

@@ -122,6 +122,7 @@ Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, i
 
   const std::vector<std::vector<std::size_t>> columns_of = live.saved.preparation.columns_of_features();
   const std::vector<std::vector<std::size_t>> groups = sample.groups();
+  show_progress(0);
   for (const std::vector<std::size_t>& group : groups) {
     Importance& importance = result.importances.emplace_back();
     std::vector<std::size_t> columns;

@@ -51,6 +51,7 @@ Value tally_parts(Graph& graph, const Values& scores, const pipeline::Decomposit
     by_class[part.back()].wins.push_back(wins);
     by_class[part.front()].wins.push_back(graph.apply("Not", {wins}));
   }
+  for (const std::uint8_t label : decomposition.absent) by_class.erase(label);
   Values columns;
   for (const auto& [label, margins] : by_class) {
     present.push_back(label);
