@@ -16,6 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 TIDY = "clang-tidy-22"  # the first that skips libraries' headers, which makes it three times as quick
+LIBRARIES_WARNINGS = ("deprecated-declarations", "c2y-extensions")  # from within libstdc++ and doctest
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "skewbench-tidy"
 
 
@@ -34,7 +35,7 @@ def included_files(build: Path) -> dict[Path, list[Path]]:
 def flags_of(command: str) -> list[str]:
     """Without GCC's precompiled header, which Clang cannot read and which could hide a missing include."""
     flags = shlex.split(re.sub(r" -include \S+cmake_pch\.hxx| -o .*", "", command))[1:]
-    return [*flags, "-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]  # GCC's library uses its own
+    return [*flags, "-Wno-unknown-warning-option", *(f"-Wno-{warning}" for warning in LIBRARIES_WARNINGS)]
 
 
 def check(command: str, files: list[Path]) -> bool:

@@ -31,7 +31,7 @@ const link_map* find_loaded(const char* name) {
   void* handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
   if (handle == nullptr) return nullptr;
   link_map* library = nullptr;
-  dlinfo(handle, RTLD_DI_LINKMAP, &library);
+  dlinfo(handle, RTLD_DI_LINKMAP, static_cast<void*>(&library));
   dlclose(handle);
   return library;
 }

@@ -46,8 +46,8 @@ class TreeLists {
 
   std::vector<Attribute> attributes() && {
     std::vector<Attribute> all;
-    const auto add = [&](const char* name, auto&& value) { all.push_back({name, std::move(value)}); };
-    add("n_targets", 2 * sums_);
+    const auto add = [&](const char* name, auto& value) { all.push_back({name, std::move(value)}); };
+    all.push_back({"n_targets", 2 * sums_});
     add("nodes_treeids", trees_);
     add("nodes_nodeids", ids_);
     add("nodes_modes", modes_);

@@ -145,8 +145,7 @@ void define_models(py::module_& module) {
       });
 }
 
-// pybind11 wants this signature.
-void translate(std::exception_ptr thrown) {  // NOLINT(performance-unnecessary-value-param)
+void translate(std::exception_ptr thrown) {
   try {
     if (thrown) std::rethrow_exception(thrown);
   } catch (const core::Refusal& refusal) {

@@ -176,7 +176,7 @@ core::Calibrator fit_isotonic(Scores scores, Labels labels, Weights weights) {
 
 std::optional<core::Calibrator> calibrate(Calibration kind, Scores scores, Labels labels, Weights weights) {
   if (kind == Calibration::none) return std::nullopt;
-  const core::Calibrator map = fit_map(kind, scores, labels, weights);
+  core::Calibrator map = fit_map(kind, scores, labels, weights);
   if (kind != Calibration::if_needed) return map;
 
   // A likelihood-ratio test. On true log-odds, two free parameters gain 5 with a probability of exp(-5), 0.7%. Each

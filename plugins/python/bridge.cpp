@@ -139,17 +139,17 @@ const void* extension(const char* text) {
   return offered ? &functions : nullptr;
 }
 
-constexpr sb_parameter target{"python", "module.Class, file.py:Class or a pickled estimator; other keys go to it",
-                              SB_TEXT,  nullptr,
-                              0,        0,
-                              0,        nullptr,
-                              nullptr};
+constexpr sb_parameter which_class{"python", "module.Class, file.py:Class or a pickled estimator; other keys go to it",
+                                   SB_TEXT,  nullptr,
+                                   0,        0,
+                                   0,        nullptr,
+                                   nullptr};
 
 constexpr std::array<sb_method, 2> methods{{
-    {SB_SAMPLER, "python", "Any Python class with fit_resample", nullptr, &target, 1, nullptr, nullptr, resample,
+    {SB_SAMPLER, "python", "Any Python class with fit_resample", nullptr, &which_class, 1, nullptr, nullptr, resample,
      nullptr, nullptr, nullptr, extension<SB_SAMPLER>},
-    {SB_CLASSIFIER, "python", "Any Python class with fit, and decision_function or predict_proba", nullptr, &target, 1,
-     nullptr, nullptr, nullptr, fit, score, release, extension<SB_CLASSIFIER>},
+    {SB_CLASSIFIER, "python", "Any Python class with fit, and decision_function or predict_proba", nullptr,
+     &which_class, 1, nullptr, nullptr, nullptr, fit, score, release, extension<SB_CLASSIFIER>},
 }};
 
 constexpr sb_plugin plugin{SB_ABI_VERSION, methods.size(), methods.data()};

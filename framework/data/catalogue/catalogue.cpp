@@ -90,7 +90,7 @@ std::string suggest_catalogue_name(std::string_view given) {
 std::optional<fs::path> find_copy(const CatalogueEntry& entry) {
   if (entry.is_bundled()) return bundled_folder() / entry.file;
   if (auto supplied = find_supplied(entry)) return supplied;
-  const fs::path cached = cache_file(entry);
+  fs::path cached = cache_file(entry);
   if (is_file(cached) && core::sha256(core::read_file(cached)) == entry.sha256) return cached;
   return std::nullopt;
 }
@@ -103,7 +103,7 @@ std::variant<fs::path, Absent> fetch(const CatalogueEntry& entry, const Tell& te
                                      entry.file)};
   const std::string offline = core::environment("SKEWBENCH_OFFLINE");
   if (!offline.empty() && offline != "0") return absent(entry, "not downloaded, since SKEWBENCH_OFFLINE is set");
-  const fs::path cached = cache_file(entry);
+  fs::path cached = cache_file(entry);
   if (cached.empty()) return absent(entry, "not downloaded, since neither XDG_CACHE_HOME nor HOME names a cache");
 
   const std::string mirror = core::environment("SKEWBENCH_MIRROR");

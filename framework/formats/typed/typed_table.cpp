@@ -38,7 +38,7 @@ class TypedBytes {
   template <class Value>
   Value take() {
     Value value{};
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
   }
 

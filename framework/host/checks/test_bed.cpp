@@ -123,7 +123,7 @@ std::string TestBed::outcome(Session& session, const Problem& problem, const Con
 }
 
 std::string TestBed::outcome(const Problem& problem, const Conditions& conditions) const {
-  const Problem copy = problem;  // NOLINT(performance-unnecessary-copy-initialization): a faulty method may write to it
+  const Problem copy = problem;  // a faulty method may write to it
   Session session = method.open(copy.train, copy.categories);
   return outcome(session, copy, conditions);
 }

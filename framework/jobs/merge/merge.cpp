@@ -74,9 +74,9 @@ void merge_series(store::Layout& layout, const std::vector<StoredStudy>& studies
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::pair<store::Series, std::size_t>> best;
   for (const StoredStudy& study : studies) {
     const core::Outline& outline = study.layout.outline;
-    std::vector<std::uint32_t> datasets;
-    for (std::size_t i = 0; i < outline.datasets.size(); ++i)
-      datasets.push_back(merge_dataset(layout, outline.datasets[i], study.layout.splits[i]));
+    std::vector<std::uint32_t> datasets(outline.datasets.size());
+    for (std::size_t i = 0; i < datasets.size(); ++i)
+      datasets[i] = merge_dataset(layout, outline.datasets[i], study.layout.splits[i]);
     const auto methods =
         analysis::mapped(outline.methods, [&](const auto& one) { return merge_method(layout.outline, one); });
     for (const store::Series& series : study.layout.series) {

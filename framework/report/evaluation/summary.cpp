@@ -104,7 +104,7 @@ std::string drift_sentence(const Evaluation& evaluation) {
   if (seen.columns.empty())
     return "Drift is not measured: this model is from a version that kept no record of its training rows. Fit it "
            "again to have it.";
-  const std::string unknown = only_if(!seen.score, "The drift of the score is unknown, since the model was updated.");
+  std::string unknown = only_if(!seen.score, "The drift of the score is unknown, since the model was updated.");
   if (std::ranges::count(evaluation.concerns, Concern::Kind::drift, &Concern::kind) > 0) return unknown;
   const std::string some = drifted(seen, Drift::some);
   return prose(

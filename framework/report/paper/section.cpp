@@ -14,6 +14,7 @@ constexpr std::size_t most_section_sets = 40;
 constexpr std::size_t most_section_classifiers = 4;
 
 // The sources that the text names, by their labels.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a source takes several lines
 constexpr std::string_view named_sources[]{
     "Nadeau, C. and Bengio, Y. (2003), Inference for the generalization error, Machine Learning 52(3), 239-281, "
     "doi:10.1023/A:1024068626366",
@@ -25,6 +26,7 @@ constexpr std::string_view named_sources[]{
     "doi:10.1007/s10844-015-0368-1",
     "Ho, T. K. and Basu, M. (2002), Complexity measures of supervised classification problems, IEEE Trans. Pattern "
     "Analysis and Machine Intelligence 24(3), 289-300, doi:10.1109/34.990132"};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 constexpr std::string_view keel_source =
     "Alcalá-Fdez, J., Fernández, A., Luengo, J., Derrac, J., García, S., Sánchez, L. and Herrera, F. (2011). KEEL "

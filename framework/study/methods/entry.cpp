@@ -54,7 +54,7 @@ host::Value method_value(const host::Description& method, const std::string& nam
 std::optional<std::string> name_in_step(const Entry& entry, const host::Description& method, const std::string& prefix,
                                         const std::string& name) {
   if (!name.starts_with(prefix)) return std::nullopt;
-  const std::string own = name.substr(prefix.size());
+  std::string own = name.substr(prefix.size());
   if (own.starts_with("then.") && is_hosts(entry, method, prefix, "then")) return std::nullopt;
   return own;
 }

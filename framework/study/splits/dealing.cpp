@@ -187,11 +187,12 @@ Partition draw_groups(const core::Dataset& dataset, const std::array<ByClass, 3>
 ByClass share_out(const ByClass& sizes, std::size_t wanted) {
   ByClass shares(sizes.size());
   std::size_t left = std::accumulate(sizes.begin(), sizes.end(), std::size_t{0});
-  const core::Labels order = dealing_order(sizes);
-  for (auto label = order.rbegin(); label != order.rend(); ++label) {
-    shares[*label] = std::llround(static_cast<double>(sizes[*label]) / static_cast<double>(left) * wanted);
-    wanted -= shares[*label];
-    left -= sizes[*label];
+  core::Labels order = dealing_order(sizes);
+  std::ranges::reverse(order);
+  for (const std::uint8_t label : order) {
+    shares[label] = std::llround(static_cast<double>(sizes[label]) / static_cast<double>(left) * wanted);
+    wanted -= shares[label];
+    left -= sizes[label];
   }
   return shares;
 }

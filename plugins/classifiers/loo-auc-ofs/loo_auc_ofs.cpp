@@ -48,9 +48,9 @@ class Columns {
     const std::size_t rows = numerics::whole_blocks(points.size());
     values_.resize(static_cast<Index>(rows), std::ssize(centres));
     values_.bottomRows(static_cast<Index>(rows - points.size())).setZero();
-    std::vector<numerics::RowRequest> requests;
+    std::vector<numerics::RowRequest> requests(centres.size());
     for (Index c = 0; c < values_.cols(); ++c)
-      requests.push_back({static_cast<std::size_t>(centres[c]), values_.col(c).data()});
+      requests[c] = {static_cast<std::size_t>(centres[c]), values_.col(c).data()};
     numerics::gaussian_rows(points, requests, points, gamma);
     centres_ = centres;
     gamma_ = gamma;

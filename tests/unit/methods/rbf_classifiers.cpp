@@ -197,7 +197,7 @@ TEST_CASE("the talks' classifiers score a row the same alone, in a batch, and af
 
 TEST_CASE("a heavier positive class gets more rows called positive") {
   const core::Samples train = blobs(40, 200, 2, 1);
-  for (const std::string name : {"kmeans-wlse", "loo-auc-ofs", "pso-ofs"}) {
+  for (const std::string& name : std::vector<std::string>{"kmeans-wlse", "loo-auc-ofs", "pso-ofs"}) {
     CAPTURE(name);
     const auto called = [&](double rho) {
       return (vector(fit_and_score(name, train, train.x, rho)).array() > 0).count();
