@@ -29,7 +29,7 @@ std::vector<Command> all_commands() {
 }
 
 std::string overview(const std::vector<Command>& commands) {
-  std::string text = "Skewbench compares methods for imbalanced two-class classification.\n\n";
+  std::string text = "Skewbench compares methods for imbalanced classification.\n\n";
   for (const Command& command : commands)
     text += fmt::format("  skewbench {:<26} {}\n", command.name + ' ' + command.operands, command.summary);
   return text + "\nEach command takes --help. To see a first table: skewbench run glass\n";

@@ -78,11 +78,13 @@ void compare_with_results(const study::Plan& plan, const store::Store& results, 
   const auto stored = results.ingredients();
   const auto measured = stored.find({info->name, plan.study.methods.front().name});
   if (measured == stored.end()) return;
-  if (measured->second.code != plan.layout.series.front().ingredients.code)
+  const bool same_code = measured->second.code == plan.layout.series.front().ingredients.code;
+  if (!same_code)
     tell(
         "  warning: another version of the method was measured, so the study's figures may not hold for this model. "
         "Run the study again to renew them.");
-  else if (info->hash != core::content_hash(plan.datasets.front()))
+  const bool same_kind_of_hash = same_code || !results.outline().origin.empty();  // the last release's is another
+  if (same_kind_of_hash && info->hash != core::content_hash(plan.datasets.front()))
     throw core::Refusal(
         "{} has changed since the study, so this would not be the model that it measured. Run the study again, or give "
         "fit the data in place of the folder.",

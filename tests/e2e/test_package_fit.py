@@ -74,7 +74,7 @@ def test_export_writes_an_input_for_each_column(model, tmp_path):
     assert [column.name for column in onnx.load(str(tmp_path / "loans.onnx")).graph.input] == ["debt", "noise", "town"]
 
 
-@pytest.mark.parametrize("names", [(2, 10, 7), ("2", "10", "7")])
+@pytest.mark.parametrize("names", [(2, 10, 7), ("2", "10", "7"), (" b", " a", "c ")])
 def test_more_classes_keep_their_type_and_order(names):
     X = loans(cuts=(0.5, 1.8), names=names)
     y = X.pop("outcome")
@@ -89,6 +89,8 @@ def test_a_result_fits_its_own_best_method_after_a_later_comparison():
     at_once = first.fit(quiet=True)
     second = sb.compare(loans(5, cuts=(0.5, 1.8), names=list("abc")), classifiers=["logistic", "knn"], multiclass=True,
                         weights=np.tile([1, 2], 200), **flags)
+    with pytest.raises(ValueError, match="no method"):
+        first.fit("typo")
     assert np.array_equal(first.fit(quiet=True).predict_proba(loans(1)), at_once.predict_proba(loans(1)))
     assert list(second.fit("knn", quiet=True).classes_) == ["a", "b", "c"] == sorted(set(second.classes["class"]))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ._estimator import Notice
-from ._fit import text_columns
+from ._fit import text_labels
 from ._folder import holding, session_folder
 from ._request import given_flags, write_request
 from ._result import Result
@@ -49,7 +49,7 @@ def compare(data: Any, y: Any = None, *, samplers: Any = None, classifiers: Any 
     folder = Path(session_folder().name if out is None else out)
     with holding(folder) as files:
         arguments = write_request(data, y, samplers, classifiers, flags, files, lasting=out is not None)
-        result = Result(files, arguments, text_columns(data, y), quiet)
+        result = Result(files, arguments, text_labels(data, y), quiet)
     if result.failed:
         reasons = result.folds["reason"].dropna()
         warnings.warn("Some cells have no result; see result.folds and result.messages."

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from . import _program
+from ._estimator import MOST_CLASSES
 from ._frames import is_frame, to_frame, to_series
-from ._model import UNSAVED, Model
+from ._model import UNSAVED, Model, Texts
 from ._request import given_flags, write_request
 from ._tables import is_path
+from ._typed_table import is_numeric
 
 
 def fit(data: Any, y: Any = None, *, sampler: Any = None, classifier: Any = None, quiet: bool = False,
@@ -32,20 +34,21 @@ def fit(data: Any, y: Any = None, *, sampler: Any = None, classifier: Any = None
     with tempfile.TemporaryDirectory(prefix="skewbench-") as folder:
         samplers, classifiers = (None if method is None else [method] for method in (sampler, classifier))
         arguments = write_request(data, y, samplers, classifiers, given_flags(flags), Path(folder), lasting=False)
-        return fit_model(arguments, text_columns(data, y), quiet)
+        return fit_model(arguments, text_labels(data, y), quiet)
 
 
-def text_columns(data: Any, y: Any) -> set[str] | bool:
-    """Whether the labels are texts, which "1" must then stay; or the columns of which that holds."""
-    def is_text(values: Any) -> bool:
-        return any(isinstance(value, str) for value in to_series(values).dropna().head(1))
-
+def text_labels(data: Any, y: Any) -> Texts:
+    """The values of each column of texts that may be the label."""
     if y is not None and not is_path(y):
-        return is_text(y)
-    return {str(name) for name, column in to_frame(data).items() if is_text(column)} if is_frame(data) else False
+        columns: list[tuple[str | None, Any]] = [(None, to_series(y))]
+    else:
+        columns = [(str(name), column) for name, column in to_frame(data).items()] if is_frame(data) else []
+    distinct = ((name, column.dropna().unique()) for name, column in columns if not is_numeric(column))
+    return {name: list(values) for name, values in distinct
+            if len(values) <= MOST_CLASSES and all(isinstance(value, str) for value in values)}
 
 
-def fit_model(arguments: list[str], texts: set[str] | bool, quiet: bool) -> Model:
+def fit_model(arguments: list[str], texts: Texts, quiet: bool) -> Model:
     with tempfile.TemporaryDirectory(prefix="skewbench-") as folder:
         file = Path(folder, "fitted.model")
         ending = _program.succeed(["fit", f"--output={file}", *arguments], quiet)

@@ -29,8 +29,8 @@ def restore(files: Path, kept: str) -> None:
 
 
 @contextlib.contextmanager
-def holding(folder: Path) -> Iterator[Path]:
-    """Calls on one folder take turns, or one could be given the other's table. A refused call changes no file."""
+def holding(folder: Path, undo: bool = True) -> Iterator[Path]:
+    """Calls on one folder take turns, or one could be given the other's table. `undo` is for a refused call."""
     files = folder / "from-python"
     files.mkdir(parents=True, exist_ok=True)
     with open(files / ".lock", "w") as lock:
@@ -39,7 +39,8 @@ def holding(folder: Path) -> Iterator[Path]:
         try:
             yield files
         except (TypeError, ValueError):
-            restore(files, before)
+            if undo:
+                restore(files, before)
             raise
         finally:
             shutil.rmtree(before)

@@ -21,6 +21,9 @@ from ._positive import calls
 from ._request import flag_words, given_flags
 from ._tables import is_path, write_table
 
+# The caller's own labels, by their column or under None. A model gets them back, so "1" and " yes" stay as they were.
+Texts = dict[str | None, list[str]]
+
 UNSAVED = "model"  # what messages call one that has no file
 
 
@@ -50,12 +53,13 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """
 
     def __init__(self, path: str | os.PathLike[str], n_jobs: int | None = None, allow: str | Sequence[str] = (), *,
-                 name: str | None = None, texts: set[str] | bool = False) -> None:
+                 name: str | None = None, texts: Texts | None = None) -> None:
         self._allow = [allow] if isinstance(allow, str) else list(allow)
         self._path, self._n_jobs = name or os.fspath(path), n_jobs
         self._open(os.fspath(path))
-        if texts is True or texts and self._live.target() in texts:
-            self._name_classes(np.array(self._live.labels()))
+        if texts and (own := texts.get(None) or texts.get(self._live.target())):
+            spelt = {text.strip(): text for text in own}
+            self._name_classes(np.array([spelt.get(label, label) for label in self._live.labels()]))
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._path, self._n_jobs, self._bytes, *self._allow, self._labels

@@ -10,7 +10,7 @@ from typing import Any
 
 from . import _folder, _program
 from ._fit import fit_model
-from ._model import Model
+from ._model import Model, Texts
 from ._pages import Pages, read_csv
 from ._request import flag_words, given_flags
 
@@ -41,7 +41,7 @@ class Result(Pages):
     folder : where all the files are
     """
 
-    def __init__(self, files: Path, arguments: list[str], texts: set[str] | bool, quiet: bool) -> None:
+    def __init__(self, files: Path, arguments: list[str], texts: Texts, quiet: bool) -> None:
         self.folder = folder = files.parent
         ending = run(folder, arguments, quiet)
         super().__init__(folder, ending.output)
@@ -59,7 +59,7 @@ class Result(Pages):
     def fit(self, method: str | None = None, *, quiet: bool = False, **flags: Any) -> Model:
         """The best method, or the one named, trained on all rows, as by `skewbench fit DIR` with these flags."""
         words = flag_words(given_flags({"method": method, **flags}))
-        with _folder.holding(self.folder) as files:
+        with _folder.holding(self.folder, undo=False) as files:
             if _folder.stamp(self.folder) != self._stamp:
                 self._take_back(files)
             return fit_model([*words, "--", str(self.folder)], self._texts, quiet)
