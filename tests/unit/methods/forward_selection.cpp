@@ -65,8 +65,8 @@ void check_against_refits(Index rows, Index count, double rho, double lambda) {
   columns.topRows(rows) = gaussians(matrix(train.x), matrix(train.x).topRows(count), 1.2).cast<float>();
   const Columns g = columns.topRows(rows).cast<double>();
   const Columns p = orthogonal(g, weights);
-  std::vector<Vector> expected;
-  for (Index k = 0; k < count; ++k) expected.push_back(refitted_margins(p.leftCols(k + 1), y, weights, lambda));
+  std::vector<Vector> expected(count);
+  for (Index k = 0; k < count; ++k) expected[k] = refitted_margins(p.leftCols(k + 1), y, weights, lambda);
 
   at_every_simd_level([&] {
     selection = ForwardSelection(y, weights, weights, lambda);

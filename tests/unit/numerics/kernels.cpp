@@ -117,8 +117,8 @@ TEST_CASE("a kernel value and a weighted sum have the same bits in any batch") {
     const std::vector<double> weights = cloud(23, 1, 3, -0.5).values;
     for (const double gamma : {0.7, 60.0}) {
       const Floats block = kernel(a, b, gamma);
-      std::vector<const float*> rows;
-      for (std::size_t i = 0; i < a.size(); ++i) rows.push_back(&block[i * b.stride()]);
+      std::vector<const float*> rows(a.size());
+      for (std::size_t i = 0; i < a.size(); ++i) rows[i] = &block[i * b.stride()];
       Doubles kept(b.stride());
       Doubles fresh(b.stride());
       add_rows(rows, weights, kept);
