@@ -26,6 +26,12 @@ int merge(const Arguments& arguments) {
   const fs::path folder = arguments.required("output");
   refuse_other_study(arguments, folder);
   jobs::Merger merger({arguments.operands.begin(), arguments.operands.end()}, tell);
+  if (!arguments.has("force") && jobs::stored_outline(folder))
+    if (const auto lost = merger.lacks(store::ReadOnlyFolder(folder).store()))
+      throw core::Refusal(
+          "-o {}: this folder holds an earlier merge, whose {} would be lost. Choose another, or give "
+          "--force to replace it.",
+          folder.string(), *lost);
   core::Outline& outline = merger.outline();
   outline.title = arguments.text("title").value_or(outline.title);
 

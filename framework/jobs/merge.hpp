@@ -16,6 +16,9 @@ class Merger {
 
   core::Outline& outline() { return layout_.outline; }
 
+  // "smote+svm on glass": something that the other study has and this one lacks, if there is any.
+  std::optional<std::string> lacks(const store::Store& other) const;
+
   // Commits.
   void write_to(store::Store& store) const;
 

@@ -28,12 +28,29 @@ void check_trimmed(const TrimmedTable& table, const core::Dataset& dataset) {
         "study on that.");
 }
 
+// Rows that were left out, and in delimited text any other line too, such as a title.
+bool has_unused_lines(const data::Loaded& loaded) {
+  const data::Origin& origin = loaded.origin;
+  if (origin.header.separator != 0 && loaded.files.size() == 1) {
+    const std::string bytes = core::read_file(loaded.files.front());
+    const std::size_t lines = std::ranges::count(bytes, '\n') + (bytes.ends_with('\n') ? 0 : 1);
+    if (lines != origin.rows + (origin.header.named ? 1 : 0)) return true;
+  }
+  std::size_t rows = 0;
+  for (const formats::TableOpener& open : origin.tables) {
+    const auto table = open();
+    for (formats::Row row; table->next(row);) ++rows;
+  }
+  return rows != origin.rows;
+}
+
 }  // namespace
 
 bool holds_more_than_used(const data::Loaded& loaded) {
   const data::Origin& origin = loaded.origin;
   return origin.header.columns.size() != loaded.dataset.columns.size() + 1 || origin.header.typed ||
-         !origin.options.sheet.empty() || !origin.options.holdout.empty() || !origin.options.drop.empty();
+         !origin.options.sheet.empty() || !origin.options.holdout.empty() || !origin.options.drop.empty() ||
+         has_unused_lines(loaded);
 }
 
 TrimmedTable trim_table(const data::Loaded& loaded) {

@@ -6,7 +6,7 @@
 
 namespace skewbench::jobs {
 
-// Whether its files may hold more: other columns, sheets or members, or the names of groups.
+// Whether its files may hold more: other rows, columns, sheets or members, or the names of groups.
 bool holds_more_than_used(const data::Loaded& loaded);
 
 struct TrimmedTable {

@@ -112,6 +112,20 @@ def test_a_bundle_ships_only_the_columns_that_the_study_uses(keys):
     assert b"secret" not in content and b"2021-" not in content and b"# Why." in content
 
 
+@pytest.mark.parametrize("name, before, after, flags", [
+    ("a.csv", "", "777.125,0,0,maybe\n", ["--positive", "yes", "--negative", "no"]),
+    ("a.csv", "", "777.125,0,0,\n", []),
+    ("a.csv", "Export 777.125\n", "", ["--skip", 1]),
+    ("a.arff", "@relation a\n" + "".join(f"@attribute x{i} numeric\n" for i in range(3)) +
+     "@attribute class {yes,no}\n@data\n", "777.125,0,0,?\n", [])], ids=["third", "blank", "title", "arff"])
+def test_a_bundle_ships_no_line_that_the_study_left_out(name, before, after, flags):
+    lines = write_blobs("blobs.csv").read_text().splitlines(keepends=True)
+    Path(name).write_text(before + "".join(lines[name.endswith("arff"):]) + after)
+    skewbench("run", name, *flags, "--classifier", "knn", "--folds", 2, "--repeats", 1, "-o", "out")
+    skewbench("report", "out", "--bundle", "paper.zip")
+    assert b"777.125" not in rerun("paper.zip")
+
+
 def test_a_bundle_ships_an_estimator_without_the_rows_that_it_was_fitted_to():
     import numpy as np
     from sklearn.neighbors import KNeighborsClassifier

@@ -43,6 +43,19 @@ def test_parts_merge_into_the_study_that_one_run_gives():
     assert "a study of its own" in skewbench("merge", "one", "two", "-o", "whole", status=2).stderr
 
 
+def test_a_merge_replaces_no_larger_one_and_writes_nothing_that_it_cannot_report():
+    run("one", "--metrics auc,tpr")
+    run("two", "--metrics auc", "b.csv")
+    skewbench("merge", "one", "-o", "all")
+    skewbench("merge", "one", "two", "-o", "all")
+    run("many", "--metrics auc --multiclass", "glass")
+    before = contents("all")
+    assert "knn on a would be lost" in skewbench("merge", "two", "many", "-o", "all", status=2).stderr
+    assert "tpr needs two classes" in skewbench("merge", "one", "two", "many", "-o", "all", status=2).stderr
+    assert contents("all") == before
+    skewbench("merge", "two", "-o", "all", "--force")
+
+
 def test_what_differs_is_refused_by_name():
     run("one", "--sampler smote")
     Path("other").mkdir()

@@ -64,7 +64,7 @@ class Contents {
     if (loaded == nullptr || core::content_hash(loaded->dataset) != info.hash) refuse_changed(source.name);
     fs::path name;
     const bool stays_home = loaded->files.size() == 1 && fs::file_size(loaded->files.front()) > largest_bundled_file;
-    if (holds_more_than_used(*loaded) && !stays_home) {
+    if (!stays_home && holds_more_than_used(*loaded)) {
       TrimmedTable table = core::at(source.name, [&] { return trim_table(*loaded); });
       name = fmt::format("trimmed/{}/{}.csv", ++trimmed_, fs::path(source.name).filename().string());
       packed.entries.push_back({name, std::move(table.csv)});

@@ -3,6 +3,7 @@
 #include "analysis/lists.hpp"
 #include "core/text.hpp"
 #include "jobs/merge/agreement.hpp"
+#include "stats/metrics.hpp"
 
 namespace skewbench::jobs {
 namespace {
@@ -93,6 +94,16 @@ void merge_series(store::Layout& layout, const std::vector<StoredStudy>& studies
   }
 }
 
+void require_common_metrics(const core::Outline& outline) {
+  for (const std::string& metric : outline.metrics)
+    for (const core::DatasetInfo& info : outline.datasets)
+      if (info.classes.size() > 2 && stats::needs_two_classes(stats::parse_metric(metric)))
+        throw core::Refusal(
+            "These folders cannot be merged: {} needs two classes, and {} has {}. Run the study that has "
+            "that metric again with other --metrics; its cells are reused where the tuning is the same.",
+            metric, info.name, info.classes.size());
+}
+
 void tell_of_gaps(const store::Layout& layout, const study::Tell& tell) {
   std::size_t expected = 0;
   for (const core::DatasetInfo& info : layout.outline.datasets)
@@ -152,9 +163,19 @@ Merger::Merger(const std::vector<std::filesystem::path>& folders, const study::T
   outline.title = core::join(titles, ", ");
   outline.request = study::write_merged_record(records);
   merge_series(layout_, studies);
+  require_common_metrics(outline);
   if (!first.origin.empty()) outline.origin = store::origin_of(layout_);
   tell_of_gaps(layout_, tell);
   tell_of_builds(studies, tell);
+}
+
+std::optional<std::string> Merger::lacks(const store::Store& other) const {
+  auto pairs = other.ingredients();
+  for (const store::Series& series : layout_.series)
+    pairs.erase({layout_.outline.datasets[series.dataset].name, layout_.outline.methods[series.method].name});
+  if (pairs.empty()) return std::nullopt;
+  const auto& [dataset, method] = pairs.begin()->first;
+  return fmt::format("{} on {}", method, dataset);
 }
 
 void Merger::write_to(store::Store& store) const {
