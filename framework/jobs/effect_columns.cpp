@@ -1,6 +1,6 @@
 #include "jobs/effect_columns.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace skewbench::jobs {
 
