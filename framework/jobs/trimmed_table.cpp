@@ -28,9 +28,15 @@ void check_trimmed(const TrimmedTable& table, const core::Dataset& dataset) {
         "study on that.");
 }
 
-// Rows that were left out, and in delimited text any other line too, such as a title.
+// ARFF, KEEL and LIBSVM files can have comments anywhere. A mark that starts none only costs a trimmed copy.
+bool may_have_comments(const std::filesystem::path& file) {
+  return core::read_file(file).find_first_of("%#") != std::string::npos;
+}
+
+// Rows that were left out, and any other text too, such as a title or a comment.
 bool has_unused_lines(const data::Loaded& loaded) {
   const data::Origin& origin = loaded.origin;
+  if (origin.header.separator == 0 && std::ranges::any_of(loaded.files, may_have_comments)) return true;
   if (origin.header.separator != 0 && loaded.files.size() == 1) {
     const std::string bytes = core::read_file(loaded.files.front());
     const std::size_t lines = std::ranges::count(bytes, '\n') + (bytes.ends_with('\n') ? 0 : 1);

@@ -1,5 +1,6 @@
 """merge, --reuse, and a store that is copied in as a shard."""
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -136,3 +137,13 @@ def test_a_shard_of_the_same_study_may_come_from_elsewhere():
     shutil.copy("theirs/shard-2-of-2.db", "ours")
     skewbench("report", "ours")
     assert " 0 to compute" in run("ours").stderr
+
+
+def test_a_bundle_holds_no_comment_of_an_arff_file():
+    rows = [f"{i % 7 + 0.5 * (i % 4 == 0)},{i * i % 11},{'yes' if i % 4 == 0 else 'no'}" for i in range(60)]
+    Path("t.arff").write_text("\n".join(["% SECRET export", "@relation t", "@attribute a real", "@attribute b real",
+                                         "@attribute class {yes,no}", "@data", *rows, ""]))
+    skewbench("run", "t.arff", "--classifier", "logistic", "--allow", "all", "-o", "out")
+    skewbench("report", "out", "--bundle", "out.zip")
+    with zipfile.ZipFile("out.zip") as bundle:
+        assert not [name for name in bundle.namelist() if b"SECRET" in bundle.read(name)]
