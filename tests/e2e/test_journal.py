@@ -48,16 +48,16 @@ def check_pages():
 
 def test_the_guide_leads_to_a_section_with_every_experiment(monkeypatch):
     monkeypatch.setenv("PATH", f"{PROGRAM.parent}:{os.environ['PATH']}")
-    sets = " ".join(str(write_blobs(f"set{i}.csv", positives=14 + 6 * i, negatives=40, seed=i)) for i in range(2))
-    for name, kind, text in re.findall(r"(?:^`(\S+)`:\n\n)?^```(\w+)\n(.*?)^```$",
+    shutil.copy(SOURCE / "docs/examples/pumps.csv", ".")
+    for name, kind, text in re.findall(r"(?:`(\S+)`:\n\n)?^```(\w+)\n(.*?)^```$",
                                        (SOURCE / "docs/guides/publish.md").read_text(), re.M | re.S):
-        if kind == "latex":
-            Path(name).write_text(text)
+        if kind != "sh":
+            Path(name).write_text(text.replace("keel/*", "glass"))
         else:
-            run("bash", "-ec", text.replace("'keel/*'", f"{sets} --folds 2 --repeats 1"))
+            run("bash", "-ec", text.replace("run main.toml", "run main.toml --folds 2"))
     log = check_pages()
     assert "undefined" not in log
-    for figure in "plot", "condition-noise", "condition-thin", "vary-mine-noise-ratio":
+    for figure in "plot", "condition-noise", "condition-thin", "vary-mine-noise":
         assert f"figures/{figure}.pdf" in log
     assert len({row["method"] for row in read_csv("results/main/summary.csv")}) >= 45
     text = " ".join(run("pdftotext", "paper.pdf", "-").split())
