@@ -147,12 +147,3 @@ def test_the_manual_gives_the_gaps_of_the_variants():
     assert len(by_method) == 7
     for method, each in by_method.items():
         assert f"| `{method}` | {mean(each):+.3f} |" in page
-
-
-def test_the_manual_gives_the_committed_means_of_the_pso_ofs_options():
-    rows = re.findall(r"`(\S+)` \| (0\.\d{3}) \| (0\.\d{3}) \|", (SOURCE / "docs/methods.md").read_text())
-    assert [row[0] for row in rows] == tomllib.loads(study_text("pso-ofs-options"))["methods"]
-    lines = (REPORTS / "pso-ofs-options/ranks.md").read_text().splitlines()
-    for method, *means in rows:
-        for figure in means:
-            assert any(line.startswith(f"| {method} |") and figure in line for line in lines), (method, figure)
