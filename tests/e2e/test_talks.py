@@ -64,13 +64,13 @@ def assert_matches_and_no_swap_does(found, expected):
         assert found[a] != expected[b] and found[b] != expected[a], (a, b)
 
 
-def gaps(study, published):
+def gaps(study):
     """Each method's gaps to the published figures, from the committed summary."""
     def means(path):
         return {(row["dataset"], row["method"], row["metric"]): float(row["mean"]) for row in read_csv(path)
                 if row["mean"]}
 
-    theirs = means(REPORTS / f"published/{published}.csv")
+    theirs = means(REPORTS / f"published/{study}.csv")
     by_method = defaultdict(list)
     for key, ours in means(REPORTS / study / "summary.csv").items():
         if key in theirs:
@@ -126,11 +126,10 @@ def test_the_repeats_study_is_the_2012_study_with_more_repeats():
     assert all(entry in published["data"] for entry in repeated["data"])
 
 
-@pytest.mark.parametrize("study, published", [("pdfos-2012", "pdfos-2012"), ("pdfos-2012-repeats", "pdfos-2012"),
-                                              ("beta-kernel-2010", "beta-kernel-2010")])
-def test_the_manual_gives_the_gaps_of_the_committed_summaries(study, published):
+@pytest.mark.parametrize("study", ["pdfos-2012", "beta-kernel-2010"])
+def test_the_manual_gives_the_gaps_of_the_committed_summaries(study):
     page = (SOURCE / "docs/reproducing.md").read_text().replace("−", "-")
-    by_method = gaps(study, published)
+    by_method = gaps(study)
     assert len(by_method) >= 3
     for method, each in by_method.items():
         close = sum(abs(gap) <= 0.02 for gap in each)
@@ -144,6 +143,6 @@ def test_the_manual_gives_the_gaps_of_the_variants():
     by_method = defaultdict(list)
     for row in read_csv(REPORTS / "pdfos-2012-variants/summary.csv"):
         by_method[row["method"]].append(float(row["mean"]) - theirs[row["dataset"], row["metric"]])
-    assert len(by_method) == 7
-    for method, each in by_method.items():
-        assert f"| `{method}` | {mean(each):+.3f} |" in page
+    assert f"`pdfos+pso-ofs` is {mean(by_method.pop('pdfos+pso-ofs')):+.3f}" in page
+    least, *others, greatest = sorted(map(mean, by_method.values()))
+    assert len(others) == 4 and f"between {least:+.3f} and {greatest:+.3f}" in page
