@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from support import SOURCE, read_csv, skewbench
+from support import SOURCE, read_csv
 
 REPORTS = SOURCE / "reports"
 
@@ -57,8 +57,3 @@ def test_the_studys_page_answers_in_its_first_ten_lines_as_its_tables_do():
     assert all(row[5].startswith(row[3] + " /") for row in before)
     smote, weights = rows("reports/keel-100/tables.md", "## Question 4")[2:4]
     assert figures(" ".join([before[0][7], before[1][7], weights[2], smote[2]])) <= opening
-
-
-def test_the_readmes_command_runs():
-    words = re.search(r"^skewbench (run .*)", text("README.md"), re.M)[1].split()
-    assert "Verdict" in skewbench(*(SOURCE / word if word.startswith("docs/") else word for word in words)).stdout

@@ -1,5 +1,4 @@
 """The section as a journal's class sets it: in one column and in two."""
-import os
 import re
 import shutil
 import subprocess
@@ -7,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from support import PROGRAM, SOURCE, read_csv, skewbench, write_blobs
+import manual
+from support import read_csv, skewbench, write_blobs
 
 ELSEVIER = r"\documentclass[review,12pt]{elsarticle}"
 # The class's own page numbers and small capitals are under 7 pt.
@@ -46,15 +46,8 @@ def check_pages():
     return log.replace("\n", "")
 
 
-def test_the_guide_leads_to_a_section_with_every_experiment(monkeypatch):
-    monkeypatch.setenv("PATH", f"{PROGRAM.parent}:{os.environ['PATH']}")
-    shutil.copy(SOURCE / "docs/examples/pumps.csv", ".")
-    for name, kind, text in re.findall(r"(?:`(\S+)`:\n\n)?^```(\w+)\n(.*?)^```$",
-                                       (SOURCE / "docs/guides/publish.md").read_text(), re.M | re.S):
-        if kind != "sh":
-            Path(name).write_text(text.replace("keel/*", "glass"))
-        else:
-            run("bash", "-ec", text.replace("run main.toml", "run main.toml --folds 2"))
+def test_the_guide_leads_to_a_section_with_every_experiment():
+    manual.follow("docs/guides/publish.md")
     log = check_pages()
     assert "undefined" not in log
     for figure in "plot", "condition-noise", "condition-thin", "vary-mine-noise":

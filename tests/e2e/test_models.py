@@ -6,7 +6,6 @@ import math
 import os
 import re
 import resource
-import shutil
 import struct
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+import manual
 from support import PLUGINS, PROGRAM, SOURCE, TREES, read_csv, skewbench, write_blobs
 
 NATIVE = sorted({path.name for path in (SOURCE / "plugins/classifiers").iterdir()} - {"trees"}) + TREES
@@ -84,21 +84,8 @@ def test_a_released_model_still_gives_its_scores(name, rows):
         assert column(now, output) == pytest.approx(column(then, output), rel=1e-4, abs=1e-4)
 
 
-def follow(page):
-    """Runs a page's commands in a copy of the examples, and checks that they say what the page quotes."""
-    shutil.copytree(SOURCE / "docs/examples", ".", dirs_exist_ok=True)
-    text = (SOURCE / "docs" / page).read_text(encoding="utf-8")
-    done = subprocess.run(["sh", "-ec", "".join(re.findall(r"```sh\n(.*?)```", text, re.S))], encoding="utf-8",
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                          env={**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"})
-    assert done.returncode == 0, done.stdout
-    for quoted in re.findall(r"```text\n(.*?)```", text, re.S):
-        assert all(" ".join(line.split()) in " ".join(done.stdout.split()) for line in quoted.splitlines()), done.stdout
-    return done.stdout
-
-
 def test_the_guide_ends_in_a_calibrated_model_that_keeps_its_budget_and_its_verdict_runs():
-    said = follow("guides/compare.md")
+    said = manual.follow("docs/guides/compare.md")
     scores = predict("payments.model", "payments-december.csv")
     labels = [row["fraud"] for row in read_csv("payments-december.csv")]
     assert [row["predicted"] for row in scores].count("yes") == pytest.approx(0.05 * len(labels), rel=0.5)
@@ -108,12 +95,6 @@ def test_the_guide_ends_in_a_calibrated_model_that_keeps_its_budget_and_its_verd
     os.remove("payments.model")
     skewbench(*re.search(r"skewbench (fit .*model)", said)[1].split())
     assert len(predict("payments.model", "payments-december.csv")) == len(labels)
-
-
-def test_the_examples_of_the_reference_page_run():
-    follow("models.md")
-    assert [(row["pump"], row["predicted"]) for row in read_csv("scores.csv")][:2] == [("P-2001", "no"),
-                                                                                       ("P-2002", "yes")]
 
 
 def test_ten_updates_equal_one_fit_and_the_formula():

@@ -1,24 +1,12 @@
-"""The guide and the notebook run as written, and an install's pages link to what is there."""
-import os
+"""The notebook runs as written, and an install's pages link to what is there."""
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import package  # noqa: F401 (sets PYTHONPATH)
-from support import BUILD, PROGRAM, SOURCE
-
-
-def test_the_blocks_of_the_guide_run(monkeypatch):
-    monkeypatch.setenv("PATH", f"{PROGRAM.parent}:{os.environ['PATH']}")
-    page = (SOURCE / "docs/guides/python.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"^```python\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
-    assert blocks and 2 * len(blocks) == page.count("```")
-    done = subprocess.run([sys.executable, "-c", "\n".join(blocks)], capture_output=True, encoding="utf-8")
-    assert done.returncode == 0 and "Warning" not in done.stderr, done.stderr
-    assert "pdfos+bayes" in done.stdout
+from support import BUILD, SOURCE
 
 
 def test_the_notebook_runs_and_shows_its_report(monkeypatch, tmp_path):

@@ -8,18 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from support import BUILD, PROGRAM, SOURCE, read_csv, skewbench
+import manual
+from support import BUILD, SOURCE, read_csv, skewbench
 
 
 def shell(script):
     done = subprocess.run(["sh", "-ec", script], capture_output=True, encoding="utf-8", timeout=600)
     assert done.returncode == 0, script + done.stdout + done.stderr
     return done.stdout
-
-
-def compile_quickly(monkeypatch):
-    """Later builds have a type without flags, so they are not optimised."""
-    monkeypatch.setenv("CMAKE_BUILD_TYPE", "None")
 
 
 def follow(done):
@@ -49,9 +45,9 @@ def test_a_moved_install_runs_the_demo_and_builds_a_new_method(tmp_path, monkeyp
     assert len(Path("my methods/2nd try/2nd-try.cpp").read_text().splitlines()) <= 40
     assert "2nd-try" in follow(done)
 
-    compile_quickly(monkeypatch)
-    manual = (SOURCE / "docs/plugins.md").read_text()
-    variant = re.search(r"^`mine/far.cpp`:\n\n```cpp\n(.*?)^```", manual, re.M | re.S)[1]
+    monkeypatch.setenv("CMAKE_BUILD_TYPE", "None")  # which has no flags, so the next build is quick
+    page = (SOURCE / "docs/plugins.md").read_text()
+    variant = re.search(r"^`mine/far.cpp`:\n\n```cpp\n(.*?)^```", page, re.M | re.S)[1]
     done = skewbench("plugin", "new", "far", "--kind", "sampler", program=program)
     Path("far/far.cpp").write_text(variant)
     assert len(variant.splitlines()) <= 30 and "far+svm" in follow(done)
@@ -68,20 +64,9 @@ def test_the_debian_package_names_its_dependencies_and_runs(tmp_path):
     assert "smote" in skewbench("run", "glass", "-o", "out", program=tmp_path / "root/usr/bin/skewbench").stdout
 
 
-def test_the_examples_of_the_manual_work(monkeypatch):
-    monkeypatch.setenv("PATH", f"{PROGRAM.parent}:{os.environ['PATH']}")
-    compile_quickly(monkeypatch)
-    page = (SOURCE / "docs/plugins.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"(?:^`(\S+)`:\n\n)?^```(\w+)\n(.*?)^```$", page, re.MULTILINE | re.DOTALL)
-    assert 2 * len(blocks) == page.count("```")
-    printed = ""
-    for name, language, text in blocks:
-        if language == "sh":
-            printed += shell(text)
-        else:
-            Path(name).parent.mkdir(exist_ok=True)
-            Path(name).write_text(text)
-    for method in "jitter+svm", "cleaner+ridge", "halve (sampler)", "enn in smote":
+def test_the_examples_of_the_manual_work():
+    printed = manual.follow("docs/plugins.md")
+    for method in "jitter+svm", "far+ridge", "halve+ridge", "enn in smote":
         assert method in printed
     assert len(Path("jitter/jitter.cpp").read_text().splitlines()) <= 40
 

@@ -1,8 +1,6 @@
 """The Python bridge, with real scikit-learn and imbalanced-learn and with classes that misbehave."""
 import json
 import math
-import os
-import re
 import shutil
 import subprocess
 import textwrap
@@ -10,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import PROGRAM, SOURCE, read_csv, skewbench, wait_until, write_blobs
+from support import PROGRAM, read_csv, skewbench, wait_until, write_blobs
 
 QUICK = ["--folds", "2", "--repeats", "1", "-j", "1"]
 
@@ -229,18 +227,6 @@ def test_classes_share_one_import_of_scikit_learn_and_nothing_else(monkeypatch):
     assert "2 reused" in run(*entries).stderr
     assert Path("imports").read_text() == ".."  # to check the study, and in the one worker
     assert [round(found[0], -2) for found in scores().values()] == [100, 200, 300, 400, 500]
-
-
-def test_the_examples_of_the_manual_work(monkeypatch):
-    monkeypatch.setenv("PATH", f"{PROGRAM.parent}:{os.environ['PATH']}")
-    page = (SOURCE / "docs/python-methods.md").read_text(encoding="utf-8")
-    printed = ""
-    for name, text in re.findall(r"(?:^`(\S+)`:\n\n)?^```\w+\n(.*?)^```$", page, re.MULTILINE | re.DOTALL):
-        if name:
-            Path(name).write_text(text)
-        else:
-            printed += subprocess.run(["sh", "-ec", text], check=True, stdout=subprocess.PIPE, text=True).stdout
-    assert all(method in printed for method in ("smoteenn+forest", "mixup+knn", "smote+search"))
 
 
 def test_skewbench_runs_without_python(monkeypatch):
