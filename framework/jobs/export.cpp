@@ -11,14 +11,21 @@ namespace {
 
 core::Findings findings_of_export(const data::TableSpec& spec) {
   core::Findings findings;
+  data::Names categories;
   data::Names hashed;
   for (std::size_t k = 0; k < spec.features.size(); ++k) {
     const std::string& name = spec.features[k].name;
+    if (spec.features[k].categorical()) categories.push_back(name);
     if (!spec.features[k].salt.empty()) hashed.push_back(name);
     if (const std::string input = onnx::input_name(spec, k); input != name)
       data::note(findings, "export", {name}, "Column {} has the name of an output, so its input is called {}.",
                  formats::shown(name), formats::shown(input));
   }
+  if (!categories.empty())
+    data::note(findings, "export", categories,
+               "Trim the text that you pass for {}, and spell it as in training. Unlike predict, the export takes a "
+               "value with stray spaces or mixed capitals for a new one, and gives it another score without a word.",
+               formats::listed(categories));
   if (!hashed.empty())
     data::note(findings, "export", hashed,
                "The export holds the levels of {}, of which the model has only hashes. Guard it as you do the data.",

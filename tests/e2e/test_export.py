@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from loans import numbers, write_loans, write_rows
-from support import SOURCE, read_csv, shared, skewbench
+from support import SOURCE, read_csv, shared, skewbench, write_blobs
 
 onnx = pytest.importorskip("onnx")
 RUNTIME = os.environ.get("SKEWBENCH_ONNX_PYTHON", sys.executable)
@@ -86,6 +86,13 @@ def test_hashed_levels_come_from_the_training_table(classes, classifier, has_run
     need(has_runtime)
     write_later_rows("later.csv", classes=classes, shops=120)
     compare("m.model", "later.csv", classifier)
+
+
+def test_the_export_says_that_it_needs_tidy_text():
+    skewbench("fit", *write_loans("train.csv"), "--classifier", "logistic", "-o", "m.model")
+    assert 'Trim the text that you pass for "region"' in export("m.model")
+    skewbench("fit", write_blobs("numbers.csv"), "--classifier", "logistic", "-o", "m.model")
+    assert "Trim" not in export("m.model")
 
 
 def test_another_classifier_is_refused_by_name_and_no_other_file_is_replaced():
