@@ -39,6 +39,16 @@ def test_fit_gives_the_model_that_the_command_gives(model, tmp_path):
         model.save(tmp_path / "loans.csv")
 
 
+@pytest.mark.filterwarnings("error::skewbench.Notice")
+def test_only_a_finding_is_a_warning_and_a_doubt_names_the_frame(model):
+    model.reasons(loans(1))
+    model.evaluate(loans(1))
+    with pytest.warns(sb.Notice, match="Derby"):
+        model.reasons(loans(1, rows=1).assign(town="Derby"))
+    with pytest.raises(ValueError, match='^data: Column "copy"'):
+        sb.fit(loans().assign(copy=loans()["outcome"]), target="outcome")
+
+
 def test_scikit_learn_takes_the_model(model):
     X = loans(1)
     y = X.pop("outcome")

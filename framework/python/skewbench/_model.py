@@ -4,6 +4,7 @@ from __future__ import annotations
 import contextlib
 import io
 import os
+import re
 import tempfile
 from pathlib import Path
 from typing import Any, Iterator, NoReturn, Sequence
@@ -218,7 +219,8 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _run(self, arguments: list[str]) -> _program.Ending:
         ending = _program.succeed(arguments, quiet=True)
-        warn([line.partition(": notice: ")[2] or line.strip() for line in ending.messages if line], self._path)
+        findings = (re.search(": (?:notice|warning): (.*)", line) for line in ending.messages)
+        warn([finding[1] for finding in findings if finding], self._path)
         return ending
 
 

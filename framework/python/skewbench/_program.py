@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import tty
+from pathlib import Path
 from typing import Iterator, NamedTuple
 
 from ._install import PROGRAM
@@ -78,6 +79,14 @@ def follow(channel: int, process: subprocess.Popen[bytes], quiet: bool) -> str:
     return "".join(told)
 
 
+def naming_tables(message: str, arguments: list[str]) -> str:
+    """The caller gave a frame, and knows nothing of the file that it was passed in."""
+    for path in (argument.removeprefix("--holdout=") for argument in arguments):
+        if path.endswith(".table"):
+            message = message.replace(path, Path(path).stem)
+    return message
+
+
 def run(arguments: list[str], quiet: bool) -> Ending:
     """Raises ValueError for a refusal."""
     ours, theirs = open_channel()
@@ -98,7 +107,7 @@ def run(arguments: list[str], quiet: bool) -> Ending:
     if process.returncode == INTERRUPTED:
         raise KeyboardInterrupt
     if process.returncode == REFUSED:
-        raise ValueError("\n".join(line for line in messages if ": notice: " not in line))
+        raise ValueError(naming_tables("\n".join(line for line in messages if ": notice: " not in line), arguments))
     return Ending(process.returncode, printed, messages)
 
 
