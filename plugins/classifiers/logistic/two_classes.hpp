@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "centred_rows.hpp"
+#include "derivatives.hpp"
 #include "newton.hpp"
 
 namespace skewbench::logistic {
@@ -27,25 +28,9 @@ class TwoClassLoss {
 
   Local at(const Vector& point) const {
     Local local;
-    if (!narrow()) local.curvature.resize(costs_.size());
-    const Index width = narrow() ? size_ : 1;
     // The columns are the Hessian or its diagonal, then the descent, then the loss.
-    const Eigen::MatrixXd sums = rows_.sum(at_once(), width + 2, [&](Index first, auto rows, Eigen::MatrixXd& total) {
-      for (Index i = 0; i < rows.rows(); ++i) {
-        const double cost = costs_[first + i];
-        const double margin = std::copysign(1.0, cost) * rows.row(i).dot(point);
-        const double tail = std::exp(-std::abs(margin));
-        const double share = 1 / (1 + tail);
-        const double curvature = std::abs(cost) * tail * share * share;
-        total(0, width + 1) += std::abs(cost) * (std::max(-margin, 0.0) + std::log1p(tail));
-        total.col(width) += cost * (margin > 0 ? tail * share : share) * rows.row(i).transpose();
-        rows.row(i) *= std::sqrt(curvature);
-        if (narrow()) continue;
-        local.curvature[first + i] = curvature;
-        total.col(0) += rows.row(i).cwiseAbs2().transpose();
-      }
-      if (narrow()) total.leftCols(size_).template selfadjointView<Eigen::Lower>().rankUpdate(rows.transpose());
-    });
+    const Eigen::MatrixXd sums = narrow() ? narrow_sums(point) : wide_sums(point, local.curvature);
+    const Index width = sums.cols() - 2;
     local.value = sums(0, width + 1) + ridge_.dot(point.cwiseAbs2()) / 2;
     local.descent = sums.col(width) - ridge_.cwiseProduct(point);
     local.diagonal = ridge_ + (narrow() ? Vector(sums.leftCols(size_).diagonal()) : Vector(sums.col(0)));
@@ -64,12 +49,35 @@ class TwoClassLoss {
  private:
   // Forming the Hessian then costs less than the passes of conjugate gradients would.
   bool narrow() const { return size_ <= 100; }
-  Index at_once() const { return narrow() ? 128 : 4; }
+  static constexpr Index at_once = 4;
+
+  Eigen::MatrixXd narrow_sums(const Vector& point) const {
+    return rows_.sum_parts(size_ + 2, [&](Index first, Index count, Eigen::MatrixXd& total) {
+      add_derivatives(rows_.x.row(first).data(), std::span(costs_.data() + first, count), rows_.centre.data(),
+                      std::span(point.data(), size_), total.data());
+    });
+  }
+
+  Eigen::MatrixXd wide_sums(const Vector& point, Vector& curvatures) const {
+    curvatures.resize(costs_.size());
+    return rows_.sum(at_once, 3, [&](Index first, auto rows, Eigen::MatrixXd& total) {
+      for (Index i = 0; i < rows.rows(); ++i) {
+        const double cost = costs_[first + i];
+        const double margin = std::copysign(1.0, cost) * rows.row(i).dot(point);
+        const double tail = std::exp(-std::abs(margin));
+        const double share = 1 / (1 + tail);
+        curvatures[first + i] = std::abs(cost) * tail * share * share;
+        total.col(0) += curvatures[first + i] * rows.row(i).cwiseAbs2().transpose();
+        total.col(1) += cost * (margin > 0 ? tail * share : share) * rows.row(i).transpose();
+        total(0, 2) += std::abs(cost) * (std::max(-margin, 0.0) + std::log1p(tail));
+      }
+    });
+  }
 
   // The loss's Hessian times a vector.
   Vector bent(const Local& local, const Vector& vector) const {
     if (narrow()) return local.hessian * vector;
-    return rows_.sum(at_once(), 1, [&](Index first, auto rows, Eigen::MatrixXd& total) {
+    return rows_.sum(at_once, 1, [&](Index first, auto rows, Eigen::MatrixXd& total) {
       for (Index i = 0; i < rows.rows(); ++i)
         total.col(0) += local.curvature[first + i] * rows.row(i).dot(vector) * rows.row(i).transpose();
     });
