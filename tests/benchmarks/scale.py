@@ -103,6 +103,10 @@ class Bench:
         yield ["12 methods on 1,000,000 rows, CPU time", "100,000 rows", f"{large.cpu:.0f} s",
                f"{small.cpu:.1f} s", f"{large.cpu / small.cpu:.1f}× as long", f"{large.megabytes:.0f} MB"]
 
+    def memory(self) -> Iterator[list[str]]:
+        cost = self.run(write_table(self.folder / "long.csv", 1_000_000))[0]
+        yield ["`run` with no flags on 1,000,000 rows", "", f"{cost.wall:.0f} s", "", "", f"{cost.megabytes:.0f} MB"]
+
     def resample(self) -> Iterator[list[str]]:
         source, out = self.data / "cover.csv", self.folder / "resampled.csv"
         ours = measure(self.program, "resample", source, "--sampler", "smote:then=enn,then.classes=both", "--scale",
@@ -156,7 +160,7 @@ class Bench:
 
 
 def main() -> None:
-    known = ["growth", "resample", "quick", "threads", "categories", "methods"]
+    known = ["growth", "memory", "resample", "quick", "threads", "categories", "methods"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", action="append", choices=known, help="run this row alone; may be repeated")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")

@@ -188,17 +188,18 @@ TEST_CASE("a training row's rate and count know nothing of its own group, of add
   }
 }
 
-TEST_CASE("drawn rows weigh as much as all rows do, and a row without weight is never drawn") {
-  std::vector<float> weights(40000, -1);
+TEST_CASE("drawn rows weigh as much as all rows do, and a row that does not learn is never drawn") {
+  std::vector<float> weights(40000, 1);
   std::vector<float> odds(weights.size());
   trees::Draws draws(1);
   std::ranges::generate(odds, [&] { return static_cast<float>(0.05 + draws.uniform()); });
-  std::fill_n(weights.begin(), 10000, 0);
+  std::vector roles(weights.size(), gradient::Role::learn);
+  std::fill_n(roles.begin(), 10000, gradient::Role::judge);
   gradient::Drawn drawn;
-  gradient::draw_rows(weights, odds.data(), 1, 0.9F, 7, drawn);
+  gradient::draw_rows({weights, odds.data()}, roles.data(), 1, 0.9F, 7, drawn);
   CHECK(drawn.rows.size() < 12000);
   CHECK(drawn.rows.front() >= 10000);
-  CHECK(std::accumulate(drawn.weights.begin(), drawn.weights.end(), 0.0) == doctest::Approx(-30000).epsilon(0.03));
+  CHECK(std::accumulate(drawn.weights.begin(), drawn.weights.end(), 0.0) == doctest::Approx(30000).epsilon(0.03));
 }
 
 TEST_CASE("a monotone column never moves the score the other way, whatever the data say") {
@@ -237,7 +238,7 @@ TEST_CASE("monotone finds names with spaces and signs, and refuses what it canno
 }
 
 TEST_CASE("a raw model is the same at every SIMD level and with any threads, and scores a row alone as among others") {
-  const Cases train = mixed_cases(2100);
+  const Cases train = mixed_cases(4200);  // enough for the trees to get shortcuts
   const auto outcome = [&](std::size_t threads) {
     Fitted::extension<sb_threads>("boosted-trees", SB_THREADS).allow(threads);
     Fitted model("boosted-trees", train, {{"eta", 0.5}}, "+a");

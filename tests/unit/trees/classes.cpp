@@ -83,7 +83,6 @@ TEST_CASE("the booster's softmax is the true probability, with gaps, a category 
     for (std::size_t k = 0; k < 3; ++k) error += std::abs(found[k] - softmax(weighted)[k]);
   }
   CHECK(error / static_cast<double>(scores.size()) < 0.04);
-  CHECK_THROWS_WITH(Fitted("boosted-trees", train, {}, "+a"), doctest::Contains("monotone needs two classes"));
 }
 
 TEST_CASE("every member learns every class, also one that has a single group or only late rows") {

@@ -94,7 +94,7 @@ struct NewtonBoosting {
 };
 
 TEST_CASE("boosted-trees equals brute-force Newton boosting, with ties, weights and every width of table") {
-  for (std::uint64_t seed = 1; seed <= 12; ++seed) {
+  for (std::uint64_t seed = 1; seed <= 14; ++seed) {
     CAPTURE(seed);
     trees::Draws draws(seed);
     const std::size_t rows = 40 + draws.below(60);
@@ -167,7 +167,8 @@ TEST_CASE("symmetric trees equal brute force, and send gaps to the better side")
     const gradient::Examples examples = examples_of(train);
     const gradient::Basis basis(examples);
     const gradient::Part part = gradient::all_rows_learn(examples);
-    gradient::Member member(examples, part, basis.binned_for(examples, part, draws), {}, seed);
+    const gradient::Weights weights(examples);
+    gradient::Member member(examples, weights, part, basis.binned_for(examples, part, draws), {}, seed);
     for (int round = 0; round < 3; ++round) {
       slow.grow({all}, 4, true);
       member.add_round({.max_depth = 4, .symmetric = true, .lambda = 1, .least_second = 0.5}, 0.3);
@@ -177,6 +178,28 @@ TEST_CASE("symmetric trees equal brute force, and send gaps to the better side")
     for (std::size_t i = 0; i < found.size(); ++i)
       CHECK(found[i] == doctest::Approx(slow.margins[examples.groups[i]]).epsilon(1e-4));
   }
+}
+
+TEST_CASE("on a long table, rounding the derivatives of well-fitted rows leaves the scores near brute force") {
+  Cases train = cases(20000, 1, 2, 0, 1);
+  std::array<double, 2> classes{};
+  for (std::size_t i = 0; i < train.size(); ++i) {
+    train.x[2 * i] = i % 101 == 0;
+    train.x[2 * i + 1] = i % 2 == 0;
+    train.labels[i] = i % 101 == 0 && i % 6 < 3;
+    // The rows that are hard to fit weigh little, so that the mean derivative is small.
+    classes[train.labels[i]] += train.weights[i] = i % 101 == 0 ? 1.0 / 32 : 1;
+  }
+  NewtonBoosting slow{train, 1, 0, std::vector(train.size(), std::log(classes[1] / classes[0]))};
+  NewtonBoosting::Part all(train.size());
+  std::iota(all.begin(), all.end(), 0);
+  for (int round = 0; round < 20; ++round) slow.grow({all}, 2);
+  const std::vector<double> found =
+      Fitted("boosted-trees", train, {{"rounds", 20}, {"max_depth", 2}, {"min_child_weight", 0}}).score(train);
+  double worst = 0;
+  for (std::size_t i = 0; i < train.size(); ++i) worst = std::max(worst, std::abs(found[i] - slow.margins[i]));
+  CHECK(worst < 0.02);
+  CHECK(worst > 1e-4);  // so some rows were rounded
 }
 
 TEST_CASE("a value's bin counts the thresholds below it, and a column fills its byte") {

@@ -13,7 +13,9 @@ namespace {
 constexpr std::size_t rounds_between_checks = 10;
 constexpr std::size_t most_rounds = 2000;
 constexpr std::size_t rounds_without_judges = 100;
-constexpr double least_progress = 1e-4;  // as a share of the loss
+constexpr double least_progress = 1e-4;              // as a share of the loss
+constexpr double grain_of_a_row = 0x1p-13;           // which moves a leaf's step by a standard deviation of under 0.006
+constexpr std::size_t fewest_rounded_rows = 16'384;  // a smaller table is quick anyway
 
 struct Recipe {
   Growth growth;
@@ -26,12 +28,19 @@ struct Recipe {
   }
 };
 
+// Rounding to a grain adds a variance of at most grain * H to a leaf's G, and so grain / (4 lambda) to its step.
+double grain_for(const Examples& examples, double lambda) {
+  if (examples.size() < fewest_rounded_rows) return 0;
+  return std::min(lambda, examples.weight_scale) * grain_of_a_row;
+}
+
 Recipe plain_recipe(const Examples& examples, const Settings& settings) {
+  const double lambda = settings.lambda.value_or(1) * examples.weight_scale;
   return {.growth = {.max_depth = static_cast<std::size_t>(settings.max_depth.value_or(6)),
                      .symmetric = false,
-                     .lambda = settings.lambda.value_or(1) * examples.weight_scale,
+                     .lambda = lambda,
                      .least_second = settings.min_child_weight.value_or(1) * examples.weight_scale},
-          .sampling = {},
+          .sampling = {.grain = grain_for(examples, lambda)},
           .fixed_eta = settings.eta.value_or(0.3)};
 }
 
@@ -70,13 +79,19 @@ std::vector<float> directions_of(const std::vector<Feature>& features, const std
 class Team {
  public:
   Team(const Examples& examples, const Basis& basis, const Recipe& recipe, std::span<const Part> parts, Draws& draws)
-      : basis_(basis), width_(examples.rows.width()), recipe_(recipe), parts_(parts), members_(parts.size()) {
+      : basis_(basis),
+        width_(examples.rows.width()),
+        weights_(examples),
+        recipe_(recipe),
+        parts_(parts),
+        members_(parts.size()) {
     std::vector<std::uint64_t> seeds(parts.size());
     std::ranges::generate(seeds, [&] { return draws.bits(); });
     parallel_for(parts.size(), [&](std::size_t i) {
       Draws own(seeds[i]);
       std::vector<Binned> binned = basis.binned_for(examples, parts[i], own);
-      members_[i] = std::make_unique<Member>(examples, parts[i], std::move(binned), recipe.sampling, own.bits());
+      members_[i] =
+          std::make_unique<Member>(examples, weights_, parts[i], std::move(binned), recipe.sampling, own.bits());
     });
   }
 
@@ -123,6 +138,7 @@ class Team {
  private:
   const Basis& basis_;
   std::size_t width_;
+  Weights weights_;
   const Recipe& recipe_;
   std::span<const Part> parts_;
   std::vector<std::unique_ptr<Member>> members_;

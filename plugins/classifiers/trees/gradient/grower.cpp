@@ -28,11 +28,8 @@ BinTree Grower::grow(Sheet& sheet, const Derivatives& derivatives, const Growth&
   eta_ = eta;
   least_units_ = units_for(growth.least_second, derivatives.second_unit);
 
-  places_.resize(std::max(places_.size(), 2 * sheet.rows()));
-  const Places all(places_.data(), sheet.rows());
-  std::iota(all.begin(), all.end(), 0);
-  Branch root{0, derivatives.total, -INFINITY, INFINITY, all, {all.end(), all.size()}, take_histogram()};
-  sheet.count_root(all, derivatives, root.histogram);
+  Branch root{0, derivatives.total, -INFINITY, INFINITY, sheet.all_rows(), take_histogram()};
+  sheet.count_root(root.rows, derivatives, root.histogram);
 
   gains_.resize(root.histogram.size());
   if (!growth.directions.empty()) {
@@ -130,14 +127,11 @@ std::array<Grower::Branch, 2> Grower::fork(const Branch& branch, std::size_t cut
 }
 
 void Grower::share_rows(Branch& parent, std::size_t cut, std::array<Branch, 2>& children) {
-  const std::size_t lefts = sheet_->part(parent.rows, sheet_->cuts()[cut], parent.spare.data());
   auto& [left, right] = children;
-  left.rows = parent.spare.first(lefts);
-  left.spare = parent.rows.first(lefts);
-  right.rows = parent.spare.subspan(lefts);
-  right.spare = parent.rows.subspan(lefts);
+  left.rows = std::move(parent.rows);
+  right.rows = sheet_->part(left.rows, sheet_->cuts()[cut]);
 
-  const bool smaller = right.rows.size() < left.rows.size();
+  const bool smaller = right.rows.count < left.rows.count;
   children[smaller].histogram = take_histogram();
   sheet_->count(children[smaller].rows, *derivatives_, children[smaller].histogram);
   subtract(parent.histogram, children[smaller].histogram.data());
@@ -156,8 +150,9 @@ void Grower::split(std::span<Branch> branches, std::size_t depth) {
   const bool goes_on = cut && depth + 1 < growth_->max_depth;
   std::vector<Branch> next;
   next.reserve(2 * branches.size());
+  const auto stays_open = [&](const Branch& branch) { return goes_on && is_heavy_enough(branch.sums, 2); };
   const auto pass_on = [&](Branch& branch) {
-    if (goes_on && is_heavy_enough(branch.sums, 2))
+    if (stays_open(branch))
       next.push_back(std::move(branch));
     else
       make_leaf(branch);
@@ -168,7 +163,7 @@ void Grower::split(std::span<Branch> branches, std::size_t depth) {
       continue;
     }
     std::array children = fork(branch, *cut);
-    if (goes_on)
+    if (std::ranges::any_of(children, stays_open))
       share_rows(branch, *cut, children);
     else
       idle_.push_back(std::move(branch.histogram));

@@ -40,7 +40,6 @@ class Grower {
     double lowest = 0;  // of the steps beneath it, where they must keep an order
     double highest = 0;
     Places rows{};
-    Places spare{};  // as long, for the children's rows
     Histogram histogram{};
   };
 
@@ -65,7 +64,6 @@ class Grower {
   std::int32_t least_units_ = 0;
   BinTree tree_;
 
-  std::vector<std::uint32_t> places_;
   std::vector<Histogram> idle_;
   std::vector<float> gains_;       // of each cut
   std::vector<float> directions_;  // of each cut, or none

@@ -11,87 +11,113 @@ namespace {
 template <class Counts>
 std::vector<double> class_weights(const Examples& examples, Counts counts) {
   std::vector<double> sums(examples.rows.classes());
-  for (std::size_t row = 0; row < examples.size(); ++row)
-    if (counts(row)) sums[examples.label(row)] += examples.weights[row];
+  for (std::size_t label = 0; label < sums.size(); ++label) {
+    double sum = 0;
+    for (std::size_t row = examples.rows.edges[label]; row < examples.rows.edges[label + 1]; ++row)
+      sum += counts(row) * examples.weights[row];
+    sums[label] = sum;
+  }
   return sums;
 }
 
 }  // namespace
 
-Member::Member(const Examples& examples, const Part& part, std::vector<Binned> binned, const Sampling& sampling,
-               std::uint64_t seed)
-    : rows_(examples.rows),
+Weights::Weights(const Examples& examples)
+    : of_row(padded(examples.size())),
+      of_class(class_weights(examples, [](std::size_t /*row*/) { return true; })),
+      of_real(class_weights(examples, [&](std::size_t row) { return examples.added[row] == 0; })) {
+  std::ranges::transform(examples.weights, of_row.begin(), [](double weight) { return static_cast<float>(weight); });
+}
+
+Member::Member(const Examples& examples, const Weights& weights, const Part& part, std::vector<Binned> binned,
+               const Sampling& sampling, std::uint64_t seed)
+    : examples_(examples),
+      weights_(weights),
+      part_(part),
       binned_(std::move(binned)),
       sampling_(sampling),
       draws_(seed),
-      weights_(padded(rows_.size())),
-      odds_(rows_.size(), class_weights(examples, [&](std::size_t row) { return part.roles[row] == Role::learn; })),
-      sums_of_firsts_(rows_.classes()) {
-  const std::vector<double> all = class_weights(examples, [](std::size_t /*row*/) { return true; });
-  const std::vector<double> real = class_weights(examples, [&](std::size_t row) { return examples.added[row] == 0; });
-  for (std::uint32_t row = 0; row < rows_.size(); ++row) {
-    const std::size_t label = examples.label(row);
+      learners_(std::ranges::count(part.roles, Role::learn)),
+      odds_(examples.size(), class_weights(examples, [&](std::size_t row) { return part.roles[row] == Role::learn; })),
+      sums_of_firsts_(examples.rows.classes()) {
+  const Rows& rows = examples.rows;
+  std::vector<float> learnt = weights.of_row;
+  judges_.reserve(std::ranges::count(part.roles, Role::judge));
+  for (std::uint32_t row = 0; row < examples.size(); ++row) {
+    if (part.roles[row] != Role::learn) learnt[row] = 0;
+    if (part.roles[row] != Role::judge) continue;
     // A judge also stands for its class's added rows, so that the loss has the balance that the trees learn.
-    if (part.roles[row] == Role::judge)
-      judges_.push_back({row, static_cast<float>(examples.weights[row] * all[label] / real[label])});
-    if (part.roles[row] != Role::learn) continue;
-    weights_[row] = static_cast<float>(label == turn_ ? examples.weights[row] : -examples.weights[row]);
-    ++learners_;
+    const std::size_t label = examples.label(row);
+    judges_.push_back(
+        {row, static_cast<float>(examples.weights[row] * weights.of_class[label] / weights.of_real[label])});
   }
-  for (std::size_t label = rows_.first_scored(); label < rows_.classes(); ++label) {
+  for (std::size_t label = rows.first_scored(); label < rows.classes(); ++label) {
     trees.push_back({Fork{.share = 1, .answer = odds_.base(label)}});
-    if (sampling_.rows >= 1) continue;
-    turn_to(label);
-    differentiate(weights_, odds_.take(label), derivatives_);
-    sums_of_firsts_[label] = derivatives_.first_unit * 0x1p30;
+    sums_of_firsts_[label] = sum_derivatives({learnt, odds_.take(label), rows.edges[label], rows.edges[label + 1]})[0];
   }
-  if (sampling_.rows >= 1) {
-    drawn_.rows.resize(rows_.size());
-    std::iota(drawn_.rows.begin(), drawn_.rows.end(), 0);
-  }
-}
-
-void Member::turn_to(std::size_t label) {
-  if (label == turn_) return;
-  for (const std::size_t changed : {std::exchange(turn_, label), label})
-    for (float& weight : rows_.of_class(weights_, changed)) weight = -weight;
 }
 
 void Member::add_round(const Growth& growth, double eta) {
-  for (std::size_t label = rows_.first_scored(); label < rows_.classes(); ++label) {
+  const Rows& rows = examples_.rows;
+  for (std::size_t label = rows.first_scored(); label < rows.classes(); ++label) {
     float* odds = odds_.take(label);
-    derive(odds, label);
-    add_tree(odds, binned_[(label - rows_.first_scored()) % binned_.size()], growth, eta);
+    const Binned& binned = binned_[(label - rows.first_scored()) % binned_.size()];
+    derive(odds, label, binned);
+    add_tree(odds, binned, growth, eta);
     odds_.put_back(label);
   }
 }
 
-// Draws the next tree's rows, and finds their derivatives.
-void Member::derive(float* odds, std::size_t label) {
-  turn_to(label);
+// False if the next tree is to see all the rows.
+bool Member::draw(const Targets& all, std::size_t label) {
+  const auto draw_by = [&](double eagerness, float greatest_chance, std::uint64_t seed) {
+    draw_rows(all, part_.roles.data(), static_cast<float>(eagerness), greatest_chance, static_cast<std::uint32_t>(seed),
+              drawn_);
+  };
+  const auto learners = static_cast<double>(learners_);
   if (sampling_.rows < 1) {
     constexpr float greatest_chance = 0.9F;  // so that even the worst-fitted rows vary from tree to tree
-    const auto eagerness = static_cast<float>(sampling_.rows * static_cast<double>(learners_) / sums_of_firsts_[label]);
-    draw_rows(weights_, odds, eagerness, greatest_chance, static_cast<std::uint32_t>(draws_.bits()), drawn_);
-    differentiate(drawn_.weights, drawn_.odds.data(), derivatives_);
-    sums_of_firsts_[label] = derivatives_.first_unit * 0x1p30;
-  } else {
-    differentiate(weights_, odds, derivatives_);
+    draw_by(sampling_.rows * learners / sums_of_firsts_[label], greatest_chance, draws_.bits());
+    return true;
   }
+  // Skipping pays once two rows in three go, and that is rare while the mean is above four grains.
+  if (sums_of_firsts_[label] >= 4 * sampling_.grain * learners) return false;
+  draw_by(1 / sampling_.grain, 1, Draws(trees.size()).bits());
+  return 3 * drawn_.rows.size() < learners_;
+}
+
+// Puts the next tree's rows on the sheet, and finds their derivatives.
+void Member::derive(float* odds, std::size_t label, const Binned& binned) {
+  const Targets all{weights_.of_row, odds, examples_.rows.edges[label], examples_.rows.edges[label + 1]};
+  if (draw(all, label)) {
+    const auto place = [&](std::size_t row) -> std::size_t {
+      return std::ranges::lower_bound(drawn_.rows, row) - drawn_.rows.begin();
+    };
+    differentiate({drawn_.weights, drawn_.odds.data(), place(all.first), place(all.end)}, derivatives_);
+    sheet_.fill(binned, drawn_.rows, sampling_.columns, sampling_.cuts, draws_);
+    on_sheet_ = nullptr;
+  } else {
+    differentiate(all, derivatives_);
+    if (std::exchange(on_sheet_, &binned) != &binned) {
+      all_rows_.resize(examples_.size());
+      std::iota(all_rows_.begin(), all_rows_.end(), 0);
+      sheet_.fill(binned, all_rows_, sampling_.columns, sampling_.cuts, draws_);
+    }
+  }
+  sums_of_firsts_[label] = derivatives_.first_unit * 0x1p30;
 }
 
 void Member::add_tree(float* odds, const Binned& binned, const Growth& growth, double eta) {
-  if (std::exchange(on_sheet_, &binned) != &binned || sampling_.rows < 1)
-    sheet_.fill(binned, drawn_.rows, sampling_.columns, sampling_.cuts, draws_);
   const BinTree& tree = trees.emplace_back(grower_.grow(sheet_, derivatives_, growth, eta));
 
   std::vector<float> factors(tree.size());
   std::ranges::transform(tree, factors.begin(),
                          [](const Fork& fork) { return static_cast<float>(std::exp(fork.answer)); });
+  const std::unique_ptr shortcut = shortcut_of(tree, examples_.size());
   Leaves leaves;
-  for (std::size_t first = 0; first < rows_.size(); first += stretch) {
-    const std::size_t count = std::min(stretch, rows_.size() - first);
-    find_leaves(tree, binned.bins_of_feature, first, count, leaves);
+  for (std::size_t first = 0; first < examples_.size(); first += stretch) {
+    const std::size_t count = std::min(stretch, examples_.size() - first);
+    find_leaves(tree, shortcut.get(), binned.bins_of_feature, first, count, leaves);
 #pragma GCC unroll 4
     for (std::size_t i = 0; i < count; ++i) odds[first + i] *= factors[leaves[i]];
   }
@@ -99,7 +125,7 @@ void Member::add_tree(float* odds, const Binned& binned, const Growth& growth, d
 
 double Member::loss() const {
   double sum = 0;
-  for (const auto& [row, weight] : judges_) sum += weight * std::log(1.0 + odds_.against(row, rows_.labels[row]));
+  for (const auto& [row, weight] : judges_) sum += weight * std::log(1.0 + odds_.against(row, examples_.label(row)));
   return sum;
 }
 

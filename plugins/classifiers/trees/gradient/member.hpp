@@ -14,12 +14,27 @@ struct Sampling {
   double rows = 1;     // at most this share, drawn by the size of their first derivatives (Ibragimov and Gusev 2019)
   double columns = 1;  // this share
   std::size_t cuts = most_bins;  // of a number
+
+  // Where all rows are to be seen, but most have a first derivative far below this, each of those is rounded up to it
+  // or down to 0, so that their sums stay right on average. A tree then skips the rows that it has nothing to learn
+  // from.
+  double grain = 0;
+};
+
+// What all members need of the rows' weights.
+struct Weights {
+  explicit Weights(const Examples& examples);
+
+  std::vector<float> of_row;     // padded for the passes
+  std::vector<double> of_class;  // the sums
+  std::vector<double> of_real;   // the same, without the added rows
 };
 
 class Member {
  public:
-  Member(const Examples& examples, const Part& part, std::vector<Binned> binned, const Sampling& sampling,
-         std::uint64_t seed);
+  // It keeps a reference to the first three. Without sampling, all rows must learn.
+  Member(const Examples& examples, const Weights& weights, const Part& part, std::vector<Binned> binned,
+         const Sampling& sampling, std::uint64_t seed);
 
   // A tree for each scored class.
   void add_round(const Growth& growth, double eta);
@@ -36,25 +51,26 @@ class Member {
     float weight;
   };
 
-  void turn_to(std::size_t label);
-  void derive(float* odds, std::size_t label);
+  bool draw(const Targets& all, std::size_t label);
+  void derive(float* odds, std::size_t label, const Binned& binned);
   void add_tree(float* odds, const Binned& binned, const Growth& growth, double eta);
 
-  const Rows& rows_;
+  const Examples& examples_;
+  const Weights& weights_;
+  const Part& part_;
   std::vector<Binned> binned_;
   Sampling sampling_;
   Draws draws_;
   std::size_t learners_ = 0;
-  std::vector<float> weights_;  // above 0 only in the class whose tree is growing; 0 for a row that does not learn
-  std::size_t turn_ = 0;        // that class
   Odds odds_;
   std::vector<double> sums_of_firsts_;  // of each class, without signs, as the last round found them
   std::vector<Judge> judges_;
 
   Drawn drawn_;
+  std::vector<std::uint32_t> all_rows_;
   Derivatives derivatives_;
   Sheet sheet_;
-  const Binned* on_sheet_ = nullptr;
+  const Binned* on_sheet_ = nullptr;  // if the sheet has all its rows
   Grower grower_;
 };
 

@@ -10,7 +10,28 @@
 
 namespace skewbench::trees::gradient {
 
+std::unique_ptr<Shortcut> shortcut_of(const BinTree& tree, std::size_t rows) {
+  if (rows < 4 * stretch) return nullptr;
+  auto shortcut = std::make_unique<Shortcut>();
+  std::vector<Cut>& cuts = shortcut->cuts;
+  std::vector<std::size_t> cut_of(tree.size());
+  for (std::size_t i = 0; i < tree.size(); ++i) {
+    if (tree[i].left == i) continue;
+    cut_of[i] = std::ranges::find(cuts, tree[i].cut) - cuts.begin();
+    if (cut_of[i] == cuts.size()) cuts.push_back(tree[i].cut);
+    if (std::size_t{1} << cuts.size() > Shortcut::keys) return nullptr;
+  }
+  for (std::size_t key = 0; key >> cuts.size() == 0; ++key) {
+    std::size_t at = 0;
+    while (tree[at].left != at) at = tree[at].left + (key >> (cuts.size() - 1 - cut_of[at]) & 1);
+    shortcut->leaf_of_key[key] = static_cast<std::uint8_t>(at);
+  }
+  return shortcut;
+}
+
 void Ensemble::score(RowList rows, std::span<double> scores) const {
+  std::vector<std::unique_ptr<Shortcut>> shortcuts(trees.size());
+  for (std::size_t t = 0; t < trees.size(); ++t) shortcuts[t] = shortcut_of(trees[t], rows.size());
   parallel_for((rows.size() + stretch - 1) / stretch, [&](std::size_t index) {
     const std::size_t first = index * stretch;
     const std::size_t count = std::min(stretch, rows.size() - first);
@@ -25,8 +46,9 @@ void Ensemble::score(RowList rows, std::span<double> scores) const {
     Leaves leaves;
     for (std::size_t t = 0; t < trees.size(); ++t) {
       const BinTree& tree = trees[t];
-      find_leaves(tree, of_feature, 0, count, leaves);
+      find_leaves(tree, shortcuts[t].get(), of_feature, 0, count, leaves);
       double* own = &sums[t % width];
+#pragma GCC unroll 4
       for (std::size_t i = 0; i < count; ++i) own[i * width] += tree[leaves[i]].answer;
     }
   });

@@ -2,7 +2,9 @@
 // trees.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -21,6 +23,7 @@ struct Cut {
   std::uint16_t also_right = 0;
   std::uint8_t last_left = UINT8_MAX;
 
+  bool operator==(const Cut&) const = default;
   bool goes_right(std::size_t bin) const { return (bin > last_left) | (also_right >> std::min(bin, named_bins) & 1); }
 };
 
@@ -40,6 +43,18 @@ struct Fork {
 
 // The root is first, and children come after their parent.
 using BinTree = std::vector<Fork>;
+
+// Where a tree has few distinct cuts, as a symmetric one does, a row's answers to them are the bits of a key to its
+// leaf.
+struct Shortcut {
+  static constexpr std::size_t keys = 64;
+
+  std::vector<Cut> cuts;  // from the highest bit down
+  alignas(16) std::array<std::uint8_t, keys> leaf_of_key{};
+};
+
+// None if the tree has too many cuts, or if so few rows would not repay it.
+std::unique_ptr<Shortcut> shortcut_of(const BinTree& tree, std::size_t rows);
 
 struct Ensemble {
   std::vector<Feature> features;

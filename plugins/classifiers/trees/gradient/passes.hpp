@@ -29,11 +29,22 @@ struct Derivatives {
   double second(Sums sums) const { return static_cast<double>(sums & UINT32_MAX) * second_unit; }
 };
 
-// A row keeps its odds and not their logarithm, so only a leaf needs an exponential. Both passes that read them first
-// bring them within this factor of 1. In both, the weight of a row outside the class is below 0.
+// A row keeps its odds and not their logarithm, so only a leaf needs an exponential. Each pass that reads them first
+// brings them within this factor of 1.
 inline constexpr float surest_odds = 1e12F;
 
-void differentiate(std::span<const float> weights, float* odds, Derivatives& derivatives);
+// The rows as one tree is to fit them. Those from `first` to before `end` are of its class.
+struct Targets {
+  std::span<const float> weights;
+  float* odds = nullptr;
+  std::size_t first = 0;
+  std::size_t end = 0;
+};
+
+// The sums of the first derivatives, without signs, and of the second.
+std::array<double, 2> sum_derivatives(const Targets& targets);
+
+void differentiate(const Targets& targets, Derivatives& derivatives);
 
 struct Drawn {
   std::vector<std::uint32_t> rows;
@@ -41,8 +52,8 @@ struct Drawn {
   std::vector<float> odds;
 };
 
-// A row's chance is `eagerness` times the size of its first derivative, and at most `greatest_chance`.
-void draw_rows(std::span<const float> weights, float* odds, float eagerness, float greatest_chance, std::uint32_t seed,
+// A row that learns has a chance of `eagerness` times the size of its first derivative, and at most `greatest_chance`.
+void draw_rows(const Targets& targets, const Role* roles, float eagerness, float greatest_chance, std::uint32_t seed,
                Drawn& drawn);
 
 // What decides the worth of a node's cuts, in the units of Sums.
@@ -67,10 +78,32 @@ std::size_t find_gain(std::span<const float> gains, std::size_t start, float lea
 
 void subtract(std::span<Sums> sums, const Sums* part);
 
-// The leaf of each of `count` rows from `first` on. So many rows stay in the cache from one fork to the next.
+// So many rows stay in the cache from one loop over them to the next.
 inline constexpr std::size_t stretch = 1024;
+
+// Of the rows from `first` on, those whose bit is set. So a cut is put to many rows at once.
+struct Band {
+  std::size_t first;
+  std::uint64_t members;
+};
+inline constexpr std::size_t band_rows = 64;
+
+// Some rows, by their places on a sheet. No band is empty.
+struct Places {
+  std::vector<Band> bands{};
+  std::size_t count = 0;
+};
+
+// Moves from `lefts` to `rights` the rows whose bins the cut sends right.
+void part_rows(const std::uint8_t* bins, const Cut& cut, Places& lefts, Places& rights);
+
+// Takes bands from the front until it has listed a stretch of rows, or all. Returns how many rows.
+using Listed = std::array<std::uint32_t, stretch + 2 * band_rows>;
+std::size_t list_rows(std::span<const Band>& bands, Listed& rows);
+
+// The leaf of each of `count` rows from `first` on. The tree's shortcut is optional.
 using Leaves = std::array<std::uint32_t, stretch>;
-void find_leaves(const BinTree& tree, std::span<const std::uint8_t* const> bins_of_feature, std::size_t first,
-                 std::size_t count, Leaves& leaves);
+void find_leaves(const BinTree& tree, const Shortcut* shortcut, std::span<const std::uint8_t* const> bins_of_feature,
+                 std::size_t first, std::size_t count, Leaves& leaves);
 
 }  // namespace skewbench::trees::gradient

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -10,14 +11,50 @@ namespace {
 
 constexpr std::size_t word_bytes = sizeof(std::uint64_t);
 
-// Calls work(width) with the width, from 1 to 8, as a constant, so that its loop unrolls.
-template <std::size_t Width = word_bytes, class Work>
-void with_width(std::size_t width, Work work) {
-  if (width >= Width) return work(std::integral_constant<std::size_t, Width>());
-  if constexpr (Width > 1) with_width<Width - 1>(width, work);
+// Between two slots' sums. At a power of two they would compete for the same places in the cache.
+constexpr std::size_t slot_distance = most_bins + 24;
+
+// The cache holds the sums of so many slots, which are therefore counted together.
+constexpr std::size_t most_at_once = 12;
+
+// A row is fetched so long before it is counted.
+constexpr std::size_t rows_ahead = 16;
+
+// Adds each row's derivatives to the sums of its codes in `Width` slots. The list goes on for rows_ahead after its end.
+template <std::size_t Width>
+void count_slots(std::span<const std::uint32_t> rows, const std::uint8_t* codes, std::size_t stride, const Sums* of_row,
+                 Sums* sums) {
+  for (const std::uint32_t& row : rows) {
+    const std::size_t later = (&row)[rows_ahead];
+    __builtin_prefetch(codes + later * stride);
+    __builtin_prefetch(of_row + later);
+    std::array<std::uint64_t, (Width + word_bytes - 1) / word_bytes> words;
+    std::memcpy(words.data(), codes + row * stride, sizeof words);
+    const Sums derivatives = of_row[row];
+#pragma GCC unroll 12
+    for (std::size_t j = 0; j < Width; ++j)
+      sums[j * slot_distance + (words[j / word_bytes] >> j % word_bytes * 8 & UINT8_MAX)] += derivatives;
+  }
 }
 
+// The first counts one slot.
+constexpr auto counters = []<std::size_t... Less>(std::index_sequence<Less...>) {
+  return std::array{&count_slots<Less + 1>...};
+}(std::make_index_sequence<most_at_once>());
+
 }  // namespace
+
+// A run of codes ends at `end`, and at each `stride` after it.
+void Sheet::Slot::coarsen(std::size_t count, std::size_t stride, std::size_t end, bool first_alone) {
+  width = 0;
+  for (std::size_t first = 0; first < count; ++width) {
+    const std::size_t stop = first == 0 && first_alone ? 0 : std::min(end, count - 1);
+    std::fill(&coarse[first], &coarse[stop] + 1, static_cast<std::uint8_t>(width));
+    last[width] = static_cast<std::uint8_t>(stop);
+    first = stop + 1;
+    if (stop == end) end += stride;
+  }
+}
 
 void Sheet::fill(const Binned& binned, std::span<const std::uint32_t> rows, double share, std::size_t most_cuts,
                  Draws& draws) {
@@ -43,65 +80,43 @@ void Sheet::fill(const Binned& binned, std::span<const std::uint32_t> rows, doub
     const Binned::Bundle& bundle = binned.bundles[column.bundle];
     Slot& slot = slots_[slot_of[column.bundle]];
     slot.codes = bundle.codes->data();
-    slot.width = 0;
     const bool thinned = bundle.columns == 1 && column.order != Order::none;
     const std::size_t stride = thinned ? (bundle.width + most_cuts - 1) / most_cuts : 1;
-    for (std::size_t code = 0, end = draws.below(stride); code < bundle.width; ++code) {
-      slot.coarse[code] = static_cast<std::uint8_t>(slot.width);
-      slot.last[slot.width] = static_cast<std::uint8_t>(code);
-      slot.width += code == end || code + 1 == bundle.width || (code == 0 && column.order == Order::gap_first);
-      if (code == end) end += stride;
-    }
+    slot.coarsen(bundle.width, stride, draws.below(stride), column.order == Order::gap_first);
   }
-  std::size_t codes = 0;
-  for (Slot& slot : slots_) slot.start = std::exchange(codes, codes + slot.width);
-  by_code_.resize(codes);
+  by_code_.resize(std::max(by_code_.size(), slots * slot_distance));
   copy_rows(rows);
 }
 
 void Sheet::copy_rows(std::span<const std::uint32_t> rows) {
   rows_ = rows;
-  words_a_row_ = (slots_.size() + word_bytes - 1) / word_bytes;
-  words_.resize(std::max(words_.size(), rows.size() * words_a_row_));
+  const std::size_t stride = slots_.size();
+  codes_.resize(std::max(codes_.size(), rows.size() * stride + word_bytes));
   for (std::size_t start = 0; start < rows.size(); start += stretch) {
     const std::span some = rows.subspan(start, std::min(stretch, rows.size() - start));
-    for (std::size_t word = 0; word < words_a_row_; ++word) {
-      with_width(slots_.size() - word * word_bytes, [&](auto width) {
-        const Slot* slots = &slots_[word * word_bytes];
-        std::array<const std::uint8_t*, width> codes;
-        for (std::size_t j = 0; j < width; ++j) codes[j] = slots[j].codes;
-        const std::size_t stride = words_a_row_;
-        std::uint64_t* out = &words_[start * stride + word];
-        for (const std::uint32_t row : some) {
-          std::uint64_t bytes = 0;
-#pragma GCC unroll 8
-          for (std::size_t j = 0; j < width.value; ++j) bytes |= std::uint64_t{slots[j].coarse[codes[j][row]]} << 8 * j;
-          *out = bytes;
-          out += stride;
-        }
-      });
+    for (std::size_t j = 0; j < stride; ++j) {
+      const std::uint8_t* coarse = slots_[j].coarse.data();
+      const std::uint8_t* codes = slots_[j].codes;
+      std::uint8_t* out = &codes_[start * stride + j];
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < some.size(); ++i) out[i * stride] = coarse[codes[some[i]]];
     }
   }
 }
 
-void Sheet::count_codes(Places rows, const Derivatives& derivatives) {
-  std::ranges::fill(by_code_, 0);
-  for (std::size_t start = 0; start < rows.size(); start += stretch) {
-    const std::span some = rows.subspan(start, std::min(stretch, rows.size() - start));
-    for (std::size_t word = 0; word < words_a_row_; ++word) {
-      with_width(slots_.size() - word * word_bytes, [&](auto width) {
-        std::array<Sums*, width> sums;
-        for (std::size_t j = 0; j < width; ++j) sums[j] = &by_code_[slots_[word * word_bytes + j].start];
-        const std::size_t stride = words_a_row_;
-        const std::uint64_t* words = &words_[word];
-        const Sums* of_row = derivatives.of_row.data();
-        for (const std::uint32_t row : some) {
-          const std::uint64_t bytes = words[row * stride];
-          const Sums derivative = of_row[row];
-#pragma GCC unroll 8
-          for (std::size_t j = 0; j < width.value; ++j) sums[j][bytes >> 8 * j & UINT8_MAX] += derivative;
-        }
-      });
+void Sheet::count_codes(const Places& rows, const Derivatives& derivatives) {
+  const std::size_t slots = slots_.size();
+  for (std::size_t j = 0; j < slots; ++j) std::fill_n(&by_code_[j * slot_distance], slots_[j].width, 0);
+  const std::size_t passes = (slots + most_at_once - 1) / most_at_once;
+  Listed listed;
+  for (std::span<const Band> bands = rows.bands; !bands.empty();) {
+    const std::size_t count = list_rows(bands, listed);
+    std::fill_n(&listed[count], rows_ahead, 0);
+    for (std::size_t pass = 0, first = 0; pass < passes; ++pass) {
+      const std::size_t width = (slots + pass) / passes;
+      counters[width - 1]({listed.data(), count}, &codes_[first], slots, derivatives.of_row.data(),
+                          &by_code_[first * slot_distance]);
+      first += width;
     }
   }
 }
@@ -109,7 +124,7 @@ void Sheet::count_codes(Places rows, const Derivatives& derivatives) {
 // By the sheet's codes for a column on its own, and otherwise by bin. They last until the next call.
 std::span<const Sums> Sheet::sums_of(const Entry& entry) {
   const Slot& slot = slots_[entry.slot];
-  const Sums* by_code = &by_code_[slot.start];
+  const Sums* by_code = &by_code_[entry.slot * slot_distance];
   if (entry.column->bin_of_code.empty()) return {by_code, slot.width};
   std::fill_n(by_bin_.begin(), entry.column->width, 0);
   for (const std::uint8_t bin : entry.column->bin_of_code) by_bin_[bin] += *by_code++;
@@ -181,7 +196,7 @@ void Sheet::sum_cuts(Histogram& histogram) {
   }
 }
 
-void Sheet::count_root(Places all, const Derivatives& derivatives, Histogram& histogram) {
+void Sheet::count_root(const Places& all, const Derivatives& derivatives, Histogram& histogram) {
   count_codes(all, derivatives);
   // Only a category's cuts change with the derivatives.
   const auto is_category = [](const Entry& entry) { return entry.column->order == Order::none; };
@@ -196,28 +211,32 @@ void Sheet::count_root(Places all, const Derivatives& derivatives, Histogram& hi
   sum_cuts(histogram);
 }
 
-void Sheet::count(Places rows, const Derivatives& derivatives, Histogram& histogram) {
+void Sheet::count(const Places& rows, const Derivatives& derivatives, Histogram& histogram) {
   count_codes(rows, derivatives);
   sum_cuts(histogram);
 }
 
-std::size_t Sheet::part(Places rows, const Cut& cut, std::uint32_t* out) const {
-  const Binned::Column& column = *std::ranges::lower_bound(entries_, cut.feature, {}, &Entry::feature)->column;
-  std::array<std::uint8_t, most_bins> goes_left;
-  std::fill(std::fill_n(goes_left.begin(), cut.last_left + 1, 1), goes_left.end(), 0);
-  for (unsigned set = cut.also_right; set != 0; set &= set - 1) goes_left[std::countr_zero(set)] = 0;
+Places Sheet::all_rows() const {
+  Places all{std::vector<Band>((rows_.size() + band_rows - 1) / band_rows), rows_.size()};
+  for (std::size_t i = 0; i < all.bands.size(); ++i) all.bands[i] = {i * band_rows, UINT64_MAX};
+  if (!all.bands.empty()) all.bands.back().members >>= all.bands.size() * band_rows - all.count;
+  return all;
+}
 
-  // One column of a large table stays in the cache, where the sheet does not.
-  const std::uint8_t* bins = column.bins->data();
-  const std::uint32_t* row_at = rows_.data();
-  std::size_t lefts = 0;
-  std::uint32_t* back = out + rows.size();
-#pragma GCC unroll 4
-  for (const std::uint32_t row : rows) {
-    out[lefts] = (--back)[lefts] = row;
-    lefts += goes_left[bins[row_at[row]]];
+const std::uint8_t* Sheet::bins_of(Entry& entry) const {
+  const Bins& of_table = *entry.column->bins;
+  if (of_table.size() == rows_.size() + spare_bins) return of_table.data();
+  if (entry.bins.empty()) {
+    entry.bins.resize(rows_.size() + spare_bins);
+    std::ranges::transform(rows_, entry.bins.begin(), [bins = of_table.data()](std::size_t row) { return bins[row]; });
   }
-  return lefts;
+  return entry.bins.data();
+}
+
+Places Sheet::part(Places& rows, const Cut& cut) {
+  Places rights;
+  part_rows(bins_of(*std::ranges::lower_bound(entries_, cut.feature, {}, &Entry::feature)), cut, rows, rights);
+  return rights;
 }
 
 }  // namespace skewbench::trees::gradient

@@ -14,9 +14,6 @@ namespace skewbench::trees::gradient {
 // For each of a sheet's cuts, the sums over those of a node's rows that it sends right.
 using Histogram = std::vector<Sums>;
 
-// Rows, by their places on the sheet.
-using Places = std::span<std::uint32_t>;
-
 class Sheet {
  public:
   // It takes whole bundles until it has this share of the columns. A number with more than `most_cuts` thresholds gets
@@ -25,14 +22,14 @@ class Sheet {
             Draws& draws);
 
   // Lists the cuts and counts all the rows, whose derivatives say which levels of a category belong together.
-  void count_root(Places all, const Derivatives& derivatives, Histogram& histogram);
+  void count_root(const Places& all, const Derivatives& derivatives, Histogram& histogram);
 
-  void count(Places rows, const Derivatives& derivatives, Histogram& histogram);
+  void count(const Places& rows, const Derivatives& derivatives, Histogram& histogram);
 
-  // Those that go left are put at the front of `out`, and the others at its back. Returns how many the first are.
-  std::size_t part(Places rows, const Cut& cut, std::uint32_t* out) const;
+  Places all_rows() const;
 
-  std::size_t rows() const { return rows_.size(); }
+  // Takes from `rows` those that go right.
+  Places part(Places& rows, const Cut& cut);
 
   // By feature, and a number's from the lowest up.
   const std::vector<Cut>& cuts() const { return cuts_; }
@@ -41,10 +38,11 @@ class Sheet {
   // A bundle, as a byte of each row.
   struct Slot {
     const std::uint8_t* codes = nullptr;
-    std::size_t start = 0;  // in by_code_
     std::size_t width = 0;
     std::array<std::uint8_t, most_bins> coarse{};  // the sheet's code for each of the bundle's
     std::array<std::uint8_t, most_bins> last{};    // the last of the bundle's codes for each of the sheet's
+
+    void coarsen(std::size_t count, std::size_t stride, std::size_t end, bool first_alone);
   };
 
   struct Entry {
@@ -53,10 +51,12 @@ class Sheet {
     std::size_t slot = 0;
     std::size_t first_cut = 0;
     std::size_t cuts = 0;
+    Bins bins{};  // of the sheet's rows, once a cut has needed them, unless those are all the table's
   };
 
   void copy_rows(std::span<const std::uint32_t> rows);
-  void count_codes(Places rows, const Derivatives& derivatives);
+  void count_codes(const Places& rows, const Derivatives& derivatives);
+  const std::uint8_t* bins_of(Entry& entry) const;
   std::span<const Sums> sums_of(const Entry& entry);
   void list_cuts(const Entry& entry, const Derivatives& derivatives);
   void list_sets(const Entry& entry, std::span<const Sums> of_level, const Derivatives& derivatives);
@@ -66,9 +66,8 @@ class Sheet {
   std::vector<Slot> slots_;
   std::vector<Entry> entries_;  // by feature
   std::vector<Cut> cuts_;
-  std::vector<std::uint64_t> words_;  // eight slots each, row after row
-  std::size_t words_a_row_ = 0;
-  std::vector<Sums> by_code_;
+  std::vector<std::uint8_t> codes_;  // a byte for each slot, row after row
+  std::vector<Sums> by_code_;        // slot after slot, equally far apart
   std::array<Sums, most_bins> by_bin_{};
 };
 

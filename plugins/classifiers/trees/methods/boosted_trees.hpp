@@ -15,6 +15,8 @@ inline gradient::Examples examples_of(const DataView& train, Training weighed) {
   gradient::Examples examples{
       std::move(weighed.rows), {}, weighed.weight_scale, std::move(weighed.weights), {}, {}, {}};
   for (Index column = 0; column < train.features(); ++column) examples.levels.push_back(train.levels(column));
+  examples.groups.reserve(examples.size());
+  examples.added.reserve(examples.size());
   for (const double* values : examples.rows.values) {
     const Index row = (values - train.x().data()) / train.features();
     examples.groups.push_back(train.group(row));
@@ -31,7 +33,7 @@ inline gradient::Examples examples_of(const DataView& train, Training weighed) {
 struct BoostedTrees {
   static constexpr About about{
       .name = "boosted-trees",
-      .summary = "Gradient-boosted trees that stop by themselves, and take gaps and categories",
+      .summary = "Gradient-boosted trees with early stopping, which handle missing values and categories",
       .citation =
           "Friedman, J. H. (2001), Greedy function approximation: a gradient boosting "
           "machine, Annals of Statistics 29(5), 1189-1232, doi:10.1214/aos/1013203451",
@@ -44,7 +46,7 @@ struct BoostedTrees {
   std::optional<std::string> monotone;
 
   void declare(Parameters& p) {
-    p.add("rounds", given.rounds, "Boost plainly, as XGBoost does, for this many trees; without it, stop early")
+    p.add("rounds", given.rounds, "Grow exactly this many trees, as XGBoost does; without it, stop early")
         .at_least(1)
         .at_most(1e6);
     p.add("max_depth", given.max_depth, "Greatest depth of a tree; without it, 6").at_least(1).at_most(30);
@@ -61,13 +63,17 @@ struct BoostedTrees {
   // Only raw columns have names.
   bool takes_raw_columns() const { return !given.rounds || monotone; }
 
+  // The host would take an error in fit() for one of a small class, and try each class against the rest.
+  bool takes_classes() const {
+    if (monotone) throw std::runtime_error("monotone needs two classes. Leave it out, or give --positive.");
+    return true;
+  }
+
   BoostedModel fit(const DataView& train, Random& random) const {
     gradient::Examples examples = examples_of(train, training(train, {}, random));
     if (!train.knows_origins() && !given.rounds) gradient::guess_origins(examples);
     gradient::Settings settings = given;
     if (monotone) {
-      if (train.classes() > 2)
-        throw std::runtime_error("monotone needs two classes. Leave it out, or give --positive.");
       std::vector<std::string> names(train.features());
       for (Index column = 0; column < train.features(); ++column) names[column] = train.name(column);
       settings.directions = gradient::read_directions(*monotone, names, examples.levels);

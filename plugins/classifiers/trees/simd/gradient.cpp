@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
-#include <utility>
 
 #include "classifiers/trees/gradient/passes.hpp"
 #include "dispatch.hpp"
@@ -11,33 +10,38 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "classifiers/trees/simd/lanes-inl.hpp"
+#include "classifiers/trees/simd/cuts-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace skewbench::trees::gradient::HWY_NAMESPACE {
 namespace {
 
-using namespace trees::HWY_NAMESPACE;
-
 static_assert(widest_vector == block);
 
 HWY_INLINE Floats floats(float value) { return hn::Set(FloatTag(), value); }
 
-HWY_INLINE void derive(const float* weights, float* odds, Floats& first, Floats& second) {
-  const FloatTag tag;
-  const Floats weight = hn::LoadU(tag, weights);
-  const Floats bounded = hn::Min(hn::Max(hn::LoadU(tag, odds), floats(1 / surest_odds)), floats(surest_odds));
-  hn::StoreU(bounded, tag, odds);
-  const Floats negative = floats(1) / (floats(1) + bounded);
-  const Floats positive = bounded * negative;
-  first = hn::Neg(weight) * hn::IfThenElse(weight < floats(0), positive, negative);
-  second = hn::Abs(weight) * positive * negative;
+HWY_INLINE Ints rows_from(std::size_t first) { return hn::Iota(IntTag(), 0) + ints(static_cast<std::int64_t>(first)); }
+
+HWY_INLINE Floats bound_odds(float* odds) {
+  const Floats bounded = hn::Min(hn::Max(hn::LoadU(FloatTag(), odds), floats(1 / surest_odds)), floats(surest_odds));
+  hn::StoreU(bounded, FloatTag(), odds);
+  return bounded;
+}
+
+HWY_INLINE void derive(const Targets& targets, Ints row, Floats weight, Floats odds, Floats& first, Floats& second) {
+  const auto outside =
+      hn::Or(row<ints(static_cast<std::int64_t>(targets.first)), row> ints(static_cast<std::int64_t>(targets.end) - 1));
+  const Floats negative = floats(1) / (floats(1) + odds);
+  const Floats positive = odds * negative;
+  first = weight * hn::IfThenElse(hn::RebindMask(FloatTag(), outside), positive, hn::Neg(negative));
+  second = weight * positive * negative;
 }
 
 // Whatever the level, a sum is taken in `block` columns.
-void find_units(std::span<const float> weights, float* odds, Derivatives& found) {
+std::array<double, 2> sum_rows(const Targets targets) {
   constexpr std::size_t run = 4096;  // that single precision sums
-  double firsts = 1e-25;             // which keeps a unit within single precision
+  const std::span weights = targets.weights;
+  double firsts = 1e-25;  // which keeps a unit within single precision
   double seconds = firsts;
   for (std::size_t start = 0; start < weights.size(); start += run) {
     std::array<std::array<float, block>, 2> columns;
@@ -47,7 +51,7 @@ void find_units(std::span<const float> weights, float* odds, Derivatives& found)
       for (std::size_t i = start + lane; i < std::min(start + run, weights.size()); i += block) {
         Floats first;
         Floats second;
-        derive(&weights[i], odds + i, first, second);
+        derive(targets, rows_from(i), hn::LoadU(FloatTag(), &weights[i]), bound_odds(targets.odds + i), first, second);
         first_sum += hn::Abs(first);
         second_sum += second;
       }
@@ -57,12 +61,14 @@ void find_units(std::span<const float> weights, float* odds, Derivatives& found)
     firsts = std::accumulate(columns[0].begin(), columns[0].end(), firsts);
     seconds = std::accumulate(columns[1].begin(), columns[1].end(), seconds);
   }
-  found.first_unit = firsts * 0x1p-30;
-  found.second_unit = seconds * 0x1p-30;
+  return {firsts, seconds};
 }
 
-void differentiate_rows(std::span<const float> weights, float* odds, Derivatives& found) {
-  find_units(weights, odds, found);
+void differentiate_rows(const Targets targets, Derivatives& found) {
+  const auto [firsts, seconds] = sum_rows(targets);
+  found.first_unit = firsts * 0x1p-30;
+  found.second_unit = seconds * 0x1p-30;
+  const std::span weights = targets.weights;
   found.of_row.resize(weights.size());
   auto* halves = reinterpret_cast<std::int32_t*>(found.of_row.data());
   const Floats per_first = floats(static_cast<float>(1 / found.first_unit));
@@ -72,7 +78,8 @@ void differentiate_rows(std::span<const float> weights, float* odds, Derivatives
   for (std::size_t i = 0; i < weights.size(); i += lanes) {
     Floats first;
     Floats second;
-    derive(&weights[i], odds + i, first, second);
+    derive(targets, rows_from(i), hn::LoadU(FloatTag(), &weights[i]), hn::LoadU(FloatTag(), targets.odds + i), first,
+           second);
     const Ints high = hn::NearestInt(first * per_first);
     const Ints low = hn::NearestInt(second * per_second);
     hn::StoreInterleaved2(low, high, IntTag(), halves + 2 * i);
@@ -92,35 +99,51 @@ HWY_INLINE Floats uniform(Ints row, std::uint32_t seed) {
   return hn::ConvertTo(FloatTag(), hn::BitCast(IntTag(), hn::ShiftRight<8>(bits))) * floats(0x1p-24F);
 }
 
-void draw_some(std::span<const float> weights, float* odds, float eagerness, float greatest_chance, std::uint32_t seed,
+void draw_some(const Targets targets, const Role* roles, float eagerness, float greatest_chance, std::uint32_t seed,
                Drawn& drawn) {
   const FloatTag tag;
+  const std::span weights = targets.weights;
+  const auto chance_of = [=](Ints row, Floats weight, Floats odds) HWY_ATTR {
+    Floats first;
+    Floats second;
+    derive(targets, row, weight, odds, first, second);
+    return hn::Min(hn::Abs(first) * floats(eagerness), floats(greatest_chance));
+  };
   drawn.rows.clear();
   drawn.weights.clear();
   drawn.odds.clear();
   for (std::size_t start = 0; start < weights.size(); start += stretch) {
-    std::array<std::int32_t, stretch> rows;
+    const std::size_t length = std::min(stretch, weights.size() - start);
+    std::array<std::int32_t, stretch + block> rows;
     std::array<float, stretch> kept_weights;
     std::array<float, stretch> kept_odds;
+    // Short loops let the processor work on many rows at once.
+    std::array<float, stretch> needed;
+    for (std::size_t i = 0; i < length; i += lanes)
+      hn::StoreU(uniform(rows_from(start + i), seed) + floats(0x1p-24F), tag, &needed[i]);
     std::size_t count = 0;
-    for (std::size_t i = start; i < std::min(start + stretch, weights.size()); i += lanes) {
-      Floats first;
-      Floats second;
-      derive(&weights[i], odds + i, first, second);
-      const Floats chance = hn::Min(hn::Abs(first) * floats(eagerness), floats(greatest_chance));
-      const Ints row = hn::Iota(IntTag(), 0) + ints(static_cast<std::int64_t>(i));
-      const auto taken = hn::RebindMask(IntTag(), uniform(row, seed) + floats(0x1p-24F) <= chance);
-      const auto keep = [&](Floats values, float* out) HWY_ATTR {
-        hn::StoreU(hn::BitCast(tag, packed(hn::BitCast(IntTag(), values), taken)), tag, out);
-      };
-      store(packed(row, taken), &rows[count]);
-      keep(hn::LoadU(tag, &weights[i]) / hn::Max(chance, floats(0x1p-24F)), &kept_weights[count]);
-      keep(hn::LoadU(tag, odds + i), &kept_odds[count]);
+    for (std::size_t i = start; i < start + length; i += lanes) {
+      const Floats chance = chance_of(rows_from(i), hn::LoadU(tag, &weights[i]), bound_odds(targets.odds + i));
+      const auto taken = hn::RebindMask(IntTag(), hn::LoadU(tag, &needed[i - start]) <= chance);
+      store(packed(rows_from(i), taken), &rows[count]);
       count += hn::CountTrue(IntTag(), taken);
     }
-    drawn.rows.insert(drawn.rows.end(), rows.data(), rows.data() + count);
-    drawn.weights.insert(drawn.weights.end(), kept_weights.data(), kept_weights.data() + count);
-    drawn.odds.insert(drawn.odds.end(), kept_odds.data(), kept_odds.data() + count);
+    std::size_t learners = 0;
+    for (const std::int32_t row : std::span(rows).first(count)) {
+      rows[learners] = row;
+      kept_weights[learners] = weights[row];
+      kept_odds[learners] = targets.odds[row];
+      learners += roles[row] == Role::learn;
+    }
+    std::fill(&kept_weights[0] + learners, &kept_weights[0] + padded(learners), 1);
+    std::fill(&kept_odds[0] + learners, &kept_odds[0] + padded(learners), 1);
+    for (std::size_t i = 0; i < learners; i += lanes) {
+      const Floats weight = hn::LoadU(tag, &kept_weights[i]);
+      hn::StoreU(weight / chance_of(load(&rows[i]), weight, hn::LoadU(tag, &kept_odds[i])), tag, &kept_weights[i]);
+    }
+    drawn.rows.insert(drawn.rows.end(), rows.data(), rows.data() + learners);
+    drawn.weights.insert(drawn.weights.end(), kept_weights.data(), kept_weights.data() + learners);
+    drawn.odds.insert(drawn.odds.end(), kept_odds.data(), kept_odds.data() + learners);
   }
   drawn.weights.resize(padded(drawn.rows.size()));
   drawn.odds.resize(drawn.weights.size());
@@ -179,62 +202,6 @@ void subtract_all(std::span<Sums> sums, const Sums* part) {
     hn::StoreU(hn::LoadU(tag, &sums[i]) - hn::LoadU(tag, part + i), tag, &sums[i]);
 }
 
-using BinsOfFeature = std::span<const std::uint8_t* const>;
-
-// All rows take one step, until none moves.
-void descend_by_row(const BinTree& tree, BinsOfFeature bins, std::size_t first, std::size_t count, Leaves& leaves) {
-  std::array<std::uint32_t, stretch> moving;
-  std::iota(moving.data(), moving.data() + count, 0);
-  std::fill_n(leaves.begin(), count, 0);
-  for (std::size_t left = tree[0].left != 0 ? count : 0, kept = 0; left > 0; left = std::exchange(kept, 0)) {
-    for (const std::uint32_t row : std::span(moving).first(left)) {
-      const Fork& fork = tree[leaves[row]];
-      const std::uint32_t next = leaves[row] = fork.left + fork.cut.goes_right(bins[fork.cut.feature][first + row]);
-      moving[kept] = row;
-      kept += tree[next].left != next;
-    }
-  }
-}
-
-// Where a byte can name a fork, it is quicker to put each cut to all the rows, a vector at a time.
-void descend(const BinTree& tree, BinsOfFeature bins, std::size_t first, std::size_t count, Leaves& leaves) {
-#if HWY_TARGET != HWY_SCALAR
-  if (tree.size() <= 256 && count >= block) {
-    const hn::CappedTag<std::uint8_t, spare_bins> tag;
-    const auto bytes = [&](std::size_t value) HWY_ATTR { return hn::Set(tag, static_cast<std::uint8_t>(value)); };
-    alignas(64) std::array<std::uint8_t, stretch> at{};
-    for (std::size_t index = 0; index < tree.size(); ++index) {
-      const Fork fork = tree[index];
-      if (fork.left == index) continue;
-      const std::uint8_t* column = bins[fork.cut.feature] + first;
-      const auto step = [&](auto goes_right) HWY_ATTR {
-        for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
-          const auto here = hn::Load(tag, &at[i]);
-          const auto next = bytes(fork.left) - goes_right(hn::LoadU(tag, column + i));
-          hn::Store(hn::IfThenElse(here == bytes(index), next, here), tag, &at[i]);
-        }
-      };
-      const auto beyond = [&](auto bin) HWY_ATTR { return hn::VecFromMask(tag, bin > bytes(fork.cut.last_left)); };
-      if (fork.cut.also_right == 0) {
-        step(beyond);
-        continue;
-      }
-      alignas(16) std::array<std::uint8_t, named_bins + 1> named;
-      for (std::size_t bin = 0; bin < named.size(); ++bin) named[bin] = UINT8_MAX * (fork.cut.also_right >> bin & 1);
-      const auto table = hn::LoadDup128(tag, named.data());
-      step([&](auto bin)
-               HWY_ATTR { return beyond(bin) | hn::TableLookupBytes(table, hn::Min(bin, bytes(named_bins))); });
-    }
-    const hn::RebindToUnsigned<IntTag> wide;
-    const hn::Rebind<std::uint8_t, IntTag> narrow;
-    for (std::size_t i = 0; i < count; i += lanes)
-      hn::StoreU(hn::PromoteTo(wide, hn::LoadU(narrow, &at[i])), wide, &leaves[i]);
-    return;
-  }
-#endif
-  descend_by_row(tree, bins, first, count, leaves);
-}
-
 }  // namespace
 }  // namespace skewbench::trees::gradient::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -243,22 +210,27 @@ HWY_AFTER_NAMESPACE();
 namespace skewbench::trees::gradient {
 namespace {
 
+SKEWBENCH_EXPORT(sum_rows);
 SKEWBENCH_EXPORT(differentiate_rows);
 SKEWBENCH_EXPORT(draw_some);
 SKEWBENCH_EXPORT(weigh_all);
 SKEWBENCH_EXPORT(find_next);
 SKEWBENCH_EXPORT(subtract_all);
+SKEWBENCH_EXPORT(part_bands);
+SKEWBENCH_EXPORT(list_members);
 SKEWBENCH_EXPORT(descend);
 
 }  // namespace
 
-void differentiate(std::span<const float> weights, float* odds, Derivatives& derivatives) {
-  SKEWBENCH_DISPATCH(differentiate_rows)(weights, odds, derivatives);
+std::array<double, 2> sum_derivatives(const Targets& targets) { return SKEWBENCH_DISPATCH(sum_rows)(targets); }
+
+void differentiate(const Targets& targets, Derivatives& derivatives) {
+  SKEWBENCH_DISPATCH(differentiate_rows)(targets, derivatives);
 }
 
-void draw_rows(std::span<const float> weights, float* odds, float eagerness, float greatest_chance, std::uint32_t seed,
+void draw_rows(const Targets& targets, const Role* roles, float eagerness, float greatest_chance, std::uint32_t seed,
                Drawn& drawn) {
-  SKEWBENCH_DISPATCH(draw_some)(weights, odds, eagerness, greatest_chance, seed, drawn);
+  SKEWBENCH_DISPATCH(draw_some)(targets, roles, eagerness, greatest_chance, seed, drawn);
 }
 
 float add_gains(std::span<const Sums> rights, const Terms& terms, float* gains) {
@@ -271,9 +243,17 @@ std::size_t find_gain(std::span<const float> gains, std::size_t start, float lea
 
 void subtract(std::span<Sums> sums, const Sums* part) { SKEWBENCH_DISPATCH(subtract_all)(sums, part); }
 
-void find_leaves(const BinTree& tree, std::span<const std::uint8_t* const> bins_of_feature, std::size_t first,
-                 std::size_t count, Leaves& leaves) {
-  SKEWBENCH_DISPATCH(descend)(tree, bins_of_feature, first, count, leaves);
+void part_rows(const std::uint8_t* bins, const Cut& cut, Places& lefts, Places& rights) {
+  SKEWBENCH_DISPATCH(part_bands)(bins, cut, lefts, rights);
+}
+
+std::size_t list_rows(std::span<const Band>& bands, Listed& rows) {
+  return SKEWBENCH_DISPATCH(list_members)(bands, rows);
+}
+
+void find_leaves(const BinTree& tree, const Shortcut* shortcut, std::span<const std::uint8_t* const> bins_of_feature,
+                 std::size_t first, std::size_t count, Leaves& leaves) {
+  SKEWBENCH_DISPATCH(descend)(tree, shortcut, bins_of_feature, first, count, leaves);
 }
 
 }  // namespace skewbench::trees::gradient
