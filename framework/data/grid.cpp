@@ -4,6 +4,7 @@
 #include <new>
 
 #include "core/error.hpp"
+#include "core/pages.hpp"
 #include "core/text.hpp"
 #include "formats/limits.hpp"
 
@@ -57,7 +58,7 @@ std::optional<std::size_t> Grid::assign(std::string_view reference, Role role, s
 void Grid::refuse_size() const {
   if (limits::cells / width() >= limits::rows)
     throw core::Refusal("{}: the table passes the limit of {} rows. Give fewer.", source, limits::rows);
-  throw core::Refusal("{}: more than {} rows of {} columns pass the limit of {} cells. Give fewer rows or columns.",
+  throw core::Refusal("{}: more than {} rows of {} columns pass the limit of {} values. Give fewer rows or columns.",
                       source, limits::cells / width(), width(), limits::cells);
 }
 
@@ -71,7 +72,7 @@ void Grid::start_file(const TableSource& table) {
   const std::string need = fmt::format("{} rows of {} columns need {:.3g} GB{}", count, width(), gigabytes,
                                        header.open_ended ? ", since a table holds its zeros too" : "");
   try {
-    cells.reserve(count * width());
+    core::reserve_pages(cells, count * width());
     origins.reserve(count);
   } catch (const std::bad_alloc&) {
     throw core::Refusal("{}: {}. That is more memory than there is. Give fewer rows or columns.", source, need);

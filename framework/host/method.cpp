@@ -7,6 +7,7 @@
 #include <limits>
 #include <optional>
 
+#include "core/pages.hpp"
 #include "core/text.hpp"
 #include "host/library.hpp"
 
@@ -104,12 +105,13 @@ class Call {
 
   void take_sample(std::span<const std::size_t> kept, const sb_data* added) {
     SamplerOutput& result = sample.emplace();
+    result.kept.reserve(kept.size());
     for (const std::size_t row : kept) result.kept.push_back(std::min<std::size_t>(row, UINT32_MAX));
     if (added == nullptr || added->x.rows == 0) return;
     core::Matrix& x = result.added.x;
     x.rows = added->x.rows;
     x.columns = added->x.columns;
-    x.values.reserve((x.rows + kept.size()) * x.columns);  // the pipeline puts the kept rows in front
+    core::reserve_pages(x.values, (x.rows + kept.size()) * x.columns);  // the pipeline puts the kept rows in front
     x.values.assign(added->x.values, added->x.values + x.rows * x.columns);
     result.added.y.assign(added->labels, added->labels + added->x.rows);
   }

@@ -1,4 +1,5 @@
 // A pipeline's rows, on their way from the data set to a classifier.
+#include "core/pages.hpp"
 #include "core/random.hpp"
 #include "pipeline/pipeline.hpp"
 
@@ -30,6 +31,8 @@ double seconds_since(process::Clock::time_point began) {
 
 }  // namespace
 
+bool Pipeline::is_large(const core::Matrix& x) { return x.values.capacity() >= core::many_values; }
+
 std::uint64_t Pipeline::present_seed() const {
   const std::uint64_t seed = seed_of_bag(seed_, start_.bag);
   return start_.part.empty() ? seed : core::derive_seed(seed, {path_of_parts, start_.part.front(), start_.part.back()});
@@ -60,14 +63,20 @@ core::Rows Pipeline::draw_start() const {
   return places;
 }
 
+void Pipeline::forget_end_of_path() {
+  session_.reset();
+  raw_rows_.reset();
+  kin_.reset();
+  parents_ = core::Rows();
+  weights_ = std::vector<double>();
+}
+
 // Lets go of what was made for another path.
 void Pipeline::follow(std::span<const SamplerStep> steps, Start start) {
   if (start == start_ && std::ranges::equal(steps, steps_)) return;
-  session_.reset();
-  raw_rows_.reset();
-  weights_.clear();
+  forget_end_of_path();
   if (start != start_) drawn_.reset();
-  if (as_given_ && (start != Start() || steps.empty())) as_given_->resample({}, client_);
+  if (as_given_ && (start != Start() || steps.empty())) as_given_->shorten(0);
   start_ = std::move(start);
   steps_.assign(steps.begin(), steps.end());
 }
@@ -75,23 +84,24 @@ void Pipeline::follow(std::span<const SamplerStep> steps, Start start) {
 SamplerChain& Pipeline::chain() {
   if (!as_given_) {
     const auto began = process::Clock::now();
-    const Preparation& learnt = plain_.emplace(View{learn_preparation(dataset_, train_, scale_), {}}).preparation;
-    plain_->test = learnt.encode(dataset_, test_).x;
-    as_given_.emplace(learnt.encode_training(dataset_, train_), dataset_.classes, learnt, caller_, seed_);
+    const Preparation& learnt = plain_.emplace(View{learn_preparation(dataset_, train_, scale_)}).preparation;
+    const auto encode = [this, &learnt] { return learnt.encode_training(dataset_, train_); };
+    as_given_.emplace(encode, dataset_.classes, learnt, caller_, seed_).after(0);
     plain_->seconds = seconds_since(began);
   }
   if (start_ == Start()) return *as_given_;
-  if (!drawn_) {
+  const auto draw = [this] {
     core::Samples rows = as_given_->after(0).rows.select(draw_start());
     const core::Labels labels = present_labels();
     for (std::uint8_t& label : rows.y) label = labels[label];
     if (!start_.part.empty()) rows.classes = 2;
-    drawn_.emplace(std::move(rows), dataset_.classes, plain_->preparation, caller_, present_seed());
-  }
+    return rows;
+  };
+  if (!drawn_) drawn_.emplace(draw, dataset_.classes, plain_->preparation, caller_, present_seed());
   return *drawn_;
 }
 
-const SamplerChain& Pipeline::resample(std::span<const SamplerStep> steps, std::uint32_t bag) {
+SamplerChain& Pipeline::resample(std::span<const SamplerStep> steps, std::uint32_t bag) {
   follow(steps, {bag});
   chain().resample(steps, client_);
   return chain();
@@ -103,12 +113,31 @@ void Pipeline::adopt(std::span<const SamplerStep> steps, std::uint32_t bag, std:
   chain().adopt(steps, std::move(results));
 }
 
-// For each row after the samplers, the one of the start that it is, or else was made from.
-core::Rows Pipeline::find_parents_of_path() {
+const Pipeline::Kin& Pipeline::kin_of_path() {
+  if (kin_) return *kin_;
+  const core::Samples& real = chain().after(0).rows;
   const Resampled& resampled = chain().after(steps_.size());
-  core::Rows parents = resampled.parents;
-  find_parents(chain().after(0).rows, resampled.rows, parents);
-  return parents;
+  std::vector<bool> has_new_rows(real.classes);
+  for (std::size_t i = 0; i < resampled.sources.size(); ++i)
+    if (resampled.sources[i] == new_row) has_new_rows[resampled.rows.y[i]] = true;
+  core::Rows places;
+  for (std::uint32_t place = 0; place < real.y.size(); ++place)
+    if (has_new_rows[real.y[place]]) places.push_back(place);
+  return kin_.emplace(Kin{real.select(places), places});
+}
+
+// For each row after the samplers, the one of the start that it is, or else was made from.
+const core::Rows& Pipeline::parents_of_path() {
+  if (parents_.empty()) {
+    const Resampled& resampled = chain().after(steps_.size());
+    core::Rows parents = resampled.parents;
+    const Kin& kin = kin_of_path();
+    find_parents(kin.rows, resampled.rows, parents);
+    for (std::size_t i = 0; i < parents.size(); ++i)
+      if (resampled.parents[i] == new_row) parents[i] = kin.places[parents[i]];
+    parents_ = std::move(parents);
+  }
+  return parents_;
 }
 
 // Empty where the data set has none.
@@ -119,7 +148,7 @@ const std::vector<double>& Pipeline::path_weights() {
   if (steps_.empty()) {
     std::ranges::for_each(given, add);
   } else {
-    for (const std::uint32_t parent : find_parents_of_path()) add(given[parent]);
+    for (const std::uint32_t parent : parents_of_path()) add(given[parent]);
   }
   return weights_;
 }
@@ -131,14 +160,17 @@ void Pipeline::visit_source_rows(const std::function<void(const SourceRow&)>& vi
     for (const std::uint32_t row : given) visit({dataset_.row(row), row, false});
     return;
   }
-  const core::Samples& real = chain().after(0).rows;
+  const Kin& kin = kin_of_path();
   const Resampled& resampled = chain().after(steps_.size());
-  const core::Rows parents = find_parents_of_path();
+  const core::Rows& parents = parents_of_path();
   std::vector<double> values(dataset_.columns.size());
   for (std::size_t i = 0; i < parents.size(); ++i) {
     const bool synthetic = resampled.sources[i] == new_row;
     std::ranges::copy(dataset_.row(given[parents[i]]), values.begin());
-    if (synthetic) plain_->preparation.decode(resampled.rows.x.row(i), real.x.row(parents[i]), values);
+    if (synthetic) {
+      const std::size_t parent = std::ranges::lower_bound(kin.places, parents[i]) - kin.places.begin();
+      plain_->preparation.decode(resampled.rows.x.row(i), kin.rows.x.row(parent), values);
+    }
     visit({values, given[parents[i]], synthetic});
   }
 }
@@ -146,31 +178,67 @@ void Pipeline::visit_source_rows(const std::function<void(const SourceRow&)>& vi
 void Pipeline::make_raw_rows() {
   if (!raw_) {
     const auto began = process::Clock::now();
-    raw_.emplace(View{learn_raw_preparation(dataset_, train_), {}});
-    raw_->test = raw_->preparation.encode(dataset_, test_).x;
-    raw_->seconds = seconds_since(began);
+    raw_.emplace(View{learn_raw_preparation(dataset_, train_)}).seconds = seconds_since(began);
   }
+  const Resampled* sampled = steps_.empty() ? nullptr : &chain().resample(steps_, client_);
+  const bool in_place = sampled != nullptr && is_large(sampled->rows.x);
+  if (in_place) release_spare_rows();
   const auto began = process::Clock::now();
   const Preparation& learnt = raw_->preparation;
-  const std::size_t count = steps_.empty() ? draw_start().size() : chain().after(steps_.size()).rows.y.size();
-  RawRows made{{core::Matrix(count, learnt.width()), {}, start_.part.empty() ? sizes_.size() : 2}, {}};
+  const std::size_t count = sampled != nullptr ? sampled->rows.y.size() : draw_start().size();
+  RawRows made{{core::Matrix(0, learnt.width()), {}, start_.part.empty() ? sizes_.size() : 2}, {}};
+  if (sampled != nullptr) made.account = sampled->account;
   for (std::size_t j = 0; j < learnt.features.size(); ++j)
     made.table.columns.push_back({dataset_.columns[j].name.c_str(), learnt.features[j].levels.size()});
+
+  // A raw row is never the wider, so large ones can be written over the plain rows that they come from.
+  core::Matrix& x = made.rows.x;
+  x.rows = count;
+  auto& values = in_place ? chain().surrender_last().values : x.values;
+  if (!in_place) {
+    core::reserve_pages(values, count * x.columns);
+    values.resize(count * x.columns);
+  }
+  made.table.groups.reserve(count);
   const core::Labels labels = present_labels();
   std::vector<bool> seen(dataset_.rows());
   visit_source_rows([&](const SourceRow& row) {
-    learnt.encode(row.values, made.rows.x.row(made.rows.y.size()));
+    learnt.encode(row.values, std::span(values).subspan(made.rows.y.size() * x.columns, x.columns));
     made.rows.y.push_back(labels[dataset_.labels[row.parent]]);
     made.table.groups.push_back(dataset_.groups.empty() ? row.parent : dataset_.groups[row.parent]);
     made.table.added.push_back(row.synthetic || seen[row.parent] ? 1 : 0);
     if (!row.synthetic) seen[row.parent] = true;
     if (!dataset_.times.empty()) made.table.times.push_back(dataset_.times[row.parent]);
   });
+  x.values.swap(values);
+  x.values.resize(count * x.columns);
   made.seconds = seconds_since(began);
   raw_rows_ = std::move(made);
 }
 
-std::vector<double> Pipeline::seconds_of_path() const {
+// As the present classifier takes them.
+const core::Samples& Pipeline::training_rows() {
+  if (takes_raw_ && !raw_rows_) make_raw_rows();
+  if (!takes_raw_ && raw_rows_ && is_large(raw_rows_->rows.x)) forget_end_of_path();
+  return takes_raw_ ? raw_rows_->rows : chain().resample(steps_, client_).rows;
+}
+
+const core::Matrix& Pipeline::test_rows() {
+  View& view = (takes_raw_ ? raw_ : plain_).value();
+  if (!view.test) view.test = view.preparation.encode(dataset_, test_).x;
+  return *view.test;
+}
+
+// Frees the copies that the present classifier is not fitted to.
+void Pipeline::release_spare_rows() {
+  if (steps_.empty() && !takes_raw_) return;
+  if (!steps_.empty()) kin_of_path();  // which a later classifier may need
+  for (std::optional<SamplerChain>* one : {&as_given_, &drawn_})
+    if (*one) (*one)->release_given();
+  malloc_trim(0);
+}
+
+std::vector<double> Pipeline::seconds_of_path() {
   std::vector<double> seconds{plain_ && !(takes_raw_ && steps_.empty()) ? plain_->seconds : 0};
   for (std::size_t step = 1; step <= steps_.size(); ++step)
     seconds.push_back((start_ == Start() ? as_given_ : drawn_).value().after(step).seconds);

@@ -101,7 +101,7 @@ void Pipeline::add_part(const Recipe& recipe, std::uint32_t bag, const Part& par
 Fitted Pipeline::sample(const Recipe& recipe, Start start) {
   follow(recipe.samplers, std::move(start));
   Fitted fitted;
-  if (!steps_.empty()) fitted.account = chain().resample(steps_, client_).account;
+  if (!steps_.empty()) fitted.account = raw_rows_ ? raw_rows_->account : chain().resample(steps_, client_).account;
   return fitted;
 }
 
@@ -113,10 +113,9 @@ void Pipeline::fit(const Recipe& recipe, const Part& part, Stage last, Fitted& f
   classifier_ = use.method;
   takes_raw_ = takes_raw;
   part_ = part;
-  if (takes_raw && !raw_rows_) make_raw_rows();
-  const core::Samples& rows = takes_raw ? raw_rows_->rows : chain().resample(steps_, client_).rows;
-  const core::Matrix& test = (takes_raw ? raw_ : plain_)->test;
+  const core::Samples& rows = training_rows();
   const std::vector<double> weights = fitting_weights(rows, path_weights(), recipe, caller_.code.resamples(use));
+  if (is_large(rows.x)) release_spare_rows();
   const std::uint64_t seed = core::derive_seed(present_seed(), {static_cast<std::uint64_t>(Stage::fit)});
   Account& account = fitted.account;
 
@@ -138,8 +137,10 @@ void Pipeline::fit(const Recipe& recipe, const Part& part, Stage last, Fitted& f
 
   if (last >= Stage::score) {
     remarks = {};
+    const core::Matrix& test = test_rows();
     account.cost.score_seconds =
         caller_.time(Stage::score, [&] { fitted.scores = model->score(test, &remarks, count_labels(part)); });
+    if (is_large(rows.x)) (takes_raw ? raw_ : plain_)->test.reset();
     fitted.own_threshold = remarks.take("own_threshold").value_or(0);
     add_new(account.notices, remarks.notices);
     add_new(account.reads, remarks.reads);

@@ -19,6 +19,7 @@ struct Setup {
 // It holds one path: the prepared rows, a bag of them, the rows after each sampler step, and the part of the classes
 // that a classifier is shown. Where a recipe decomposes, the part comes before the samplers. A recipe redoes only the
 // stretch of the path in which it differs from the recipe before, and its result is the same as it would be alone.
+// Where the rows are large, a classifier's own are the only copy during its fit, and the others are made again at need.
 class Pipeline {
  public:
   // A row that samplers gave, in the source's units and with its gaps.
@@ -42,7 +43,7 @@ class Pipeline {
   Fitted run_bag(const Recipe& recipe, std::uint32_t bag, Stage last);
 
   // The path up to the classifier, for recipes whose samplers see all the classes.
-  const SamplerChain& resample(std::span<const SamplerStep> steps, std::uint32_t bag = 0);
+  SamplerChain& resample(std::span<const SamplerStep> steps, std::uint32_t bag = 0);
 
   // Takes the results of the first such steps from the same split's pipeline in another process.
   void adopt(std::span<const SamplerStep> steps, std::uint32_t bag, std::vector<Resampled> results);
@@ -62,14 +63,21 @@ class Pipeline {
   // One way to show rows to a method. Each is made only when a recipe needs it.
   struct View {
     Preparation preparation;
-    core::Matrix test;
     double seconds = 0;
+    std::optional<core::Matrix> test{};
   };
 
   struct RawRows {
     core::Samples rows;
     host::RawTable table;
+    Account account{};  // of the samplers
     double seconds = 0;
+  };
+
+  // The start's rows of the classes that have synthetic rows, among which are the parents of those.
+  struct Kin {
+    core::Samples rows;
+    core::Rows places;  // in the start
   };
 
   // The training rows that a path starts from: a bag, and in it all classes or those of one part.
@@ -81,15 +89,21 @@ class Pipeline {
   };
 
   // In path.cpp.
+  static bool is_large(const core::Matrix& x);
   std::uint64_t present_seed() const;
   core::Labels present_labels() const;
   core::Rows draw_start() const;
+  void forget_end_of_path();
   void follow(std::span<const SamplerStep> steps, Start start);
   SamplerChain& chain();
-  core::Rows find_parents_of_path();
+  const Kin& kin_of_path();
+  const core::Rows& parents_of_path();
   const std::vector<double>& path_weights();
   void make_raw_rows();
-  std::vector<double> seconds_of_path() const;
+  const core::Samples& training_rows();
+  const core::Matrix& test_rows();
+  void release_spare_rows();
+  std::vector<double> seconds_of_path();
 
   // In pipeline.cpp.
   Decomposition begin_decomposition(const Recipe& recipe, Stage last) const;
@@ -119,6 +133,8 @@ class Pipeline {
   std::optional<View> raw_;
   std::optional<SamplerChain> as_given_;
   std::optional<SamplerChain> drawn_;  // from any other start
+  std::optional<Kin> kin_;
+  core::Rows parents_;
   std::vector<double> weights_;
   std::optional<RawRows> raw_rows_;
   std::unique_ptr<PartSession> session_;

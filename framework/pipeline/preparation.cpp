@@ -2,8 +2,11 @@
 
 #include <skewbench/abi.h>
 
+#include <array>
 #include <cmath>
 #include <limits>
+
+#include "core/pages.hpp"
 
 namespace skewbench::pipeline {
 namespace {
@@ -21,20 +24,26 @@ struct Moments {
   double mean() const { return varies() ? sum / weight : count > 0 ? lowest : 0; }
 };
 
-template <class Visit>
-void for_each_value(const core::Dataset& dataset, const core::Rows& rows, Visit visit) {
-  for (const std::uint32_t index : rows) {
-    const std::span<const double> row = dataset.row(index);
-    const double weight = dataset.weight(index);
-    for (std::size_t j = 0; j < row.size(); ++j)
-      if (!std::isnan(row[j])) visit(j, row[j], weight);
+// Rows are taken a block at a time, and in it a column at a time, which keeps the inner loops simple.
+constexpr std::size_t rows_in_block = 32;
+
+void add_values(const core::Dataset& dataset, std::span<const std::uint32_t> rows, std::vector<Moments>& columns,
+                const auto& add) {
+  for (std::size_t first = 0; first < rows.size(); first += rows_in_block) {
+    const auto block = rows.subspan(first, std::min(rows_in_block, rows.size() - first));
+    for (std::size_t j = 0; j < columns.size(); ++j) {
+      Moments column = columns[j];
+      for (const std::uint32_t row : block)
+        if (const double value = dataset.values[row * columns.size() + j]; !std::isnan(value))
+          add(column, j, value, dataset.weight(row));
+      columns[j] = column;
+    }
   }
 }
 
 std::vector<Moments> measure(const core::Dataset& dataset, const core::Rows& rows, bool with_squares) {
   std::vector<Moments> columns(dataset.columns.size());
-  for_each_value(dataset, rows, [&](std::size_t j, double value, double weight) {
-    Moments& column = columns[j];
+  add_values(dataset, rows, columns, [](Moments& column, std::size_t /*j*/, double value, double weight) {
     column.count += 1;
     column.weight += weight;
     column.sum += weight * value;
@@ -45,8 +54,7 @@ std::vector<Moments> measure(const core::Dataset& dataset, const core::Rows& row
 
   std::vector<double> means(columns.size());
   std::ranges::transform(columns, means.begin(), &Moments::mean);
-  for_each_value(dataset, rows, [&](std::size_t j, double value, double weight) {
-    Moments& column = columns[j];
+  add_values(dataset, rows, columns, [&](Moments& column, std::size_t j, double value, double weight) {
     const double deviation = column.varies() ? (value - means[j]) / (column.highest - column.lowest) : 0;
     column.squares += weight * deviation * deviation;
   });
@@ -95,6 +103,34 @@ double raw_value(const Feature& feature, double source) {
   return static_cast<double>(level - feature.levels.begin());
 }
 
+// `rows` has a pointer to each row's source values.
+void encode_block(const Preparation& preparation, const auto& rows, double* encoded, std::size_t width) {
+  const auto add_column = [&](std::size_t j, auto code) {
+    for (std::size_t i = 0; i < rows.size(); ++i) encoded[i * width] = code(rows[i][j]);
+    ++encoded;
+  };
+  for (std::size_t j = 0; j < preparation.features.size(); ++j) {
+    const Feature& feature = preparation.features[j];
+    const auto filled = [fill = feature.fill](double value) { return std::isnan(value) ? fill : value; };
+    if (preparation.raw) {
+      add_column(j, [&](double value) { return raw_value(feature, value); });
+    } else if (preparation.target_encoded(j)) {
+      for (std::size_t i = 0; i < rows.size(); ++i) preparation.encodings[j].encode(rows[i][j], encoded + i * width);
+      encoded += preparation.width_of(j);
+    } else if (feature.levels.empty()) {
+      add_column(j, [filled, offset = feature.offset, spread = feature.spread](double value) {
+        constexpr double limit = std::numeric_limits<double>::max();
+        return spread > 0 ? std::clamp((filled(value) - offset) / spread, -limit, limit) : 0;
+      });
+    } else {
+      for (const double level : feature.levels)
+        add_column(j, [filled, level](double value) { return filled(value) == level; });
+    }
+  }
+  for (std::size_t j = 0; j < preparation.features.size() && !preparation.raw; ++j)
+    if (preparation.features[j].shows_gaps) add_column(j, [](double value) { return std::isnan(value); });
+}
+
 }  // namespace
 
 std::vector<std::size_t> Preparation::sources() const {
@@ -122,30 +158,24 @@ std::vector<std::int32_t> Preparation::categories() const {
 }
 
 void Preparation::encode(std::span<const double> source, std::span<double> encoded) const {
-  if (raw) {
-    std::ranges::transform(features, source, encoded.begin(), raw_value);
-    return;
-  }
-  constexpr double limit = std::numeric_limits<double>::max();
-  double* next = encoded.data();
-  for (std::size_t j = 0; j < features.size(); ++j) {
-    const Feature& feature = features[j];
-    const double value = std::isnan(source[j]) ? feature.fill : source[j];
-    if (target_encoded(j))
-      next = encodings[j].encode(source[j], next);
-    else if (feature.levels.empty())
-      *next++ = feature.spread > 0 ? std::clamp((value - feature.offset) / feature.spread, -limit, limit) : 0;
-    for (const std::uint32_t level : feature.levels) *next++ = value == level ? 1 : 0;
-  }
-  for (std::size_t j = 0; j < features.size(); ++j)
-    if (features[j].shows_gaps) *next++ = std::isnan(source[j]) ? 1 : 0;
+  encode_block(*this, std::array{source.data()}, encoded.data(), encoded.size());
 }
 
 core::Samples Preparation::encode(const core::Dataset& dataset, const core::Rows& rows) const {
-  core::Samples samples{core::Matrix(rows.size(), width()), core::Labels(rows.size()), dataset.class_count()};
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    encode(dataset.row(rows[i]), samples.x.row(i));
-    samples.y[i] = dataset.labels[rows[i]];
+  core::Samples samples{core::Matrix(0, width()), core::Labels(rows.size()), dataset.class_count()};
+  core::Matrix& x = samples.x;
+  core::reserve_pages(x.values, rows.size() * x.columns);
+  std::vector<const double*> block;
+  while (x.rows < rows.size()) {
+    const std::size_t first = x.rows;
+    block.resize(std::min(rows_in_block, rows.size() - first));
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      block[i] = dataset.row(rows[first + i]).data();
+      samples.y[first + i] = dataset.labels[rows[first + i]];
+    }
+    x.rows += block.size();
+    x.values.resize(x.rows * x.columns);
+    encode_block(*this, block, x.row(first).data(), x.columns);
   }
   return samples;
 }

@@ -38,10 +38,28 @@ std::size_t count_distinct(const core::Rows& rows, std::size_t end) {
 
 }  // namespace
 
-SamplerChain::SamplerChain(core::Samples given, std::span<const std::string> classes, const Preparation& preparation,
+SamplerChain::SamplerChain(Source source, std::span<const std::string> classes, const Preparation& preparation,
                            const Caller& caller, std::uint64_t seed)
-    : given_{std::move(given), {}, {}}, classes_(classes), preparation_(preparation), caller_(caller), seed_(seed) {
-  given_.parents = given_.sources = first_rows(given_.rows.y.size());
+    : source_(std::move(source)), classes_(classes), preparation_(preparation), caller_(caller), seed_(seed) {}
+
+const Resampled& SamplerChain::after(std::size_t steps) {
+  if (steps > 0) return links_[steps - 1].result;
+  if (!given_) {
+    core::Samples rows = source_();
+    const core::Rows all = first_rows(rows.y.size());
+    given_ = Resampled{std::move(rows), all, all};
+  }
+  return *given_;
+}
+
+void SamplerChain::release_given() {
+  if (!links_.empty()) links_.front().session.reset();
+  given_.reset();
+}
+
+core::Matrix& SamplerChain::surrender_last() {
+  links_.back().surrendered = true;
+  return links_.back().result.rows.x;
 }
 
 // From the end, so that each session closes while its rows are still there.
@@ -53,13 +71,14 @@ const Resampled& SamplerChain::resample(std::span<const SamplerStep> steps, std:
   shorten(steps.size());
   for (std::size_t index = 0; index < steps.size(); ++index) {
     const Link* old = index < links_.size() ? &links_[index] : nullptr;
-    if (old != nullptr && old->step == steps[index]) continue;
+    if (old != nullptr && old->step == steps[index] && !old->surrendered) continue;
     const bool keep_session =
         old != nullptr && old->client == client && old->step.use.method == steps[index].use.method;
     shorten(keep_session ? index + 1 : index);
     links_.resize(index + 1);
     links_.back().step = steps[index];
     links_.back().client = client;
+    links_.back().surrendered = false;
     try {
       compute_last_link();
     } catch (...) {
@@ -78,37 +97,42 @@ void SamplerChain::adopt(std::span<const SamplerStep> steps, std::vector<Resampl
 
 void SamplerChain::compute_last_link() {
   const host::Method sampler = caller_.start(links_.back().step.use);
+  links_.back().result = {};
+  const core::Samples& given = after(0).rows;
   const auto began = process::Clock::now();
   const Resampled& before = after(links_.size() - 1);
-  Resampled& result = links_.back().result = {{}, {}, {}, before.account};
+  Resampled& result = links_.back().result;
+  result.account = before.account;
   host::SamplerOutput drawn = call_last_sampler(sampler, result.account);
-  for (std::size_t i = 0; i < drawn.added.x.rows; ++i) preparation_.snap(drawn.added.x.row(i));
+  if (!std::ranges::all_of(preparation_.features, [](const Feature& feature) { return feature.levels.empty(); }))
+    for (std::size_t i = 0; i < drawn.added.x.rows; ++i) preparation_.snap(drawn.added.x.row(i));
   result.rows = gather(before.rows, drawn.kept, std::move(drawn.added));
 
-  for (const std::uint32_t row : drawn.kept) {
-    result.sources.push_back(before.sources[row]);
-    result.parents.push_back(before.parents[row]);
+  result.sources.assign(result.rows.y.size(), new_row);
+  result.parents.assign(result.rows.y.size(), new_row);
+  for (std::size_t i = 0; i < drawn.kept.size(); ++i) {
+    result.sources[i] = before.sources[drawn.kept[i]];
+    result.parents[i] = before.parents[drawn.kept[i]];
   }
-  result.sources.resize(result.rows.y.size(), new_row);
-  result.parents.resize(result.rows.y.size(), new_row);
   // Otherwise half a gap, or no gap at all, would mark the synthetic rows and so their class.
   if (preparation_.shows_gaps()) {
-    find_parents(given_.rows, result.rows, result.parents);
+    find_parents(given, result.rows, result.parents);
     for (std::size_t i = drawn.kept.size(); i < result.parents.size(); ++i)
-      preparation_.copy_gaps(given_.rows.x.row(result.parents[i]), result.rows.x.row(i));
+      preparation_.copy_gaps(given.x.row(result.parents[i]), result.rows.x.row(i));
   }
 
-  const std::size_t distinct = count_distinct(result.sources, given_.sources.size());
-  result.account.cost.rows_removed = given_.sources.size() - distinct;
+  const std::size_t distinct = count_distinct(result.sources, given.y.size());
+  result.account.cost.rows_removed = given.y.size() - distinct;
   result.account.cost.rows_added = result.sources.size() - distinct;
   result.seconds = process::Seconds(process::Clock::now() - began).count();
 }
 
-bool SamplerChain::passes_over(const host::MethodError& error) const {
+bool SamplerChain::passes_over(const host::MethodError& error) {
   if (dynamic_cast<const TransformsFeatures*>(&error) != nullptr) return false;
   if (links_.back().step.skip_on_error) return true;
-  const bool is_part = given_.rows.classes < classes_.size();
-  return is_part && (may_be_for_few_rows(error, core::count_positives(given_.rows.y)) ||
+  const core::Samples& given = after(0).rows;
+  const bool is_part = given.classes < classes_.size();
+  return is_part && (may_be_for_few_rows(error, core::count_positives(given.y)) ||
                      dynamic_cast<const host::LostClass*>(&error) != nullptr);
 }
 
@@ -125,7 +149,7 @@ host::SamplerOutput SamplerChain::call_last_sampler(const host::Method& sampler,
     try {
       if (rows.classes > 2) {
         output = resample_classes({sampler, settings, rows, preparation_.categories(), classes_,
-                                   core::class_sizes(given_.rows.y, rows.classes), seed},
+                                   core::class_sizes(after(0).rows.y, rows.classes), seed},
                                   remarks, account.skips);
         return;
       }

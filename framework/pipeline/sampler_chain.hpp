@@ -24,8 +24,11 @@ struct Resampled {
 // It keeps the result of each step, so that the next recipe redoes only the steps in which it differs.
 class SamplerChain {
  public:
+  // Gives the rows that the chain starts from, the same each time.
+  using Source = std::function<core::Samples()>;
+
   // The names of the data set's classes, the preparation and the caller must outlive the chain.
-  SamplerChain(core::Samples given, std::span<const std::string> classes, const Preparation& preparation,
+  SamplerChain(Source source, std::span<const std::string> classes, const Preparation& preparation,
                const Caller& caller, std::uint64_t seed);
   ~SamplerChain() { shorten(0); }
   SamplerChain(const SamplerChain&) = delete;
@@ -37,8 +40,16 @@ class SamplerChain {
   // Takes the results of the first steps from a chain in another process.
   void adopt(std::span<const SamplerStep> steps, std::vector<Resampled> results);
 
+  // Forgets all but so many of the steps.
+  void shorten(std::size_t length);
+
   // The rows after this many of the steps.
-  const Resampled& after(std::size_t steps) const { return steps == 0 ? given_ : links_[steps - 1].result; }
+  const Resampled& after(std::size_t steps);
+
+  // These two save memory, and whatever needs those rows later makes them again. The first frees the rows that the
+  // chain starts from. The second lets the caller write over the last step's numbers, or move them away.
+  void release_given();
+  core::Matrix& surrender_last();
 
  private:
   // A step, whose session is on the rows of the link before.
@@ -47,14 +58,15 @@ class SamplerChain {
     Resampled result{};
     std::uint32_t client = 0;
     std::optional<host::Session> session{};
+    bool surrendered = false;
   };
 
-  void shorten(std::size_t length);
   void compute_last_link();
   host::SamplerOutput call_last_sampler(const host::Method& sampler, Account& account);
-  bool passes_over(const host::MethodError& error) const;
+  bool passes_over(const host::MethodError& error);
 
-  Resampled given_;
+  Source source_;
+  std::optional<Resampled> given_;
   std::span<const std::string> classes_;
   const Preparation& preparation_;
   const Caller& caller_;

@@ -4,6 +4,7 @@ namespace skewbench::pipeline {
 
 std::vector<double> fitting_weights(const core::Samples& rows, std::vector<double> weights, const Recipe& recipe,
                                     bool resamples) {
+  if (weights.empty() && recipe.weight == 1) return {};
   weights.resize(rows.y.size(), 1);
   std::vector<double> totals(rows.classes);
   for (std::size_t row = 0; row < weights.size(); ++row) totals[rows.y[row]] += weights[row];

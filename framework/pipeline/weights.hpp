@@ -5,8 +5,8 @@
 
 namespace skewbench::pipeline {
 
-// `weights` is empty for all 1. A classifier that `resamples` balances the classes by their rows, so for it the weights
-// only tell the rows of one class apart.
+// Weights, given or returned, are empty for all 1. A classifier that `resamples` balances the classes by their rows, so
+// for it the weights only tell the rows of one class apart.
 std::vector<double> fitting_weights(const core::Samples& rows, std::vector<double> weights, const Recipe& recipe,
                                     bool resamples);
 

@@ -11,7 +11,7 @@ namespace {
 // Rows that are handed over are copied several times on their way. Beyond this size the other worker draws them again.
 constexpr std::size_t most_values_handed_over = 1 << 24;
 
-std::string pack_samples(const pipeline::SamplerChain& chain, std::size_t steps) {
+std::string pack_samples(pipeline::SamplerChain& chain, std::size_t steps) {
   std::vector<pipeline::Resampled> results;
   for (std::size_t step = 1, values = 0; step <= steps; ++step) {
     values += chain.after(step).rows.x.values.size();

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support import read_csv, skewbench, write_study
+from support import read_csv, skewbench, write_blobs, write_study
 
 SPIES = """
 import os, time
@@ -110,6 +110,21 @@ def test_each_cell_has_the_scores_that_it_has_alone():
     methods = list(dict.fromkeys(row["method"] for row in together))
     assert len(methods) == 8
     assert [row for method in methods for row in scores("-j", 1, "--methods", method)] == together
+
+
+def test_large_rows_that_were_written_over_are_drawn_again():
+    study = write_study(ONE_DRAW + """
+        samplers.random-over = { rate = "310000%" }
+        [classifiers]
+        before = { use = "tree", max_depth = 1 }
+        raw = { use = "boosted-trees", rounds = 2, monotone = "+x1" }
+        after = { use = "tree", max_depth = 1, min_leaf = 2 }""")
+    write_blobs("blobs.csv", features=200, distance=0.3)
+    skewbench("run", study, "-j", 1, "--allow", "all", "-o", "out")
+    skewbench("report", "out", "--scores", "scores.csv")
+    scores = {name: [row["score"] for row in read_csv("scores.csv") if row["method"] == f"random-over+{name}"]
+              for name in ("before", "raw", "after")}
+    assert scores["before"] == scores["after"] and all(len(set(one)) > 1 for one in scores.values())
 
 
 @pytest.mark.parametrize("fault, status", [("error", "error"), ("crash", "crash"), ("hang", "timeout")])
