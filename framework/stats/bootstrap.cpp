@@ -19,19 +19,13 @@ struct Stratum {
   core::Rows rows;
   std::vector<std::size_t> group_starts{0};  // in `rows`, and then its end
 
-  void draw(core::Random& random, core::Rows& drawn) const {
-    const std::size_t count = group_starts.size() - 1;
-    const auto any = [&] { return static_cast<std::uint32_t>(random.uniform() * count); };
-    if (count == rows.size()) {
-      drawn.resize(count);
-      for (std::uint32_t& row : drawn) row = rows[any()];
-      return;
-    }
-    drawn.clear();
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::size_t group = any();
-      drawn.insert(drawn.end(), rows.begin() + group_starts[group], rows.begin() + group_starts[group + 1]);
-    }
+  // Gives each of its rows its own weight, times how often it is drawn.
+  void draw(core::Random& random, Weights own, std::vector<double>& weights) const {
+    const auto count = static_cast<std::uint32_t>(group_starts.size() - 1);
+    std::vector<std::uint8_t> times(count);  // no group is drawn 256 times: the chance is below 1 / 256!
+    for (std::uint32_t i = 0; i < count; ++i) ++times[static_cast<std::uint32_t>(random.uniform() * count)];
+    for (std::size_t group = 0, i = 0; group < count; ++group)
+      for (; i < group_starts[group + 1]; ++i) weights[rows[i]] = times[group] * weight_of(own, rows[i]);
   }
 };
 
@@ -77,10 +71,9 @@ class Steps {
   }
 
   // A cut's score is the negative of its step.
-  std::vector<Cut> cuts_of(std::span<const core::Rows> drawn, Weights weights) const {
+  std::vector<Cut> cuts_of(Weights weights) const {
     std::vector<double> sums(2 * count_);
-    for (const core::Rows& rows : drawn)
-      for (const std::uint32_t row : rows) sums[places_[row]] += weight_of(weights, row);
+    for (std::size_t row = 0; row < places_.size(); ++row) sums[places_[row]] += weights[row];
     std::vector<Cut> all;
     all.reserve(count_);
     Cut cut;
@@ -112,7 +105,7 @@ class Resamples {
       for (std::size_t row = 0; input(metrics[m]) == Input::probabilities && row < rows.labels.size(); ++row) {
         const ScoredRows one{.labels = rows.labels.subspan(row, 1),
                              .probabilities = rows.probabilities.subspan(row * width, width)};
-        losses_[m].push_back(weight_of(rows.weights, row) * measure(metrics[m], {.rows = one}));
+        losses_[m].push_back(measure(metrics[m], {.rows = one}));
       }
     if (width == 1) {
       steps_.emplace_back(rows.scores, rows.labels, rows.threshold);
@@ -124,51 +117,39 @@ class Resamples {
       steps_.emplace_back(class_column(k, rows.ranked(), rows.labels.size()), against_rest(k, rows.labels), 0);
   }
 
-  void add_values(std::span<const core::Rows> drawn, std::vector<std::vector<double>>& values) const {
+  // A resample is the rows with other weights.
+  void add_values(Weights drawn, std::vector<std::vector<double>>& values) const {
     const bool two = called_.empty();
-    const std::vector<Cut> ranking = two ? steps_[0].cuts_of(drawn, rows_.weights) : std::vector<Cut>();
+    const std::vector<Cut> ranking = two ? steps_[0].cuts_of(drawn) : std::vector<Cut>();
     const std::vector<ClassFigures> classes = two ? std::vector<ClassFigures>() : class_figures(drawn);
     const MetricInputs evidence{two ? steps_[0].counts(ranking) : classes[0].counts, ranking, classes};
     for (std::size_t m = 0; m < metrics_.size(); ++m)
       if (input(metrics_[m]) == Input::probabilities)
-        values[m].push_back(sum_over(drawn, losses_[m]) / std::max(evidence.counts.rows(), DBL_MIN));
+        values[m].push_back(std::transform_reduce(drawn.begin(), drawn.end(), losses_[m].begin(), 0.0) /
+                            std::max(evidence.counts.rows(), DBL_MIN));
       else if (input(metrics_[m]) != Input::sweep)
         values[m].push_back(measure(metrics_[m], evidence));
   }
 
  private:
-  static double sum_over(std::span<const core::Rows> drawn, const std::vector<double>& each) {
-    double sum = 0;
-    for (const core::Rows& rows : drawn)
-      sum += std::transform_reduce(rows.begin(), rows.end(), 0.0, std::plus(), [&](auto row) { return each[row]; });
-    return sum;
-  }
-
-  // With a ranking for each class, it is quicker to weigh the rows by their draws and pass over them in order.
-  std::vector<ClassFigures> class_figures(std::span<const core::Rows> drawn) const {
-    std::vector<double> weights(called_.size());
-    for (const core::Rows& rows : drawn)
-      for (const std::uint32_t row : rows) weights[row] += weight_of(rows_.weights, row);
+  std::vector<ClassFigures> class_figures(Weights weights) const {
     ScoredRows resample = rows_;
     resample.weights = weights;
     const std::vector<Confusion> counts = confusion_matrix(resample, called_).by_class();
     const std::vector<double> even = even_weights(resample, counts);
-    std::vector<core::Rows> kept(1);
-    for (std::uint32_t row = 0; row < weights.size(); ++row)
-      if (weights[row] > 0) kept[0].push_back(row);
     std::vector<ClassFigures> all(counts.size());
     for (std::size_t k = 0; k < all.size(); ++k) {
       all[k].counts = counts[k];
       if (steps_.empty()) continue;
-      all[k].auc = auc(steps_[k].cuts_of(kept, even));
-      all[k].average_precision = average_precision(steps_[k].cuts_of(kept, weights));
+      all[k].auc = auc(steps_[k].cuts_of(even));
+      all[k].average_precision = average_precision(steps_[k].cuts_of(weights));
     }
     return all;
   }
 
   std::span<const Metric> metrics_;
   ScoredRows rows_;
-  std::vector<std::vector<double>> losses_;  // for each metric of probabilities, each row's own, times its weight
+  std::vector<std::vector<double>> losses_;  // for each metric of probabilities, each row's own
   std::vector<Steps> steps_;                 // of the positives, or of each class where a metric ranks
   core::Labels called_;                      // with more than two classes
 };
@@ -183,10 +164,10 @@ std::vector<std::vector<double>> bootstrap(std::span<const Metric> metrics, cons
   const Resamples resamples(metrics, rows);
   const std::size_t count = drawing.resamples > 0 ? drawing.resamples : resample_count(rows.scores.size());
   std::vector<std::vector<double>> values(metrics.size());
-  std::vector<core::Rows> drawn(strata.size());
+  std::vector<double> drawn(rows.labels.size());
   core::Random random(seed);
   for (std::size_t resample = 0; resample < count; ++resample) {
-    for (std::size_t k = 0; k < strata.size(); ++k) strata[k].draw(random, drawn[k]);
+    for (const Stratum& stratum : strata) stratum.draw(random, rows.weights, drawn);
     resamples.add_values(drawn, values);
   }
   return values;

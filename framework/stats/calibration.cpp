@@ -85,6 +85,26 @@ class LogisticFit {
   std::array<double, 2> targets_;
 };
 
+// Many rows as a few: those of a class in one narrow interval become one heavier row at their mean.
+struct BinnedRows {
+  static constexpr std::size_t bins = 1024;
+  std::vector<double> x = std::vector<double>(2 * bins);
+  std::vector<double> weights = x;
+  core::Labels labels = core::Labels(2 * bins);
+
+  BinnedRows(Scores all_x, Labels all_labels, Weights all_weights) {
+    const auto [lowest, highest] = std::ranges::minmax(all_x);
+    const double per_unit = (bins - 1) / std::max(highest - lowest, 1e-9);
+    for (std::size_t i = 0; i < all_x.size(); ++i) {
+      const std::size_t bin = 2 * static_cast<std::size_t>((all_x[i] - lowest) * per_unit) + all_labels[i];
+      x[bin] += weight_of(all_weights, i) * all_x[i];
+      weights[bin] += weight_of(all_weights, i);
+      labels[bin] = all_labels[i];
+    }
+    for (std::size_t bin = 0; bin < x.size(); ++bin) x[bin] = weights[bin] > 0 ? x[bin] / weights[bin] : 0;
+  }
+};
+
 // Rows with neighbouring scores that share one probability.
 struct Pool {
   double lowest = 0;
@@ -220,7 +240,16 @@ CalibrationLine calibration_line(Scores probabilities, Labels labels, Weights we
   // Each starts from the rates that the rows have, which for a rare class saves most of the steps.
   const double observed = logit(class_weights(labels, weights, 2)[1] / all);
   const double predicted = logit(weighted_mean(probabilities, weights));
-  return {fit.from({observed - predicted, 1}, false).intercept, fit.from({observed, 0}, true).slope};
+  CalibrationLine shifted{observed - predicted, 1};
+  CalibrationLine tilted{observed, 0};
+  // The lines of binned rows are so near that a step or two on all rows is left.
+  if (labels.size() > 8 * BinnedRows::bins) {
+    const BinnedRows few(log_odds, labels, weights);
+    const LogisticFit rough(few.x, few.labels, few.weights, {0, 1});
+    shifted = rough.from(shifted, false);
+    tilted = rough.from(tilted, true);
+  }
+  return {fit.from(shifted, false).intercept, fit.from(tilted, true).slope};
 }
 
 }  // namespace skewbench::stats

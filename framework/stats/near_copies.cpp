@@ -30,6 +30,8 @@ class RankedColumn {
       ranks_[row] = value(row) == value(before) ? ranks_[before] : static_cast<std::int32_t>(place);
     }
     random_steps_ = steps(shuffled);
+    for (const std::uint32_t place : shuffled)
+      neighbours_.emplace_back(order_[place > 0 ? place - 1 : order_.size() - 1], order_[place]);
   }
 
   double told_by(const RankedColumn& other) const {
@@ -37,16 +39,16 @@ class RankedColumn {
   }
 
   // False once a few steps, taken at random places, are far too long. Most pairs of a wide table end here.
-  bool may_be_told_by(const RankedColumn& other, const RowOrder& places) const {
-    const auto rows = static_cast<double>(places.size());
+  bool may_be_told_by(const RankedColumn& other) const {
+    const std::size_t count = other.neighbours_.size();
+    const auto rows = static_cast<double>(count);
     const double longest = categorical_ ? 1 : rows;
     const double allowed_step = (1 - near_copy) * random_steps_ / rows;
-    double total = 0;
-    for (std::size_t taken = 0; taken < places.size() && random_steps_ > 0;) {
-      for (const std::size_t end = std::min(taken + 32, places.size()); taken < end; ++taken) {
-        const std::uint32_t place = places[taken];
-        total += step(other.order_[place > 0 ? place - 1 : places.size() - 1], other.order_[place]);
-      }
+    std::int64_t steps_so_far = 0;
+    for (std::size_t taken = 0; taken < count && random_steps_ > 0;) {
+      for (const std::size_t end = std::min(taken + 32, count); taken < end; ++taken)
+        steps_so_far += step(other.neighbours_[taken].first, other.neighbours_[taken].second);
+      const auto total = static_cast<double>(steps_so_far);
       // By Chernoff's bound, a near copy exceeds this less than once in 3,000 times.
       const double allowed = allowed_step * static_cast<double>(taken);
       if (std::pow(std::max(total - allowed, 0.0), 2) > 8 * longest * (total + allowed)) return false;
@@ -71,6 +73,7 @@ class RankedColumn {
   bool categorical_;
   RowOrder order_;  // by value, and at random among equal ones
   std::vector<std::int32_t> ranks_;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> neighbours_;  // the steps of order_, shuffled
   double random_steps_ = 0;
 };
 
@@ -89,7 +92,7 @@ std::vector<std::vector<std::size_t>> group_near_copies(const std::vector<Sample
   std::vector<std::vector<std::size_t>> groups;
   for (std::size_t k = 0; k < columns.size(); ++k) {
     const auto near = std::ranges::find_if(groups, [&](const std::vector<std::size_t>& group) {
-      const auto may_tell = [&](std::size_t member) { return ranked[k].may_be_told_by(ranked[member], shuffled); };
+      const auto may_tell = [&](std::size_t member) { return ranked[k].may_be_told_by(ranked[member]); };
       if (std::ranges::none_of(group, may_tell)) return false;
       double total = 0;
       for (const std::size_t member : group)

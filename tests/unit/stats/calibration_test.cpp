@@ -62,5 +62,24 @@ TEST_CASE("near copies are grouped, but not ids, rare flags, constants or loosel
         std::vector<std::vector<std::size_t>>{{0, 1, 4}, {2}, {3}, {5}, {6}, {7}, {8}});
 }
 
+TEST_CASE("the calibration line of many rows is that of fewer rows with weights") {
+  constexpr std::size_t copies = 40;
+  core::Random random(1);
+  std::vector<double> probabilities(500);
+  std::vector<std::uint8_t> labels(probabilities.size());
+  std::vector<double> all_probabilities;
+  std::vector<std::uint8_t> all_labels;
+  for (std::size_t row = 0; row < labels.size(); ++row) {
+    probabilities[row] = row == 0 ? 1e-15 : random.uniform();
+    labels[row] = random.uniform() < probabilities[row] * probabilities[row] / 4 ? 1 : 0;
+    all_probabilities.insert(all_probabilities.end(), copies, probabilities[row]);
+    all_labels.insert(all_labels.end(), copies, labels[row]);
+  }
+  const CalibrationLine few = calibration_line(probabilities, labels, std::vector<double>(500, copies));
+  const CalibrationLine many = calibration_line(all_probabilities, all_labels);
+  CHECK(many.intercept == doctest::Approx(few.intercept).epsilon(1e-8));
+  CHECK(many.slope == doctest::Approx(few.slope).epsilon(1e-8));
+}
+
 }  // namespace
 }  // namespace skewbench::stats
