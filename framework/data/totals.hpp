@@ -37,7 +37,7 @@ class ColumnSums {
   bool are_in(std::span<const double> row) const {
     std::size_t sums = 0;
     std::size_t others = 0;
-    for (std::size_t j = 0; j < row.size() && rows_ >= 10; ++j) {
+    for (std::size_t j = 0; j < row.size() && rows_ >= 10 && others <= sums + row.size() - j; ++j) {
       if (std::isnan(row[j]) || row[j] == 0) continue;
       const bool equal = std::abs(row[j] - sums_[j]) <= std::max(0.005, 1e-4 * std::abs(sums_[j]));
       sums += equal && std::abs(row[j]) > 3 * largest_[j] ? 1 : 0;

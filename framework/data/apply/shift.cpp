@@ -206,7 +206,7 @@ void ShiftCheck::add(std::span<const double> values) {
     const Usual& usual = *feature.usual;
     const double value = values[k];
     Counts& counts = counts_[k];
-    if (value >= 0 && value < static_cast<double>(counts.levels.size()))
+    if (!counts.levels.empty() && value >= 0 && value < static_cast<double>(counts.levels.size()))
       ++counts.levels[static_cast<std::size_t>(value)];
     if (!is_number(value) || value == feature.gap_level) {
       ++counts.blank;
