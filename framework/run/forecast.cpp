@@ -18,6 +18,7 @@ namespace {
 constexpr double notable_seconds = 120;
 constexpr double seconds_for_trials = 1;  // of all methods together, before the last doubling of their rows
 constexpr std::size_t most_settings_tried = 4;
+constexpr double about_linear = 1.05;
 
 // A method's last trial, and the power of the rows with which its time grew until then.
 struct Growth {
@@ -86,6 +87,12 @@ bool ran_out_of_memory(const process::Reply& failure) {
          failure.text.find("MemoryError") != std::string::npos;
 }
 
+bool has_few_rare_rows(const core::Dataset& dataset, const core::Rows& rows) {
+  constexpr std::size_t few = 30;
+  return rows.size() - std::ranges::max(core::class_sizes(study::labels_of(dataset, rows), dataset.class_count())) <
+         few;
+}
+
 // Tries these methods on growing parts of the cell's split. A failure ends a method's trials, and unless memory ran out
 // it is left for the run to report. So does a fit of the whole split that would be `brief` even if it grew with the
 // square of the rows.
@@ -132,10 +139,12 @@ void measure_growths(const study::Plan& plan, study::CellId cell, double brief,
       trials.push_back(growth);
       const Growth& earlier = trials[part - std::min<std::size_t>(part, 2)];
       const double power = std::log(growth.fit_seconds / earlier.fit_seconds) / std::log(growth.rows / earlier.rows);
-      growth.power = power > 1.35 ? std::min(power, 3.0) : 1.05;
+      growth.power = power > 1.35 ? std::min(power, 3.0) : about_linear;
       const double at_worst = growth.fit_seconds * std::pow(static_cast<double>(all_rows) / growth.rows, 2);
       const bool too_slow = reply.status != core::Status::ok || (!bridged && growth.fit_seconds > 8 * enough);
-      if (too_slow || (part >= 2 && (reply.seconds > enough || at_worst < brief))) break;
+      // Time can rise steeply while a part gains its first rare rows, which says nothing of larger parts.
+      const bool in_doubt = growth.power > about_linear && has_few_rare_rows(plan.dataset(cell), parts[part].train);
+      if (too_slow || (part >= 2 && ((reply.seconds > enough && !in_doubt) || at_worst < brief))) break;
     }
   }
 }
