@@ -3,12 +3,13 @@ import csv
 import hashlib
 import io
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from support import SOURCE, skewbench
+from support import BUILD, SOURCE, skewbench
 
 
 def draw(rows, strength=1.5, seed=1):
@@ -96,6 +97,17 @@ def test_a_result_folder_gives_its_best_method_with_its_data_flags_and_budget():
     assert '"tree"' in skewbench("fit", "out", "--method", "tre", "-o", "m", status=2).stderr
     write("a.csv", *draw(3000, seed=3))
     assert "has changed" in skewbench("fit", "out", "-o", "m", status=2).stderr
+
+
+def test_changed_data_is_refused_also_beside_a_changed_method(monkeypatch):
+    plugins = shutil.copytree(BUILD / "tests/plugins/raw", Path("plugins").resolve())
+    monkeypatch.setenv("SKEWBENCH_PLUGINS", str(plugins))
+    skewbench("run", write("a.csv", *draw(400)), "--classifier", "raw-spy", "--folds", 2, "--repeats", 1, "-o", "out")
+    library, = plugins.glob("*.so")
+    library.write_bytes(library.read_bytes() + b"rebuilt")
+    assert "another version of the method" in skewbench("fit", "out", "-o", "m").stderr
+    write("a.csv", *draw(400, seed=3))
+    assert "has changed since the study" in skewbench("fit", "out", "-o", "m", status=2).stderr
 
 
 def test_one_of_several_data_sets_must_be_named():
