@@ -74,7 +74,8 @@ struct NearMiss {
         .at_most(3);
     p.add("k", k, "Positives that a negative's distance is averaged over").at_least(1);
     p.add("m", m, "In version 3, the negatives that each positive puts on the shortlist").at_least(1);
-    p.add("rate", rate, "The balance to reach: that which adding these rows would give");
+    p.add("rate", rate,
+          "The ratio of positives to negatives to reach; 300% means the ratio that adding 300% would give");
   }
 
   Indices shortlist(const DataView& train) const {

@@ -9,7 +9,7 @@ namespace skewbench::multiclass {
 struct GlobalCs {
   static constexpr About about{
       .name = "global-cs",
-      .summary = "Repeats each class's rows until all classes are level",
+      .summary = "Repeats each class's rows until all classes are equally large",
       .citation = "Zhou, Z.-H. and Liu, X.-Y. (2006), On multi-class cost-sensitive learning, in AAAI, 567-572",
       .multiclass = true};
 

@@ -55,7 +55,7 @@ struct Pdfos {
     p.add("unique", unique, "Leave duplicate positives out of the search for sigma");
     p.add("min_sigma", min_sigma, "The lowest sigma searched").at_least(1e-6);
     p.add("max_sigma", max_sigma, "The highest sigma searched").at_least(1e-6).at_most(100);
-    p.add("sigma_step", sigma_step, "The step between them").at_least(1e-3);
+    p.add("sigma_step", sigma_step, "The step from one sigma searched to the next").at_least(1e-3);
     p.add("tolerance", tolerance, "Eigenvalues of the covariance below this share of the largest count as 0")
         .at_least(1e-14)
         .at_most(0.5);
@@ -88,10 +88,13 @@ struct Pdfos {
                                      max_sigma, sigma_step, tolerance);
     if (sigmas.size() > 1 && best == sigmas.front())
       train.notice(!unique && std::ssize(distinct(positives)) < positives.rows()
-                       ? "sigma is at the bottom of its grid, as duplicate positives make it; try unique = true"
-                       : "sigma is at the bottom of its grid, as tight clusters make it; min_sigma lowers that");
+                       ? "the search chose its lowest sigma, which duplicate positives can cause. Try unique=true."
+                       : "the search chose its lowest sigma, which tight clusters can cause. Lower min_sigma to search "
+                         "further.");
     else if (sigmas.size() > 1 && best == sigmas.back())
-      train.notice("sigma is at the top of its grid, as few positives in many features make it; max_sigma raises that");
+      train.notice(
+          "the search chose its highest sigma, which few positives in many features can cause. Raise max_sigma to "
+          "search further.");
     return best;
   }
 

@@ -38,7 +38,7 @@ std::vector<sb::Indices> peel(const sb::DataView& train, std::size_t most, sb::I
 struct Prowsyn {
   static constexpr sb::About about{
       .name = "prowsyn",
-      .summary = "New positives within levels of nearness to the negatives",
+      .summary = "New positives, mostly among those that lie nearest to the negatives",
       .citation =
           "Barua, S., Islam, M. M. and Murase, K. (2013), ProWSyn: proximity weighted synthetic oversampling technique "
           "for imbalanced data set learning, in PAKDD, 317-328, doi:10.1007/978-3-642-37456-2_27",

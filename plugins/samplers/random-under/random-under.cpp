@@ -15,7 +15,8 @@ struct RandomUnder {
   sb::Rate rate;
 
   void declare(sb::Parameters& p) {
-    p.add("rate", rate, "The balance to reach: that which adding these rows would give");
+    p.add("rate", rate,
+          "The ratio of positives to negatives to reach; 300% means the ratio that adding 300% would give");
   }
 
   sb::Data resample(const sb::DataView& train, sb::Random& random) const {

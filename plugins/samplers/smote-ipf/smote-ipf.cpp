@@ -77,7 +77,8 @@ struct SmoteIpf {
       std::vector<bool> survives(train.classes());
       for (std::size_t i = 0; i < rows.size(); ++i)
         if (mistakes[i] < too_many) survives[labels[rows[i]]] = true;
-      if (std::ranges::count(survives, false) > 0) train.notice("the filter would remove a whole class, so spares it.");
+      if (std::ranges::count(survives, false) > 0)
+        train.notice("the filter would remove a whole class, so it keeps that class.");
       sb::Indices left;
       for (std::size_t i = 0; i < rows.size(); ++i)
         if (mistakes[i] < too_many || !survives[labels[rows[i]]]) left.push_back(rows[i]);

@@ -49,7 +49,7 @@ inline double mean_distance(const Matrix& rows) {
 struct KmeansSmote {
   static constexpr About about{
       .name = "kmeans-smote",
-      .summary = "SMOTE within the clusters that are mostly positive, the sparser the more",
+      .summary = "SMOTE within mostly positive clusters, with more new rows in the sparser ones",
       .citation =
           "Douzas, G., Bacao, F. and Last, F. (2018), Improving imbalanced learning through a heuristic oversampling "
           "method based on k-means and SMOTE, Information Sciences 465, 1-20, doi:10.1016/j.ins.2018.06.056",

@@ -96,7 +96,7 @@ struct PolynomFit {
     p.add("rate", rate, "How many rows to add");
     p.add("topology", topology, "Lines to the mean, to the next positive or between any two; or one fitted curve")
         .one_of("star bus mesh curve");
-    p.add("degree", degree, "Of the curve's polynomials").at_least(1).at_most(10);
+    p.add("degree", degree, "The degree of the curve's polynomials").at_least(1).at_most(10);
   }
 
   Data resample(const DataView& train, Random& random) const {

@@ -70,7 +70,7 @@ inline Index vote(std::span<const Index> voters, const Indices& levels, Random& 
 
 struct SmoteNc {
   static constexpr About about{.name = "smote-nc",
-                               .summary = "SMOTE that gives each category a real level, by a vote of the neighbours",
+                               .summary = "SMOTE for tables with categories, whose values the neighbours vote on",
                                .citation =
                                    "Chawla, N. V., Bowyer, K. W., Hall, L. O. and Kegelmeyer, W. P. (2002), SMOTE: "
                                    "synthetic minority over-sampling technique, JAIR 16, 321-357, doi:10.1613/jair.953",
