@@ -24,14 +24,18 @@ std::string usage(const Command& command) {
 }
 
 po::options_description describe(const Command& command) {
-  po::options_description options("Options", 110);
+  constexpr unsigned width = 110;
+  po::options_description options("Options", width);
+  po::options_description of_data("How to read the data", width);
   for (const Flag& flag : command.flags) {
+    auto add = (flag.of_data ? of_data : options).add_options();
     if (flag.value.empty())
-      options.add_options()(flag.name.c_str(), flag.help.c_str());
+      add(flag.name.c_str(), flag.help.c_str());
     else
-      options.add_options()(flag.name.c_str(), po::value<std::string>()->value_name(flag.value), flag.help.c_str());
+      add(flag.name.c_str(), po::value<std::string>()->value_name(flag.value), flag.help.c_str());
   }
   options.add_options()("help,h", "Show this help");
+  if (!of_data.options().empty()) options.add(of_data);
   return options;
 }
 

@@ -19,6 +19,7 @@ struct Flag {
   std::string help;
   bool repeatable = false;
   bool may_be_empty = false;
+  bool of_data = false;  // help lists those on how to read the data apart
 };
 
 struct Arguments {

@@ -7,11 +7,17 @@ namespace skewbench::cli {
 std::vector<Flag> data_flags() {
   std::vector<Flag> flags;
   for (const data::OptionKey& key : data::option_keys())
-    flags.push_back({std::string(key.name), std::string(key.value), std::string(key.help), key.repeatable});
+    flags.push_back({.name = std::string(key.name),
+                     .value = std::string(key.value),
+                     .help = std::string(key.help),
+                     .repeatable = key.repeatable,
+                     .of_data = true});
   return flags;
 }
 
-Flag raw_flag() { return {"raw", "", "Put no apostrophe before a cell that a spreadsheet would run as a formula"}; }
+Flag raw_flag() {
+  return {"raw", "", "Omit the apostrophe that keeps a spreadsheet from running a value as a formula"};
+}
 
 data::Options data_options(const Arguments& arguments) {
   data::Options options;

@@ -65,7 +65,7 @@ int fetch(const Arguments& arguments) {
 }  // namespace
 
 Command datasets_list_command() {
-  return {"datasets list", "[NAME...]", "List the data sets that have a name", {}, list};
+  return {"datasets list", "[NAME...]", "List the data sets that you can use by name", {}, list};
 }
 
 Command datasets_fetch_command() {

@@ -21,7 +21,7 @@ std::vector<stats::Metric> metrics_of(const Arguments& arguments) {
 void claim_evaluation(const Arguments& arguments, const std::filesystem::path& folder, const Paths& inputs) {
   std::error_code absent;
   if (folder == "-" || (std::filesystem::exists(folder, absent) && !std::filesystem::is_directory(folder, absent)))
-    throw core::Refusal("-o {}: this is no folder. Name one for the three files, or leave out -o.", folder.string());
+    throw core::Refusal("-o {}: this is not a folder. Name one for the three files, or leave out -o.", folder.string());
   const Claim claim(arguments, folder, inputs);
   for (const char* file : report::evaluation_files) claim.replace(folder / file, report::holds_evaluation(folder));
 }
@@ -49,12 +49,14 @@ int evaluate_model(const Arguments& arguments) {
 }  // namespace
 
 Command evaluate_command() {
-  std::vector<Flag> flags{{"output,o", "DIR", "Write metrics.csv, drift.csv and report.html there"},
-                          {"by", "COLUMN", "Also give the metrics for each value of this column"},
-                          {"metrics", "NAME,...", "These metrics, in place of the usual ones"},
-                          {"group", "COLUMN", "The intervals draw whole groups (default: the model's group column)"}};
+  std::vector<Flag> flags{
+      {"output,o", "DIR", "Write metrics.csv, drift.csv and report.html to this folder"},
+      {"by", "COLUMN", "Also give the metrics for each value of this column"},
+      {"metrics", "NAME,...", "Report these metrics, in place of the usual ones"},
+      {"group", "COLUMN",
+       "Rows with the same value here count as one group in the intervals (default: as in training)"}};
   std::ranges::move(reading_flags({"target", "weights"}), std::back_inserter(flags));
-  return {"evaluate", "MODEL DATA", "Judge a saved model on later rows, and measure their drift", flags,
+  return {"evaluate", "MODEL DATA", "Measure how well a model does on new rows, and how far they have drifted", flags,
           evaluate_model};
 }
 

@@ -50,11 +50,12 @@ int explain_model(const Arguments& arguments) {
 
 Command explain_command() {
   std::vector<Flag> flags{{"output,o", "OUT.csv", "The file to write (default: standard output)"},
-                          {"plot", "FILE.svg", "Draw the leading columns"},
+                          {"plot", "FILE.svg", "Draw the columns whose shuffling lowers the AUC most"},
                           {"repeats", "N", "How often each column is shuffled (default 5)"},
                           {"seed", "N", "The seed of the shuffles (default 1)"}};
   std::ranges::move(reading_flags({"target", "weights"}), std::back_inserter(flags));
-  return {"explain", "MODEL DATA", "Show how far the AUC falls when each column is shuffled", flags, explain_model};
+  return {"explain", "MODEL DATA", "Show which columns a model relies on, by shuffling each in turn", flags,
+          explain_model};
 }
 
 }  // namespace skewbench::cli

@@ -31,8 +31,9 @@ int export_onnx(const Arguments& arguments) {
 }  // namespace
 
 Command export_command() {
-  std::vector<Flag> flags{{"output,o", "FILE.onnx", "The file to write"},
-                          {"levels", "DATA", "The training table, where the model has only hashes of its levels"}};
+  std::vector<Flag> flags{
+      {"output,o", "FILE.onnx", "The file to write"},
+      {"levels", "DATA", "The training table; needed if the model holds only hashes of a category's values"}};
   std::ranges::move(reading_flags({}), std::back_inserter(flags));
   return {"export", "MODEL", "Write a saved model as ONNX, to score rows without Skewbench", flags, export_onnx};
 }

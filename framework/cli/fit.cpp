@@ -21,7 +21,7 @@ double read_recall(const std::string& text) {
 study::Study study_of_data(Arguments arguments) {
   for (const char* flag : {"method", "dataset"})
     if (arguments.has(flag))
-      throw core::Refusal("--{} picks from a result folder, and {} is none.", flag, arguments.operands[0]);
+      throw core::Refusal("--{} picks from a result folder, and {} is not one.", flag, arguments.operands[0]);
   arguments.flags.try_emplace("classifier", std::vector<std::string>{"boosted-trees"});
   return read_single_study(arguments);
 }
@@ -92,10 +92,10 @@ Command fit_command() {
   const std::vector<Flag> flags =
       single_method_flags({{"output,o", "MODEL", "The model file to write"},
                            jobs_flag,
-                           {"method", "NAME", "Of a result folder: the method to fit (default: its best)"},
-                           {"dataset", "NAME", "Of a result folder: the data set, if it has several"},
-                           {"threshold", "SCORE", "Call a row positive above this score, in place of a tuned one"},
-                           {"recall", "SHARE", "Set the threshold to find this share of the positives on inner folds"}},
+                           {"method", "NAME", "With a result folder: the method to fit (default: its best)"},
+                           {"dataset", "NAME", "With a result folder: the data set, if it has several"},
+                           {"threshold", "SCORE", "Predict positive above this score, in place of a tuned threshold"},
+                           {"recall", "SHARE", "Tune the threshold to find this share of the positives, such as 90%"}},
                           {"seed", "sampler", "classifier", "calibrate", "scale", "tune-folds", "tune-metric",
                            "tune-trials", "timeout", "memory"});
   return {"fit", "DATA|DIR", "Tune a method, train it on all rows and save the model", flags, fit};

@@ -183,7 +183,7 @@ std::string as_text(const data::Loaded& loaded) {
   if (!loaded.holdout.empty()) line("Holdout", share(loaded.holdout, std::ranges::count(dataset.held_out, 1)));
   if (const core::Difficulty found = data::measure_difficulty(dataset); found.examined > 0) {
     line("Types", describe_types(dataset, found));
-    line("Overlap", fmt::format("{:.2f}, where 0 means that one feature parts the classes", found.overlap));
+    line("Overlap", fmt::format("{:.2f}, where 0 means that one feature separates the classes", found.overlap));
   }
   line("Features", std::to_string(dataset.columns.size()));
   return core::printable(text + column_lines(dataset));
@@ -206,7 +206,7 @@ int inspect(const Arguments& arguments) {
 Command inspect_command() {
   std::vector<Flag> flags = data_flags();
   flags.push_back({"json", "", "Print JSON"});
-  return {"inspect", "DATA|MODEL", "Show how a file is read and what looks wrong in it, or what a model is", flags,
+  return {"inspect", "DATA|MODEL", "Show how a file is read and what looks wrong in it, or describe a model", flags,
           inspect};
 }
 

@@ -110,8 +110,11 @@ int list_methods(const Arguments& arguments) {
 }  // namespace
 
 Command list_command() {
-  return {
-      "list", "[METHOD]", "Show the methods, or one method's parameters", {{"json", "", "Print JSON"}}, list_methods};
+  return {"list",
+          "[METHOD]",
+          "List the samplers and classifiers, or the parameters of one",
+          {{"json", "", "Print JSON"}},
+          list_methods};
 }
 
 }  // namespace skewbench::cli

@@ -14,25 +14,32 @@
 namespace skewbench::cli {
 namespace {
 
-// In the order of the help: comparing methods, data, writing a method, and using one.
-std::vector<Command> all_commands() {
-  return {run_command(),           report_command(),
-          merge_command(),         plot_command(),
-          list_command(),          submit_command(),
-          time_command(),          inspect_command(),
-          datasets_list_command(), datasets_fetch_command(),
-          plugin_new_command(),    plugin_check_command(),
-          resample_command(),      fit_command(),
-          predict_command(),       evaluate_command(),
-          update_command(),        explain_command(),
-          export_command()};
+struct Topic {
+  const char* heading;
+  std::vector<Command> commands;
+};
+
+std::vector<Topic> topics() {
+  return {
+      {"Compare methods",
+       {run_command(), list_command(), report_command(), merge_command(), plot_command(), time_command(),
+        submit_command()}},
+      {"Work with data", {inspect_command(), resample_command(), datasets_list_command(), datasets_fetch_command()}},
+      {"Train and use a model",
+       {fit_command(), predict_command(), evaluate_command(), explain_command(), update_command(), export_command()}},
+      {"Write your own method", {plugin_new_command(), plugin_check_command()}}};
 }
 
-std::string overview(const std::vector<Command>& commands) {
-  std::string text = "Skewbench compares methods for imbalanced classification.\n\n";
-  for (const Command& command : commands)
-    text += fmt::format("  skewbench {:<26} {}\n", command.name + ' ' + command.operands, command.summary);
-  return text + "\nEach command takes --help. To see a first table: skewbench run glass\n";
+std::string overview() {
+  std::string text = "Skewbench compares methods for imbalanced classification.\n";
+  for (const Topic& topic : topics()) {
+    text += fmt::format("\n{}:\n", topic.heading);
+    for (const Command& command : topic.commands)
+      text += fmt::format("  skewbench {:<26} {}\n", command.name + ' ' + command.operands, command.summary);
+  }
+  return text +
+         "\nDATA is a file, or the name of a data set. DIR is a folder, usually one that a run wrote its results to.\n"
+         "Each command takes --help. For a first comparison, try: skewbench run glass\n";
 }
 
 // The next file to be opened would take the place of a closed one, and get what is printed.
@@ -42,10 +49,11 @@ void open_standard_streams() {
 }
 
 int dispatch(std::span<const std::string> words) {
-  std::vector<Command> commands = all_commands();
+  std::vector<Command> commands;
+  for (Topic& topic : topics()) std::ranges::move(topic.commands, std::back_inserter(commands));
   for (Command& command : commands)
     if (std::ranges::count(command.flags, "output,o", &Flag::name) > 0) command.flags.push_back(force_flag);
-  if (words.empty()) throw core::Refusal("A command is missing.\n\n{}", overview(commands));
+  if (words.empty()) throw core::Refusal("A command is missing.\n\n{}", overview());
   if (words[0] == "--version") {
     print(fmt::format("skewbench {}\n", core::version()));
     return done;
@@ -61,7 +69,7 @@ int dispatch(std::span<const std::string> words) {
   }
 
   if (words.back() == "--help" || words.back() == "-h" || words.front() == "help") {
-    print(overview(commands));
+    print(overview());
     return done;
   }
   throw core::Refusal("skewbench has no command \"{}\". {}", words[0],

@@ -51,7 +51,7 @@ int merge(const Arguments& arguments) {
 Command merge_command() {
   return {"merge",
           "DIR...",
-          "Make one study of several result folders, which are only read",
+          "Combine several result folders into a new one",
           {{"output,o", "DIR", "The folder of the merged study"}, {"title", "TEXT", "The report's heading"}},
           merge};
 }

@@ -23,7 +23,7 @@ int plot(const Arguments& arguments) {
 Command plot_command() {
   const std::vector<Flag> flags =
       study_flags({{"output,o", "FILE.svg", "The file to write, or - for standard output"}},
-                  {"sampler", "classifier", "vary", "name", "seed", "scale", "timeout", "memory"});
+                  {"sampler", "classifier", "control", "vary", "name", "seed", "scale", "timeout", "memory"});
   return {"plot", "DATA", "Draw samplers side by side, each with a classifier's decision boundary", flags, plot};
 }
 

@@ -158,7 +158,7 @@ int check_plugin(const Arguments& arguments) {
 
 Command plugin_check_command() {
   return {
-      "plugin check", "PATH|METHOD", "Check that a method keeps the promises that studies rely on", {}, check_plugin};
+      "plugin check", "PATH|METHOD", "Test that a sampler or classifier behaves as a study needs", {}, check_plugin};
 }
 
 }  // namespace skewbench::cli

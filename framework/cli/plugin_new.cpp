@@ -110,8 +110,8 @@ int new_plugin(const Arguments& arguments) {
 Command plugin_new_command() {
   return {"plugin new",
           "DIR",
-          "Write a working method, named after its folder, to start from",
-          {{"kind", "KIND", "sampler or classifier"}, {"python", "", "Write it in Python and not in C++"}},
+          "Create a working sampler or classifier to edit, named after its folder",
+          {{"kind", "KIND", "sampler or classifier"}, {"python", "", "Write it in Python, in place of C++"}},
           new_plugin};
 }
 

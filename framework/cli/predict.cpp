@@ -48,8 +48,8 @@ int predict(const Arguments& arguments) {
 Command predict_command() {
   std::vector<Flag> flags{{"output,o", "OUT.csv", "The file to write (default: standard output)"},
                           {"keep", "COLUMN", "Copy this column, such as an id, to the output; repeatable", true},
-                          {"effects", "", "Add what each column adds to the row's score"},
-                          {"reasons", "N", "Add the N columns that raise the row's score most"},
+                          {"effects", "", "Also write how much each column adds to the row's score"},
+                          {"reasons", "N", "Also name the N columns that raise the row's score most"},
                           raw_flag()};
   std::ranges::move(reading_flags({}), std::back_inserter(flags));
   return {"predict", "MODEL DATA", "Score rows with a saved model; - reads standard input", flags, predict};

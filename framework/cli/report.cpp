@@ -135,21 +135,20 @@ int present(const store::Store& store, const fs::path& folder, bool pdf) {
 }
 
 Command report_command() {
-  return {
-      "report",
-      "DIR...",
-      "Rewrite a result folder's tables from its store",
-      {{"methods", "PATTERN", "Only these methods; * stands for any text", true},
-       {"datasets", "PATTERN", "Only these data sets", true},
-       {"metrics", "NAME,...", "These metrics, in place of the study's"},
-       {"control", "NAME", "Report on this method, sampler or classifier against each other; '' for none", false, true},
-       {"rope", "NUMBER", "The difference that counts as none, in the Bayesian tests"},
-       {"by-dataset", "", "Rank and test over data sets, even those cut from one table"},
-       {"output,o", "DIR", "Write the report there, and only read the results"},
-       {"scores", "FILE.csv", "Also write the score of every test row"},
-       {"bundle", "FILE.zip", "Also write all that a reviewer needs to run the study again; takes several folders"},
-       {"pdf", "", "Also convert each figure to PDF, with rsvg-convert"}},
-      report_folder};
+  return {"report",
+          "DIR...",
+          "Write a report again from its stored results",
+          {{"methods", "PATTERN", "Report only these methods; * stands for any text", true},
+           {"datasets", "PATTERN", "Report only these data sets", true},
+           {"metrics", "NAME,...", "Report these metrics, in place of the study's"},
+           {"control", "NAME", "Test this method, sampler or classifier against all others; '' for none", false, true},
+           {"rope", "NUMBER", "The largest difference that the control's Bayesian tests count as equal"},
+           {"by-dataset", "", "Count every data set in ranks and tests, even those made from one source"},
+           {"output,o", "DIR", "Write the report to this folder, and leave the result folder as it is"},
+           {"scores", "FILE.csv", "Also write the score of every test row"},
+           {"bundle", "FILE.zip", "Also write all that a reviewer needs to run the study again; takes several folders"},
+           {"pdf", "", "Also convert each figure to PDF, with rsvg-convert"}},
+          report_folder};
 }
 
 }  // namespace skewbench::cli

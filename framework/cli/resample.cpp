@@ -42,7 +42,7 @@ Command resample_command() {
                           {"seed", "sampler", "scale", "timeout", "memory"});
   flags.push_back({"plot", "FILE.svg", "Draw the original rows and the new ones"});
   flags.push_back(raw_flag());
-  return {"resample", "DATA", "Write the data again with a sampler's rows", flags, resample};
+  return {"resample", "DATA", "Apply a sampler to the data, and write the resulting rows", flags, resample};
 }
 
 }  // namespace skewbench::cli

@@ -50,14 +50,13 @@ int run_study(const Arguments& arguments) {
 }  // namespace
 
 Command run_command() {
-  const std::vector<Flag> flags =
-      study_flags({output_flag,
-                   jobs_flag,
-                   reuse_flag,
-                   {"dry-run", "", "Check everything and count the work, but compute and write nothing"},
-                   {"shard", "I/N", "Compute only the Ith of N equal parts; report folds the parts together"}});
-  return {"run", "STUDY.toml|DIR|DATA...", "Cross-validate samplers and classifiers, and write the tables", flags,
-          run_study};
+  const std::vector<Flag> flags = study_flags(
+      {output_flag,
+       jobs_flag,
+       reuse_flag,
+       {"dry-run", "", "Check everything and count the work, but compute and write nothing"},
+       {"shard", "I/N", "Compute only the Ith of N equal shares of the work; skewbench report joins them"}});
+  return {"run", "STUDY.toml|DIR|DATA...", "Compare methods by cross-validation, and write a report", flags, run_study};
 }
 
 }  // namespace skewbench::cli

@@ -81,10 +81,12 @@ const host::Registry& find_methods() {
 }
 
 std::vector<Flag> study_flags(std::vector<Flag> own, std::initializer_list<std::string_view> names) {
+  const std::vector<Flag> of_data = data_flags();
   for (const study::KeyFlag& flag : study::key_flags())
-    if (names.size() == 0 || std::ranges::count(names, flag.name) > 0 ||
-        std::ranges::count(data::option_keys(), flag.name, &data::OptionKey::name) > 0)
+    if ((names.size() == 0 || std::ranges::count(names, flag.name) > 0) &&
+        std::ranges::count(of_data, flag.name, &Flag::name) == 0)
       own.push_back({std::string(flag.name), std::string(flag.value), std::string(flag.help), flag.repeatable});
+  own.insert(own.end(), of_data.begin(), of_data.end());
   return own;
 }
 

@@ -12,8 +12,9 @@ namespace skewbench::cli {
 const host::Registry& find_methods();
 
 inline const Flag output_flag{"output,o", "DIR", "The result folder (default: results/NAME)"};
-inline const Flag reuse_flag{"reuse", "DIR", "Take the cells that this result folder already has; repeatable", true};
-inline const Flag jobs_flag{"jobs,j", "N", "How many worker processes (default: one a core)"};
+inline const Flag reuse_flag{"reuse", "DIR",
+                             "Copy matching results from this result folder, to save computing them; repeatable", true};
+inline const Flag jobs_flag{"jobs,j", "N", "How many worker processes (default: one for each core)"};
 
 // The command's own flags; those of these study keys, or of all with no names; and those on how to read the data.
 std::vector<Flag> study_flags(std::vector<Flag> own, std::initializer_list<std::string_view> names = {});

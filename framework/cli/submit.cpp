@@ -68,8 +68,8 @@ int submit_study(const Arguments& arguments) {
 }  // namespace
 
 Command submit_command() {
-  const std::vector<Flag> flags = study_flags({{"shards", "N", "How many parts to split the study into"},
-                                               {"at-once", "N", "Run at most this many shards together"},
+  const std::vector<Flag> flags = study_flags({{"shards", "N", "How many jobs (shards) to divide the study into"},
+                                               {"at-once", "N", "Run at most this many shards at a time"},
                                                output_flag,
                                                reuse_flag,
                                                jobs_flag});

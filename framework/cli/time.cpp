@@ -62,9 +62,11 @@ int time_methods(const Arguments& arguments) {
 Command time_command() {
   std::vector<Flag> flags = study_flags({output_flag}, {"sampler", "classifier", "preset", "vary", "methods",
                                                         "datasets", "seed", "scale", "folds", "timeout", "memory"});
-  flags.push_back({"rows", "N,N,...", "The numbers of training rows (default: all, and up to four halvings)"});
+  flags.push_back({"rows", "N,N,...",
+                   "The numbers of training rows (default: all, a half, a quarter, and so on, up to five sizes)"});
   flags.push_back({"runs", "N", "How often each call is timed (default 5)"});
-  return {"time", "STUDY.toml|DATA...", "Time each method's stages on growing numbers of rows", flags, time_methods};
+  return {"time", "STUDY.toml|DATA...", "Time sampling, fitting and scoring on growing numbers of rows", flags,
+          time_methods};
 }
 
 }  // namespace skewbench::cli

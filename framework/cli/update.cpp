@@ -39,7 +39,8 @@ int update(const Arguments& arguments) {
 Command update_command() {
   std::vector<Flag> flags{{"output,o", "MODEL", "Write the new model here, and leave the old one"}};
   std::ranges::move(reading_flags({"target"}), std::back_inserter(flags));
-  return {"update", "MODEL DATA", "Have a saved model learn from a batch of labelled rows", flags, update};
+  return {"update", "MODEL DATA", "Teach a saved model more labelled rows, if its classifier learns online", flags,
+          update};
 }
 
 }  // namespace skewbench::cli

@@ -73,16 +73,23 @@ std::optional<Value> read(const Parameter& parameter, std::string_view text) {
 }
 
 const std::vector<std::pair<Kind, HostParameter>> of_host{
-    {Kind::sampler, {"then", {}, "a sampler", "The next sampler, which takes this one's rows"}},
-    {Kind::sampler, {"on_error", "fail", "fail or skip", "With skip, an error leaves the rows as they were"}},
+    {Kind::sampler, {"then", {}, "a sampler", "Another sampler to apply after this one"}},
+    {Kind::sampler,
+     {"on_error", "fail", "fail or skip",
+      "With skip, the classifier trains on the unchanged rows if the sampler fails"}},
     {Kind::classifier, {"weight", "1", "a number above 0, or balanced", "The weight of a positive row"}},
-    {Kind::classifier, {"threshold", "0", "a number, or tuned", "A row is positive above this score"}},
+    {Kind::classifier, {"threshold", "0", "a number, or tuned", "A row is predicted positive above this score"}},
     {Kind::classifier,
-     {"bags", "0", "a whole number from 0 to 10000", "Bootstraps to sample and fit, whose scores are averaged"}},
+     {"bags", "0", "a whole number from 0 to 10000",
+      "Resample and fit this many bootstrap samples, and average their scores"}},
     {Kind::classifier,
-     {"decompose", {}, "ovr or ovo", "Sample and fit each class against the rest, or each pair of classes"}},
+     {"decompose",
+      {},
+      "ovr or ovo",
+      "With more than two classes, learn each against the rest (ovr) or each pair (ovo)"}},
     {Kind::classifier,
-     {"calibrate", "none", "sigmoid, isotonic or none", "A map from score to probability, learnt on inner folds"}}};
+     {"calibrate", "none", "sigmoid, isotonic or none",
+      "How scores become probabilities; it is learnt on inner folds"}}};
 
 }  // namespace
 

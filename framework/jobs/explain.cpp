@@ -17,10 +17,9 @@ namespace {
 void add_warnings(const pipeline::SavedModel& saved, Explanation& result) {
   core::Findings& findings = result.applied.findings;
   if (result.applied.rows == saved.rows && result.applied.positives == saved.positives)
-    findings.push_back(
-        {"explain",
-         "These seem to be the training rows, where a column also counts for what the model has learnt by heart. Other "
-         "rows show what holds."});
+    findings.push_back({"explain",
+                        "These seem to be the training rows, on which a column can look important only because the "
+                        "model has learnt it by heart. Use other rows if you can."});
   const Importance& first = result.importances.front();
   if (result.auc > 0.98 && first.mean > 0.8 * (result.auc - 0.5))
     findings.push_back(

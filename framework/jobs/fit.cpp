@@ -81,7 +81,8 @@ void settle_threshold(const study::Plan& plan, const stats::Confusion& inner, pi
                                        method.log_odds);
   if (std::ranges::max(scores) > model.threshold) return;
   throw core::Refusal(
-      "{}: tuned for {}, the model would call no row positive: its highest scores tie, or tell the classes apart too "
+      "{}: tuned for {}, the model would predict no row positive: its highest scores tie, or tell the classes apart "
+      "too "
       "little. Choose another classifier or --tune-metric, or {}.",
       plan.study.data.front().source.name, model.tuned_for, without_tuning);
 }
@@ -128,8 +129,9 @@ void refine_folds_for_budget(study::Plan& plan) {
 study::Plan plan_fit(study::Study study, const study::Tell& tell) {
   const study::Entry& classifier = study.grid.classifiers[study.methods.front().classifier];
   if (!classifier.method->saves)
-    throw core::Refusal("{}: a {} classifier cannot be saved, so there would be no model. Choose a native one.",
-                        classifier.place, classifier.method->name);
+    throw core::Refusal(
+        "{}: a {} classifier cannot be saved, so there would be no model. Choose a built-in classifier.",
+        classifier.place, classifier.method->name);
   apply_defaults(study);
   study::Plan plan = study::make_plan(std::move(study), study::Plan::Purpose::deploy, tell);
 

@@ -101,7 +101,7 @@ core::Findings describe_rows(const study::Plan& plan, const Resampled& resampled
   const core::Rows train = plan.partition({0, 0}).train;
   core::Findings findings;
   if (train.size() < dataset.rows())
-    findings.push_back({"holdout", fmt::format("The test part, {}, is neither resampled nor written.",
+    findings.push_back({"holdout", fmt::format("The holdout, {}, is neither resampled nor written.",
                                                core::counted(dataset.rows() - train.size(), "row"))});
   const data::LabelSpec& label = origin.spec.label;
   if (label.classes.size() + label.comparisons.size() > 0 && core::count_positives(added.y) > 0)

@@ -27,7 +27,7 @@ bool has_learnt_rules(const pipeline::SavedModel& saved) {
 
 [[noreturn]] void refuse_stale_rules(std::string_view cause) {
   throw core::Refusal(
-      "new rows would make the model's threshold and calibrator untrue, and they cannot be learnt again: {}. Fit it "
+      "new rows would put the model's threshold and calibrator out of date, and they cannot be tuned again: {}. Fit it "
       "again on all the rows. A model fitted with threshold=0,calibrate=none has neither, and can be updated.",
       cause);
 }

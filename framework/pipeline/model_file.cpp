@@ -156,7 +156,7 @@ core::Descriptor lock_model(const fs::path& path) {
     struct stat held {};
     if (!file || fstat(file.get(), &held) != 0 || !S_ISREG(held.st_mode) || flock(file.get(), LOCK_EX) != 0)
       throw core::Refusal(
-          "{}: this is no file that can be changed. Check the path, or write the new model elsewhere with -o.",
+          "{}: this is not a file that can be changed. Check the path, or write the new model elsewhere with -o.",
           path.string());
     // The last holder replaces the file, and the lock is then on one that no longer has the name.
     struct stat named {};

@@ -34,6 +34,7 @@ struct ScatterPanel {
   std::string subtitle;
   std::vector<Cloud> clouds;
   Regions regions{};
+  bool stands_out = false;  // in a red frame
 };
 
 struct Scatter {

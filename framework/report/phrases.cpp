@@ -147,10 +147,9 @@ std::string replaced(std::string text, std::string_view part, std::string_view w
 
 ConditionWords condition_words(const std::string& name) {
   if (name == "thin")
-    return {"thinning", "Share of the positives kept",
-            "At thin = {}, that share of each training part's positives was kept."};
+    return {"thinning", "Share of the positives kept", "At thin = {}, that share of the training positives was kept."};
   return {"label noise", "Share of the positives mislabelled",
-          "At noise = {}, that share of each training part's positives swapped labels with as many negatives."};
+          "At noise = {}, that share of the training positives swapped labels with as many negatives."};
 }
 
 std::string level_name(const Analysis& study) {
@@ -169,14 +168,15 @@ std::string friedman_sentence(const Ranking& ranking) {
   const std::string f =
       std::isfinite(ranking.iman_davenport.statistic)
           ? fmt::format("F = {:.2f}, {}", ranking.iman_davenport.statistic, p_clause(ranking.iman_davenport.p))
-          : "F is unbounded, as every data set ranks the methods alike; exactly, " + p_clause(ranking.iman_davenport.p);
+          : "F is infinite, since every data set ranks the methods alike, and the exact " +
+                p_clause(ranking.iman_davenport.p);
   return fmt::format("Friedman's chi-squared = {:.2f}, {}; Iman and Davenport's {}.", ranking.friedman.statistic,
                      p_clause(ranking.friedman.p), f);
 }
 
 std::string too_few(const Pool& pool, const std::string& what, std::size_t needed) {
-  return fmt::format("There are too few {} for Wilcoxon's test {}: it needs at least {}.",
-                     pool.sources < pool.datasets.size() ? "sources" : "data sets", what, needed);
+  return fmt::format("There are too few {} {}: Wilcoxon's test needs at least {}.",
+                     pool.sources < pool.datasets.size() ? "independent sources" : "data sets", what, needed);
 }
 
 std::string too_few(const Ranking& ranking) {
@@ -201,28 +201,22 @@ std::string exclusions(const Analysis& study, const Pool& pool) {
   const std::string out =
       prose({named("method", pool.methods_left_out, method_names(study, pool.methods_left_out, 5)),
              named("data set", pool.datasets_left_out, dataset_names(study, pool.datasets_left_out, 5))},
-            "; ");
-  return out.empty() ? "" : fmt::format("Left out for failed or missing cells: {}.", out);
+            ", and ");
+  return out.empty() ? "" : fmt::format("Because of failed or missing cells, the comparison leaves out {}.", out);
 }
 
 std::string pool_note(const Analysis& study, const Pool& pool) {
-  return prose(
-      {only_if(pool.sources < pool.datasets.size(), "Each source counts once, with the mean of its data sets."),
-       exclusions(study, pool)});
+  return prose({only_if(pool.sources < pool.datasets.size(), "Data sets from one source are averaged, and count once."),
+                exclusions(study, pool)});
 }
 
 std::string label_sentence(const Analysis& study) {
-  std::vector<std::string> columns;
-  for (const core::DatasetInfo& dataset : study.outline.datasets)
-    if (!dataset.target.empty()) add_once(columns, '"' + dataset.target + '"');
-  if (columns.empty()) return "";
-  if (study.outline.datasets.size() == 1 && study.has_more_classes())
-    return fmt::format("The label is the column {}, with {} classes.", columns[0],
-                       study.dataset_info(0).classes.size());
-  if (study.outline.datasets.size() == 1)
-    return fmt::format(R"(The label is the column {}, and its positive class is "{}".)", columns[0],
-                       study.dataset_info(0).positive);
-  return fmt::format("The labels are in the column{} {}.", columns.size() > 1 ? "s" : "", listed(columns, 3));
+  if (study.outline.datasets.size() != 1 || study.dataset_info(0).target.empty()) return "";
+  const core::DatasetInfo& dataset = study.dataset_info(0);
+  if (study.has_more_classes())
+    return fmt::format(R"(The label is the column "{}", with {} classes.)", dataset.target, dataset.classes.size());
+  return fmt::format(R"(The label is the column "{}", and its positive class is "{}".)", dataset.target,
+                     dataset.positive);
 }
 
 }  // namespace skewbench::report

@@ -84,6 +84,9 @@ std::string direction_note(const Analysis& study, const Indices& metrics);
 std::string test_over(const Analysis& study);
 std::string test_within(const Analysis& study);
 
+// "corrected t-test at 5%, with Holm's correction".
+inline std::string with_holm(const std::string& test) { return test + " at 5%, with Holm's correction"; }
+
 // That a pool is too small for a test of something, which needs so many sources.
 std::string too_few(const Pool& pool, const std::string& what, std::size_t needed);
 std::string too_few(const Ranking& ranking);
@@ -96,7 +99,7 @@ TableCell absence(const Analysis& study, std::size_t dataset, std::size_t method
 std::string exclusions(const Analysis& study, const Pool& pool);
 std::string pool_note(const Analysis& study, const Pool& pool);
 
-// Which columns are the labels, where the store knows.
+// Which column is the label, in a study of one data set. The table of data sets has those of several.
 std::string label_sentence(const Analysis& study);
 
 }  // namespace skewbench::report

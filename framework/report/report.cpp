@@ -72,20 +72,20 @@ Document body(const Measurements& whole, const Levels& levels) {
   const auto by_each_metric = [&](const auto& table) {
     return mapped(lead_first(study), [&](std::size_t metric) { return table(study, study.comparisons[metric]); });
   };
-  add_section(document, "Rivals", by_each_metric(control_table));
+  add_section(document, "The control and its rivals", by_each_metric(control_table));
   add_section(document, "Overview", {overview_tables(study), control_by_group(study)});
-  add_section(document, "Conditions", condition_parts(levels));
-  add_section(document, "Samplers by classifiers", by_each_metric(sampler_table));
-  add_section(document, "Resampling", by_each_metric(gain_table));
-  add_section(document, "Sensitivity", {variation_figures(study)});
+  add_section(document, "Label noise and thinning", condition_parts(levels));
+  add_section(document, "Each sampler with each classifier", by_each_metric(sampler_table));
+  add_section(document, "What resampling adds", by_each_metric(gain_table));
+  add_section(document, "Sensitivity to parameters", {variation_figures(study)});
   add_section(document, "Results", {result_tables(study)});
   add_section(document, "Classes", {class_tables(study)});
   add_section(document, "Published figures", {published_tables(study)});
   add_section(document, "Probabilities and costs", {calibration_table(study), decision_figures(study)});
   add_section(document, "Ranks and tests", {rankings(study)});
-  add_section(document, "Figures", {sweep_figures(study), curve_figures(study)});
-  add_section(document, "Protocol", {protocol(levels)});
-  add_section(document, "Data and fits", {fact_tables(study)});
+  add_section(document, "Curves", {sweep_figures(study), curve_figures(study)});
+  add_section(document, "How the study was run", {protocol(levels)});
+  add_section(document, "Data sets and fitted models", {fact_tables(study)});
   add_section(document, "Failures", {bullets(remark_lines(whole, true, 100, ": see folds.csv."))});
   make_names_unique(document);
   return document;
@@ -154,7 +154,7 @@ Document terminal_page(const Levels& levels, const ReportOptions& options) {
   Document document;
   if (!outline.published.empty()) document.emplace_back(dataset_table(study));
   if (large(outline)) {
-    document.emplace_back(Paragraph{"The figures for each data set are in report.html and tables.md."});
+    document.emplace_back(Paragraph{"The results on each data set are in report.html and tables.md."});
     if (const Document tables = overview_tables(study); !tables.empty()) document.push_back(tables[0]);
   } else {
     append(document, result_tables(study));

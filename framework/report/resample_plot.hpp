@@ -15,6 +15,7 @@ struct Resampling {
   core::Rows kept;  // among the original rows; one may come several times
   std::vector<PlacedRow> added;
   render::Regions regions{};
+  bool control = false;
 };
 
 struct ResamplePlot {

@@ -217,10 +217,11 @@ Forecast forecast(const study::Plan& plan, const Cells& cells, unsigned workers)
                                  ? "--methods chooses fewer."
                                  : "--preset quick compares methods that grow about linearly with the rows.";
   if (const double total = std::accumulate(seconds.begin(), seconds.end(), 0.0); total > notable_seconds)
-    result.warnings.push_back(fmt::format(
-        "This may take roughly {} on {}, most of it for {}. Cheap cells go first, and Ctrl-C keeps them. {}",
-        duration(total), core::counted(workers, "worker"),
-        costliest(plan, seconds, total / static_cast<double>(seconds.size()), duration), advice));
+    result.warnings.push_back(
+        fmt::format("This may take roughly {} on {}, most of it for {}. The quickest work is done first, and Ctrl-C "
+                    "keeps what is finished. {}",
+                    duration(total), core::counted(workers, "worker"),
+                    costliest(plan, seconds, total / static_cast<double>(seconds.size()), duration), advice));
   const auto size = [](double count) { return fmt::format("{:.1f} GB", count / 0x1p30); };
   const double room = room_of_worker(plan.study.limits, workers);
   if (std::ranges::max(bytes) > room)

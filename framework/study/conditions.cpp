@@ -55,8 +55,9 @@ void pair_up(const std::vector<core::Rows>& classes, std::size_t common, const C
   for (std::size_t label = 0; label < classes.size(); ++label) {
     for (std::size_t i = 0; label != common && i < share_of_rows(condition, classes[label]); ++i) {
       if (partners == classes[common].size())
-        throw core::Refusal("the {} has only {} in a training part, too few to swap labels with. Lower the noise.",
-                            classes.size() > 2 ? "largest class" : "negative class", core::counted(partners, "row"));
+        throw core::Refusal(
+            "the {} has only {} to train on in some split, too few to swap labels with. Lower the noise.",
+            classes.size() > 2 ? "largest class" : "negative class", core::counted(partners, "row"));
       pairs.emplace_back(classes[label][i], classes[common][partners++]);
     }
   }

@@ -48,8 +48,8 @@ std::vector<std::string> count_altered(Plan& plan, std::uint32_t index) {
   if (falls_short)
     notices.emplace_back(
         entry.condition.kind == Condition::Kind::thin
-            ? "where this share is under two rows of a class, a training part keeps two, if it has them."
-            : "in some training parts a class is so small that this share swaps none of its rows.");
+            ? "Where this share would leave a class under two training rows, it keeps two, if it has them."
+            : "In some splits a class is so small that this share swaps none of its rows.");
   const auto tunes = [&](const Method& method) { return entry.grid.pairing(method).tunes(study.tuning); };
   if (std::ranges::min(inner) < fewest_before && std::ranges::any_of(study.methods, tunes))
     notices.push_back(explain_fewer_inner_splits(dataset, std::ranges::min(inner), study.tuning.folds));

@@ -48,7 +48,9 @@ void drop_idle_methods(Plan& plan) {
     methods.erase(methods.begin() + static_cast<std::ptrdiff_t>(index));
     outline.methods.erase(outline.methods.begin() + static_cast<std::ptrdiff_t>(index));
   }
-  if (methods.empty()) throw core::Refusal("Every method sits out this data. Raise max_rows, or lower min_classes.");
+  if (methods.empty())
+    throw core::Refusal(
+        "max_rows or min_classes leaves no method for this data. Raise max_rows, or lower min_classes.");
 }
 
 void add_series(Plan& plan, std::uint32_t dataset) {
@@ -116,9 +118,10 @@ void add_dataset(Plan& plan, std::uint32_t index) {
   for (const Method& method : plan.study.methods)
     if (!takes_part(method, info)) idle.push_back(method.name);
   if (!idle.empty())
-    info.findings.push_back({"methods", fmt::format("Left out, since the table has more than their max_rows: {}. A "
-                                                    "preset's method runs at any size if --methods names it.",
-                                                    core::join(idle, ", "))});
+    info.findings.push_back(
+        {"methods", fmt::format("These methods are left out, since the table has more rows than their max_rows: {}. To "
+                                "run a preset's method at any size, name it with --methods.",
+                                core::join(idle, ", "))});
 }
 
 host::Code start_methods(const Study& study) {
@@ -137,7 +140,7 @@ void require_probabilities(const Study& study, const core::Outline& outline) {
       if (!outline.methods[method].classifier.log_odds &&
           std::ranges::count(classifier.settings, stats::Calibration::none, &pipeline::Recipe::calibration) > 0)
         throw core::Refusal(
-            "{}: {} needs probabilities, and the scores of {} are none. Give it calibrate=sigmoid, or add --calibrate "
+            "{}: {} needs probabilities, and {} gives only scores. Give it calibrate=sigmoid, or add --calibrate "
             "sigmoid for every classifier.",
             classifier.place, stats::name(*needy), classifier.name);
     }
@@ -151,10 +154,10 @@ void warn_of_degenerate_threshold(const Study& study, const Tell& tell) {
   };
   if (stats::one_sided(study.tuning.budget.value_or(study.tuning.metric)) && !study.tuning.recall &&
       std::ranges::any_of(study.methods, tuned))
-    tell(
-        fmt::format("warning: a threshold tuned on {} alone is degenerate: it calls nearly every row one class. Tune "
-                    "on a budget, such as tpr@1%, precision@100 or cost@50.",
-                    stats::name(study.tuning.metric)));
+    tell(fmt::format(
+        "warning: a threshold tuned on {} alone is degenerate: it predicts one class for nearly every row. Tune "
+        "on a budget, such as tpr@1%, precision@100 or cost@50.",
+        stats::name(study.tuning.metric)));
 }
 
 }  // namespace

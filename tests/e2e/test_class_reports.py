@@ -56,13 +56,13 @@ def test_a_class_that_is_never_found_is_named_and_another_metric_decides():
     write_classes((150, 60, 6), (2, 0))
     text = run("--drop", "w", "--classifier", "logistic")
     assert 'logistic never finds the class "c", with 6 rows' in text
-    assert "makes the G-mean 0" in text and "goes by balanced accuracy" in text
+    assert "The G-mean is 0 whenever" in text and "goes by balanced accuracy" in text
     assert "tpr@1% needs two classes" in skewbench("report", "out", "--metrics", "tpr@1%", status=2).stderr
 
 
 def test_a_class_that_some_test_parts_lack_is_named():
     write_classes((100, 50, 2), (2, 9))
-    assert 'A test part lacks "c"' in run("--drop", "w", "--classifier", "logistic:weight=balanced")
+    assert 'no test row of "c"' in run("--drop", "w", "--classifier", "logistic:weight=balanced")
     assert (pd.read_csv("out/folds.csv").gmean > 0).all()
 
 

@@ -123,7 +123,7 @@ def test_a_member_is_chosen_only_where_the_rest_are_documents(plain):
 
 
 @pytest.mark.parametrize("piece, limit", [(b"1,0\n", "50000000 rows"), (b"aaaa", "16 MiB in a line"),
-                                          (b"," * 1023 + b"\n", "500000000 cells")], ids=["rows", "line", "cells"])
+                                          (b"," * 1023 + b"\n", "500000000 values")], ids=["rows", "line", "cells"])
 def test_a_small_file_that_unpacks_past_a_limit_takes_no_disk(piece, limit):
     save("bomb.zst", zstd(piece * ((1 << 24) // len(piece))) * 100)
     done = skewbench("inspect", "bomb.zst", status=2,
@@ -225,7 +225,7 @@ def test_matlab_gives_a_matrix_and_the_vectors_along_it(frame):
 def test_a_sparse_matrix_past_the_limit_is_not_made_dense():
     sparse = pytest.importorskip("scipy.sparse")
     pytest.importorskip("scipy.io").savemat("a.mat", {"X": sparse.csc_matrix((1_000_000, 1000))})
-    assert "limit of 500000000 cells" in skewbench("inspect", "a.mat", status=2).stderr
+    assert "limit of 500000000 values" in skewbench("inspect", "a.mat", status=2).stderr
 
 
 def test_a_missing_package_or_python_is_named(monkeypatch):

@@ -108,8 +108,8 @@ def test_a_leak_stays_beside_the_verdict_among_many_warnings():
 
 def test_a_budget_that_nothing_was_tuned_for_and_a_model_that_never_fires_say_so():
     flags = ["run", table("a.csv"), "--classifier", "logistic:threshold=tuned", "--metrics", "cost@50"]
-    assert "No threshold or setting was chosen" in skewbench(*flags, "--tune-metric", "gmean").stdout
-    assert "No threshold or setting was chosen" not in skewbench(*flags).stdout
+    assert "Nothing was tuned" in skewbench(*flags, "--tune-metric", "gmean").stdout
+    assert "Nothing was tuned" not in skewbench(*flags).stdout
     assert "call no row positive" in skewbench("fit", "a.csv", "--classifier", "tree:threshold=tuned", "--tune-metric",
                                                "tpr@1%", "-o", "m", status=2).stderr
 
@@ -157,5 +157,5 @@ def test_resample_keeps_a_region_named_na_and_says_which_count_new_rows_get():
 
 def test_a_top_that_is_the_whole_test_part_says_so():
     flags = ["run", table("a.csv"), "--classifier", "logistic", "--metrics"]
-    assert "whole test part" in " ".join(skewbench(*flags, "precision@24").stdout.split())
-    assert "whole test part" not in " ".join(skewbench(*flags, "precision@23").stdout.split())
+    assert "all the test rows of a split" in " ".join(skewbench(*flags, "precision@24").stdout.split())
+    assert "all the test rows of a split" not in " ".join(skewbench(*flags, "precision@23").stdout.split())

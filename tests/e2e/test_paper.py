@@ -63,7 +63,7 @@ def signed_rank_chances(differences, rope):
 
 def test_the_controls_tests_agree_with_scipy_and_the_definition(study):
     said = skewbench("report", study, "--control", "smote", "--rope", "0.0207", "-o", "out").stdout
-    assert "each within one classifier" in " ".join(said.split()) and "To train" not in said
+    assert "with the same classifier" in " ".join(said.split()) and "To train" not in said
     tests = read_csv("out/tests.csv")
     summary = read_csv("out/summary.csv")
     for metric, sign in ("gmean", 1), ("cost@5", -1):

@@ -61,7 +61,14 @@ def test_each_sampler_has_a_panel_that_counts_its_rows():
     said = skewbench("plot", "a.csv", "--sampler", "none", "--sampler", "smote:rate=100%/200%", "--vary", "smote.rate",
                      "--sampler", "random-under", "--name", "none=As given", "-o", "p.svg").stderr
     assert {"As given", "smote[rate=200%]", "20 new", "40 new", "60 removed", "<y>&"} <= set(texts())
-    assert "fitted to the rows as they lie in that plane" in said
+    assert "fitted to the rows as they lie in that plane" in said and "control" not in said
+
+
+def test_the_controls_panels_alone_have_a_red_frame():
+    skewbench("plot", "toy/pdfos-2012", "--sampler", "none", "--sampler", "smote:k=3/5", "--vary", "smote.k",
+              "--control", "smote", "-o", "p.svg")
+    left = [pairs(path.get("d"))[:, 0].min() for path in elements("path") if path.get("stroke") == "#d7191c"]
+    assert len(left) == 2 and min(left) > 580 / 3
 
 
 @pytest.mark.parametrize("dropped", [[], ["kind"], ["kind", "b"], ["a", "b"]])
@@ -78,7 +85,8 @@ def test_any_table_has_a_picture(dropped):
 
 @pytest.mark.parametrize("arguments, cause", [
     ("--sampler smote:k=3/5 -o p.svg", "--vary"), ("--classifier svm:threshold=tuned -o p.svg", "tunes nothing"),
-    ("--sampler smote --classifier tree:bags=3 -o p.svg", "no one picture"), ("-o p.png", "promises another format")])
+    ("--sampler smote --classifier tree:bags=3 -o p.svg", "no single picture"),
+    ("-o p.png", "promises another format")])
 def test_refusals_write_nothing(arguments, cause):
     assert cause in skewbench("plot", "toy/pdfos-2012", *arguments.split(), status=2).stderr
     assert not list(Path().glob("p.*"))

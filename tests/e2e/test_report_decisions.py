@@ -36,7 +36,7 @@ def scores(method, *columns):
 def test_the_harm_to_probabilities_is_measured_and_named():
     said = run("--drop", "part", "--drop", "day", "--classifier", "logistic", "--metrics", "brier,log_loss",
                "--repeats", 1)
-    assert "Resampling inflated the probabilities: those of smote+logistic" in said and "calibrate=sigmoid" in said
+    assert "Resampling inflated the probabilities: those of smote+logistic" in said and "--calibrate" in said
     assert "Use logistic for rows: " in said and 'The label is the column "fraud"' in said
 
     label, chance, fold = scores("smote+logistic", "label", "probability", "fold")
@@ -82,7 +82,7 @@ def test_a_holdout_has_the_interval_and_test_of_a_paired_bootstrap():
 
 def test_time_blocks_are_not_called_folds():
     said = run("--time", "day", "--drop", "part", "--classifier", "logistic")
-    assert "over time blocks" in said and "not independent draws" in said
+    assert "over the time blocks" in said and "only a guide" in said
     assert '6 blocks of rows in the order of "day"' in Path("out/tables.md").read_text()
 
 

@@ -148,7 +148,7 @@ def test_the_first_sheet_of_any_size_is_read_unless_another_is_named():
 @pytest.mark.parametrize("xml, cause", [
     ("<x:row><x:c>", "damaged"), ('<x:row><x:c t="s"><x:v>7</x:v></x:c></x:row>', "lost a string"),
     ('<x:row r="2"/><x:row r="1"/>', "out of order"), ('<x:row r="2000000"/>', "limit of 1048576 rows"),
-    (f'<x:row><x:c r="XFD1"><x:v>1</x:v></x:c></x:row><x:row r="1000000">{inline("a")}</x:row>', "500000000 cells"),
+    (f'<x:row><x:c r="XFD1"><x:v>1</x:v></x:c></x:row><x:row r="1000000">{inline("a")}</x:row>', "500000000 values"),
     ("<a>" * 30_000, "depth"), (" " * 2_000_000, "length")], ids=range(7))
 def test_a_broken_or_vast_sheet_is_refused(xml, cause):
     assert cause in said("inspect", with_sheet_data(xml), "--sheet", "Data", status=2)

@@ -163,7 +163,8 @@ void check_encoded_size(const Grid& grid, const core::Dataset& dataset) {
   const core::Column& widest = *std::ranges::max_element(
       dataset.columns, {}, [](const core::Column& one) { return one.target_encoded() ? 0 : one.levels.size(); });
   throw core::Refusal(
-      "{}: with an indicator for each value of a category, {} rows of {} columns pass the limit of {} cells. {} has {} "
+      "{}: with an indicator for each value of a category, {} rows of {} columns pass the limit of {} values. {} has "
+      "{} "
       "values: {}.",
       grid.source, grid.rows(), dataset.encoded_width(), limits::cells, shown(widest.name), widest.levels.size(),
       widest.levels.size() > core::most_indicators ? "do without --one-hot for it" : "leave it out with --drop");

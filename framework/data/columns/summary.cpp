@@ -46,10 +46,12 @@ void summarize_features(const Grid& grid, const std::vector<Range>& ranges, Load
          core::counted(missing, "missing value"), listed(incomplete),
          loaded.dataset.fill_gaps ? "" : ", and a method learns that it was missing");
   if (!categories.empty())
-    note(findings, "categories", categories, "Categorical, with one indicator for each value: {}.", listed(categories));
+    note(findings, "categories", categories, "Categorical, with one 0/1 column for each value: {}.",
+         listed(categories));
   if (!encoded.empty())
     note(findings, "encoded", encoded,
-         "Categorical with more than {} values, and so target-encoded: {}. --one-hot keeps the indicators.",
+         "Categorical with more than {} values, and so target-encoded: {}. --one-hot gives each value a 0/1 column "
+         "instead.",
          core::most_indicators, listed(encoded));
 }
 

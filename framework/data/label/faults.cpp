@@ -57,8 +57,9 @@ std::string more_than_two(const Grid& grid, const Classes& classes) {
 std::string unfit_to_keep(const Labelling& labelling) {
   const Classes& classes = labelling.classes;
   if (labelling.options().names_classes())
-    return fmt::format("has {} classes, which --multiclass keeps and --{} makes two of. Give one of the two options.",
-                       classes.size(), labelling.options().positive.empty() ? "negative" : "positive");
+    return fmt::format(
+        "has {} classes. --multiclass keeps them all, but --{} reduces them to two. Give one of the two options.",
+        classes.size(), labelling.options().positive.empty() ? "negative" : "positive");
   const bool mostly_single = classes.size() > 5 && 2 * classes.size() > labelling.grid.rows();
   if (classes.size() > limits::words || mostly_single) return no_classes(classes);
   if (classes.size() <= core::most_classes) return "";

@@ -40,7 +40,7 @@ class CsvWriter {
     if (first_formula_.empty()) return;
     findings.push_back(
         {"formulas",
-         fmt::format("Cells such as {} are written after an apostrophe, so that a spreadsheet does not run them. "
+         fmt::format("Values such as {} are written after an apostrophe, so that a spreadsheet does not run them. "
                      "Skewbench removes it when it reads them; --raw leaves it off.",
                      shown(first_formula_))});
   }

@@ -108,7 +108,7 @@ class FoundTable : public TableSource {
     const char* advice = "A value with the separator in it must be in double quotes.";
     if (header.separator == ',')
       advice = "A value with a comma in it, such as a decimal comma, must be in double quotes.";
-    if (header.typed) advice = "Name the column, or clear the cell.";
+    if (header.typed) advice = "Name the column, or remove the value.";
     if (found < width) advice = "Complete the row or remove it; a missing value still needs its separator.";
     throw core::Refusal(
         "{}:{}: this row has {}, where the table has {}. {}{}", name, line, core::counted(found, "field"),

@@ -51,7 +51,7 @@ def listed(names: Iterable[object]) -> str:
 
 def check_size(rows: int, columns: int) -> None:
     for count, most, noun in (rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns"), (
-            rows * columns, MOST_CELLS, "cells"):
+            rows * columns, MOST_CELLS, "values"):
         if count > most:
             raise Refusal(f"{rows} rows of {columns} columns pass the limit of {most} {noun}. Give fewer of either.")
 

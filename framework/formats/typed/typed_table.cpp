@@ -15,7 +15,9 @@
 namespace skewbench::formats {
 namespace {
 
-[[noreturn]] void refuse_typed(const TypedTable& table) { refuse_damaged(table.name, "table", "its cells are broken"); }
+[[noreturn]] void refuse_typed(const TypedTable& table) {
+  refuse_damaged(table.name, "table", "its values are broken");
+}
 
 // One pass over a table's bytes.
 class TypedBytes {

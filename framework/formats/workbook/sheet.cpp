@@ -186,7 +186,8 @@ class SheetReader {
     width_ = std::max(width_, cells_.size());
     if ((row_ - 1) * width_ > limits::cells)
       throw core::Refusal(
-          "{}: the cells reach row {} and column {}, past the limit of {} cells. Give fewer rows or columns, or remove "
+          "{}: the cells reach row {} and column {}, past the limit of {} values. Give fewer rows or columns, or "
+          "remove "
           "any stray cell.",
           table_.name, row_, width_, limits::cells);
     write_row(rows_, row_, cells_);

@@ -1,5 +1,6 @@
 #include "jobs/plot.hpp"
 
+#include "analysis/comparison.hpp"
 #include "core/bytes.hpp"
 #include "core/install.hpp"
 #include "core/random.hpp"
@@ -123,11 +124,13 @@ study::Plan plan_plot(study::Study study, const study::Tell& tell) {
     const pipeline::Recipe recipe = pairing.recipe(0);
     if (pairing.settings() > 1 || !recipe.threshold)
       throw core::Refusal(
-          "{}: plot tunes nothing. Give each parameter one value, or draw each of a list with --vary NAME.PARAMETER.",
+          "{}: plot tunes nothing. Give each parameter one value, or draw a panel for each value with --vary "
+          "NAME.PARAMETER.",
           method.name);
     if (!recipe.samplers.empty() && (recipe.bags > 0 || recipe.decompose))
       throw core::Refusal(
-          "{}: with bags or decompose the sampler runs many times, so it has no one picture. Remove that.",
+          "{}: with bags or decompose the sampler runs many times, so there is no single picture of it. Remove that "
+          "parameter.",
           method.name);
   }
   return study::make_plan(std::move(study), study::Plan::Purpose::deploy, tell);
@@ -153,6 +156,8 @@ std::string plot_methods(const study::Plan& plan, const study::Tell& tell) {
     own.insert(own.end(), rows.weights.begin(), rows.weights.end());
     if (rows.kept.size() + rows.added.y.size() > most_rows_fitted) plot.fitted = most_rows_fitted;
   }
+  for (const auto& entrant : analysis::find_control(plan.layout.outline).entrants)
+    plot.panels.at(entrant.method).control = true;
   report::frame_rows(plot);
   for (std::uint32_t series = 0; series < plot.panels.size(); ++series) {
     core::Dataset table = table_in_plane(plot, plot.panels[series], plane);

@@ -78,7 +78,8 @@ class Sampling {
     const std::string& name = job_.names[part.front()];
     try {
       SamplerRun result = call(part, settings);
-      for (std::string& notice : result.remarks.notices) notice = fmt::format("for the class \"{}\", {}", name, notice);
+      for (std::string& notice : result.remarks.notices)
+        notice = fmt::format("with the class \"{}\" taken as the positives: {}", name, notice);
       return result;
     } catch (const host::LostClass&) {
       tell_of_rescue(part.front());

@@ -101,7 +101,8 @@ class ScatterDrawing {
           if (cloud.fate == fate && (rank(cloud.label) == 0) == at_back) draw_cloud(cloud, radius);
     canvas_.shape(edges, {.edge = boundary_stroke});
     const std::vector<Point> frame{in_panel({0, 0}), in_panel({1, 0}), in_panel({1, 1}), in_panel({0, 1})};
-    canvas_.shape({&frame, 1}, {.edge = boundary_stroke});
+    canvas_.shape({&frame, 1},
+                  {.edge = panel.stands_out ? trace_stroke({0, Style::Emphasis::strong}) : boundary_stroke});
   }
 
   void draw_y_ticks() {

@@ -16,7 +16,7 @@ Document calibration_part(const Evaluation& evaluation) {
   Table table{.id = "calibration",
               .title = "Calibration",
               .columns = {{"Class", false}, {"Mean probability"}, {"Share of rows"}, {"Intercept"}, {"Slope"}}};
-  table.notes = {"Probabilities that are right have an intercept of 0 and a slope of 1."};
+  table.notes = {"Well-calibrated probabilities have an intercept of 0 and a slope of 1."};
   std::vector<Panel> panels;
   for (const ClassCurves& curves : evaluation.curves) {
     if (!curves.reliability) return {};
@@ -31,7 +31,8 @@ Document calibration_part(const Evaluation& evaluation) {
   }
   return {Heading{"Calibration"},
           Figure{"calibration",
-                 "The rows in up to ten bins of probability. Below the dashed line the probabilities are too high.",
+                 "The class's share among rows of similar probability, in up to ten bins. Below the dashed line the "
+                 "probabilities are too high.",
                  draw_chart("Calibration curve", panels)},
           table};
 }
@@ -40,7 +41,7 @@ Document gains_part(const Evaluation& evaluation) {
   Table table{.id = "gains",
               .title = "Gains: how much of a class is among the rows that score highest for it",
               .columns = {{"Class", false}}};
-  table.notes = {"In brackets is the lift: how many times as much as rows picked at random would hold."};
+  table.notes = {"In brackets is the lift: that share divided by what rows picked at random would hold."};
   std::vector<Panel> panels;
   for (const ClassCurves& curves : evaluation.curves) {
     table.rows.push_back({evaluation.seen.classes[curves.label]});

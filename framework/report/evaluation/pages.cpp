@@ -23,7 +23,7 @@ Table metrics_table(const Evaluation& evaluation) {
     table.rows.push_back({stats::title(evaluation.metrics[m]), number(one.value), interval_text(one)});
   }
   if (!rows.weights.empty()) table.notes.emplace_back("Each row counts by its weight.");
-  if (!rows.groups.empty()) table.notes.emplace_back("The intervals draw whole groups.");
+  if (!rows.groups.empty()) table.notes.emplace_back("The intervals allow for rows that belong to one group.");
   return table;
 }
 
@@ -88,8 +88,8 @@ Table drift_table(const Observations& seen) {
     table.rows.push_back({one.name, number(one.psi), word});
   }
   table.notes = {
-      "The population stability index (PSI) is 0 where nothing has changed. Above 0.1 there is some drift and above "
-      "0.25 it is large, unless so few rows could give that by chance."};
+      "The population stability index (PSI) is 0 where nothing has changed. Drift counts as some above 0.1 and as "
+      "large above 0.25, unless the rows are so few that chance could explain it."};
   return table;
 }
 

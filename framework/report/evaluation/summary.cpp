@@ -45,7 +45,7 @@ std::string concern_sentence(const Evaluation& evaluation, const Concern& concer
     case off_budget:
       return fmt::format("Fit the model again on recent rows: it {}.", promise_clause(evaluation));
     case worse:
-      return fmt::format("Fit the model again on recent rows: its AUC has fallen to {}, from {} on the inner folds.",
+      return fmt::format("Fit the model again on recent rows: its AUC has fallen to {}, from {} when it was fitted.",
                          number(concern.found, 2), number(concern.expected, 2));
     case new_class:
       return fmt::format("Check the labels, or fit the model again: it has never seen {}.", classes);
@@ -53,7 +53,7 @@ std::string concern_sentence(const Evaluation& evaluation, const Concern& concer
       return fmt::format("Do not rely on the model for {}: it finds no such row here.", classes);
     case weak_segment:
       return fmt::format(
-          R"(Check its calls where {} is "{}": the {}{} is {} there, and {} elsewhere.)", seen.segment_column,
+          R"(Check its predictions where {} is "{}": the {}{} is {} there, and {} elsewhere.)", seen.segment_column,
           evaluation.segments[concern.segment].name, concern.of_precision ? "precision" : "recall",
           only_if(seen.classes.size() > 2, " of " + classes), number(concern.found, 2), number(concern.expected, 2));
     case drift:
@@ -61,8 +61,9 @@ std::string concern_sentence(const Evaluation& evaluation, const Concern& concer
           "Check where these rows come from, and fit again if the change is real: there is large drift in {}.",
           drifted(seen, Drift::large));
     case miscalibrated:
-      return fmt::format("Fit again before using the probabilities: for {} they average {}, and its share is {}.",
-                         classes, percent(concern.expected), percent(concern.found));
+      return fmt::format(
+          "Fit again before using the probabilities: for {} they average {}, but that class has {} of the rows.",
+          classes, percent(concern.expected), percent(concern.found));
   }
   return "";
 }
@@ -102,8 +103,8 @@ std::string flagging_sentence(const Evaluation& evaluation) {
 std::string drift_sentence(const Evaluation& evaluation) {
   const Observations& seen = evaluation.seen;
   if (seen.columns.empty())
-    return "Drift is not measured: this model is from a version that kept no record of its training rows. Fit it "
-           "again to have it.";
+    return "Drift is not measured: this model is from a version that kept no record of its training rows. Fit it again "
+           "to measure drift.";
   std::string unknown = only_if(!seen.score, "The drift of the score is unknown, since the model was updated.");
   if (std::ranges::count(evaluation.concerns, Concern::Kind::drift, &Concern::kind) > 0) return unknown;
   const std::string some = drifted(seen, Drift::some);

@@ -171,8 +171,8 @@ class SectionWriter {
 
   void add_methods(bool cited) {
     std::string paragraph =
-        "The samplers and classifiers follow, with each default once. A list in braces was tuned unless it says "
-        "otherwise.";
+        "The samplers and classifiers were as follows; each default is stated only once. A list in braces was tuned, "
+        "unless noted otherwise.";
     for (const PartLine& line : part_lines(study_)) {
       paragraph += '\n' + latex_prose(line.text);
       for (const std::string& citation : line.citations)

@@ -1,4 +1,4 @@
-// How far the probabilities can be trusted, and what the calls cost.
+// How far the probabilities can be trusted, and what the predictions cost.
 #include "report/pictures/pictures.hpp"
 
 namespace skewbench::report {
@@ -27,7 +27,8 @@ Figure reliability_figure(const Analysis& study, const Indices& methods) {
     panel.traces.insert(panel.traces.begin(), {.look = Look::guide, .points = {{0, 0}, {reach, reach}}});
   }
   return {"reliability",
-          "Reliability: the test rows in up to ten bins of probability. Below the dashed line the probabilities are "
+          "The share of positives among test rows of similar probability, in up to ten bins. Below the dashed line the "
+          "probabilities are "
           "too high." +
               only_if(study.has_more_classes(), " The positives are the rows of every class but the largest.") +
               only_if(views.size() > 1, " The intercepts and slopes are medians over the data sets.") + cut,
@@ -54,7 +55,7 @@ Panel benefit_panel(const Analysis& study, const std::string& title, const Indic
       title,
       {"Cost of a miss, in false alarms", true, cost_ratios.front(), cost_ratios.back()},
       {"Net benefit", false, most_harm, 1},
-      {{"calling all or none positive", study.outline.methods.size(), Look::guide, curve(methods[0], call_all)}}};
+      {{"flagging every row, or none", study.outline.methods.size(), Look::guide, curve(methods[0], call_all)}}};
   for (const std::size_t method : methods)
     panel.traces.push_back({study.method_name(method), method, Look::curve, curve(method, benefit)});
   return panel;
@@ -71,7 +72,7 @@ Figure cost_figure(const Analysis& study, const Indices& probable) {
   return {"cost",
           fmt::format("Net benefit across cost ratios on {}: the share of the cost of missing every positive that a "
                       "method saves. Higher is better, and a method is of use where it is above the dashed line. "
-                      "Values below −0.1 are drawn there.",
+                      "Values below −0.1 are drawn at −0.1.",
                       scope_name(study)),
           draw_methods(study, "Net benefit across cost ratios", panels)};
 }

@@ -91,9 +91,10 @@ std::string describe(const ResamplePlot& plot) {
                           plot.projected ? " as they lie in that plane" : "");
     text += '.';
   }
+  if (std::ranges::any_of(plot.panels, &Resampling::control)) text += " The control has a red frame.";
   std::size_t outside = 0;
   visit_all_rows(plot, [&](const PlacedRow& row) { outside += in_frame(plot, row.place) ? 0 : 1; });
-  if (outside > 0) text += fmt::format(" The frame leaves out {}.", core::counted(outside, "distant row"));
+  if (outside > 0) text += fmt::format(" The axes leave out {}.", core::counted(outside, "distant row"));
   const std::size_t most = most_rows_drawn(plot.dataset);
   const auto is_crowded = [&](const Resampling& panel) {
     return std::ranges::any_of(sort_into_clouds(plot, panel),
@@ -114,7 +115,7 @@ std::string draw(const ResamplePlot& plot) {
     std::vector<Cloud> clouds = sort_into_clouds(plot, panel);
     const std::string changes = count_changes(clouds);
     for (Cloud& cloud : clouds) thin_for_drawing(plot, cloud.points);
-    scatter.panels.push_back({panel.method, changes, std::move(clouds), panel.regions});
+    scatter.panels.push_back({panel.method, changes, std::move(clouds), panel.regions, panel.control});
   }
   return render::draw_scatter(scatter);
 }

@@ -30,9 +30,11 @@ std::vector<RankDiagram::Group> groups(const Ranking& ranking) {
 std::string interval_note(const Analysis& study, const Judge& judge) {
   if (!judge.can_test(study.pool().methods[0])) return "";
   if (judge.datasets.size() > 1)
-    return "A bar is the 95% interval of a mean over the sources of the data, once each one's own level is taken out.";
+    return "A bar is the 95% interval of the mean over the data sets" +
+           only_if(study.pool().methods.size() > 1, ", without the variation that all methods share") + '.';
   if (study.held_out(judge.datasets[0])) return "A bar is the 95% bootstrap interval over the holdout's rows.";
-  return fmt::format("A bar is the 95% interval of a mean over {}s, widened for their overlap.", split_noun(study));
+  return fmt::format("A bar is the 95% interval of the mean over the {}s, widened because they share training rows.",
+                     split_noun(study));
 }
 
 Document interval_figure(const Analysis& study) {
@@ -58,8 +60,8 @@ Figure rank_figure(const Analysis& study, const Ranking& ranking, const std::str
   RankDiagram diagram{title, {}, {}, ranking.critical_difference};
   // A bar would say that the methods are alike, where the test could not have said otherwise.
   if (!ranking.too_few()) diagram.groups = groups(ranking);
-  diagram.note = ranking.too_few() ? "Too few data sets from separate sources to tell any two methods apart"
-                                   : "A bar joins methods that cannot be told apart (Wilcoxon, Holm, 5%)";
+  diagram.note = ranking.too_few() ? "Too few data sets from separate sources for a test of any two methods"
+                                   : "A bar joins methods with no significant difference (Wilcoxon, Holm, 5%)";
   const std::vector<Style> styles = row_styles(study, ranking.order);
   const std::vector<Lineup> all = lineups(study);
   const auto lineup = std::ranges::find_if(all, [&](const Lineup& one) {
@@ -77,7 +79,7 @@ Figure rank_figure(const Analysis& study, const Ranking& ranking, const std::str
                         ranking.classifier.empty() == (parts == 0 || parts > most_diagrams);
   const std::string with =
       only_if(!ranking.classifier.empty(), " with " + shown_name(study.outline, ranking.classifier));
-  return {name, "Mean ranks" + with + "; 1 is the best. CD is Nemenyi's critical difference, for scale.",
+  return {name, "Mean ranks" + with + "; 1 is the best. CD, Nemenyi's critical difference, is shown only for scale.",
           draw_ranks(diagram), only_if(in_paper, "the mean ranks" + with)};
 }
 

@@ -93,8 +93,8 @@ Document sweep_figures(const Analysis& study) {
       std::ranges::move(sweep_panels(study, view, member, {title}), std::back_inserter(panels));
     document.emplace_back(
         Figure{"sweep-" + stats::name(metric),
-               fmt::format("{} on the test rows against a tuned parameter, at the best of any other list (optimistic). "
-                           "Beside weights, a rate of 300% stands at 4.{}",
+               fmt::format("{} on the test rows against a tuned parameter, with any other tuned parameter at its best "
+                           "(optimistic). A sampler's rate of 300% is drawn at a weight of 4.{}",
                            title, cut),
                draw_methods(study, title + " over the settings", panels)});
   }

@@ -101,11 +101,13 @@ Figure line_figure(const Analysis& study, const Variation& variation) {
   for (const std::size_t method : varied)
     add_once(entries, shown_name(study.outline, variation.part(study, method).varied_of));
   const std::string title = fmt::format("Sensitivity of {} to {}", listed(entries, 3), variation.parameter);
-  return {"vary-" + slug(variation.entry + '-' + variation.parameter),
-          prose({fmt::format("{}: means on {}. No value is tuned, and a method that does not vary it is a level line.",
-                             title, scope_name(study)),
-                 interval_note(study, study.judge())}),
-          draw_methods(study, title, panels, varied), "how the results depend on " + variation.parameter};
+  return {
+      "vary-" + slug(variation.entry + '-' + variation.parameter),
+      prose({fmt::format(
+                 "{}: means on {}. The parameter is not tuned. A method that does not vary it is a horizontal line.",
+                 title, scope_name(study)),
+             interval_note(study, study.judge())}),
+      draw_methods(study, title, panels, varied), "how the results depend on " + variation.parameter};
 }
 
 Figure heat_figure(const Analysis& study, const Variation& variation) {
@@ -133,7 +135,7 @@ Figure heat_figure(const Analysis& study, const Variation& variation) {
         judge.mean_merit(method), number(judge.mean(method), decimals)};
   }
   const Indices others = where(study.ranking().order, std::not_fn(ours));
-  std::string caption = fmt::format("{}: mean {} on {}. Darker is better, and no value is tuned.", map.title,
+  std::string caption = fmt::format("{}: mean {} on {}. Darker is better, and neither parameter is tuned.", map.title,
                                     metric_phrase(study, study.lead), scope_name(study));
   if (!others.empty()) {
     const std::size_t best = std::ranges::max(others, {}, [&](std::size_t one) { return judge.mean_merit(one); });

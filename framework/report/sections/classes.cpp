@@ -14,7 +14,9 @@ Table recall_table(const Analysis& study, std::size_t dataset, const Indices& me
       const ClassOutcome& one = study.outcomes[dataset][methods[place]].classes[k];
       return one.never_found() ? TableCell("never", Tone::failure) : TableCell(number(one.recall(), 2));
     });
-  table.notes = {"Over the test rows of all splits. Beside each class is its number of rows."};
+  table.notes = {
+      "The share of each class's test rows that a method finds, over all splits. In brackets is the size of the "
+      "class."};
   return table;
 }
 
@@ -33,7 +35,7 @@ Table confusion_table(const stats::ConfusionMatrix& matrix, std::span<const std:
       const double cell = matrix.at(label, called);
       return whole || cell == 0 ? number(cell, 0) : three_digits(cell);
     });
-  table.notes = {"Each column holds the rows that were called that class."};
+  table.notes = {"Each column counts the rows that were predicted as that class."};
   return table;
 }
 
@@ -58,11 +60,13 @@ Document class_tables(const Analysis& study) {
 }
 
 std::string measuring_sentences(const Analysis& study) {
-  return prose({only_if(study.has_more_classes(),
-                        "With more than two classes, a mean or product runs over the classes that a test part has, and "
-                        "the AUC is that of Hand and Till (2001)."),
-                only_if(std::ranges::any_of(study.outline.datasets, &core::DatasetInfo::weighted),
-                        "Each row counts by its weight, in training and in every metric.")});
+  return prose(
+      {only_if(
+           study.has_more_classes(),
+           "With more than two classes, a mean or product runs over the classes that have test rows in the split, and "
+           "the AUC is that of Hand and Till (2001)."),
+       only_if(std::ranges::any_of(study.outline.datasets, &core::DatasetInfo::weighted),
+               "Each row counts by its weight, in training and in every metric.")});
 }
 
 }  // namespace skewbench::report

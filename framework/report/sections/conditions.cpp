@@ -5,31 +5,17 @@
 namespace skewbench::report {
 namespace {
 
-std::string control_at_level(const Analysis& study) {
-  const std::vector<ControlTests>& controls = study.leading().controls;
-  const ControlTally all(controls);
-  const std::string comparisons = core::counted(all.comparisons, "comparison");
-  if (std::ranges::any_of(controls, &ControlTests::testable))
-    return fmt::format("{} is ahead in {} and behind in {} of its {}", control_name(study), all.ahead_of.size(),
-                       all.behind.size(), comparisons);
-  std::size_t leads = 0;
-  for (const ControlTests& tests : controls)
-    leads += std::ranges::count_if(tests.pairs, [](const Pair& pair) { return stats::rounded(pair.lead) > 0; });
-  return fmt::format("{} has the better mean in {} of its {}", control_name(study), leads, comparisons);
-}
-
 std::string level_sentence(const Level& level) {
   const Analysis& study = level.study;
   const Verdict& verdict = level.verdict;
   const std::string start = study.condition().name.empty() ? "On the unaltered data" : "At " + level_name(study);
   if (!verdict.chance) return start + ", no method has complete results.";
   if (!verdict.best) return start + ", nothing beats chance.";
-  std::string text = fmt::format("the first rank goes to {}, with a mean of {}", study.method_name(*verdict.best),
-                                 number(study.ranking().means[0], decimals_of(study, study.lead)));
+  std::string text = winner_clause(study);
   if (!study.leading().controls.empty())
-    text = control_at_level(study) + "; " + text;
+    text = tally_clause(study) + ". Of all methods, " + text;
   else if (verdict.standing)
-    text += "; it " + standing_clause(study, *verdict.standing);
+    text += ". It " + standing_clause(study, *verdict.standing);
   return prose({start + ", " + text + '.', exclusions(study, study.pool())});
 }
 
@@ -52,11 +38,11 @@ Table condition_table(const Condition& condition) {
   Table table = table_of_methods(first, condition.methods, "condition-" + condition.name, condition_title(condition));
   for (const std::size_t i : up_to(condition.levels.size()))
     add_mean_and_rank(table, first, level_name(*condition.levels[i]), condition.judge(i), condition.methods);
-  table.notes = {
-      prose({"Means and ranks within each level, of the methods and data sets that are complete at every level.",
-             direction_note(first, {first.lead}),
-             only_if(condition.judge(0).sources.size() < condition.datasets[0].size(),
-                     "Each source counts once, with the mean of its data sets.")})};
+  table.notes = {prose(
+      {"Methods are ranked within each level. Only the methods and data sets that are complete at every level count.",
+       direction_note(first, {first.lead}),
+       only_if(condition.judge(0).sources.size() < condition.datasets[0].size(),
+               "Data sets from one source are averaged, and count once.")})};
   return table;
 }
 

@@ -12,11 +12,12 @@ Tone tone_of(const Pair& pair) {
 
 std::string chances_note(const Analysis& study) {
   const Indices& datasets = study.pool().datasets;
-  const char* source = "its chances by the Bayesian signed-rank test";
+  const char* source = "the probabilities from the Bayesian signed-rank test";
   if (datasets.size() == 1)
-    source = study.held_out(datasets[0]) ? "its shares of the bootstrap resamples"
-                                         : "its chances by the Bayesian correlated t-test";
-  return fmt::format("Better, equal and worse are {}, with a rope of {}.", source, study.outline.rope);
+    source = study.held_out(datasets[0]) ? "the shares of the bootstrap samples"
+                                         : "the probabilities from the Bayesian correlated t-test";
+  return fmt::format("Better, Equal and Worse go by {}, where a difference within {} counts as equal.", source,
+                     study.outline.rope);
 }
 
 Table blank_control_table(const Analysis& study, std::size_t metric) {
@@ -28,8 +29,8 @@ Table blank_control_table(const Analysis& study, std::size_t metric) {
 }  // namespace
 
 std::string control_test_name(const Analysis& study) {
-  return fmt::format("{}, Holm over {} comparisons alone, 5%", test_over(study),
-                     study.leading().controls.size() > 1 ? "each method's own" : "these");
+  return with_holm(test_over(study)) +
+         (study.leading().controls.size() > 1 ? " over each method's rivals" : " over its rivals");
 }
 
 std::string control_untestable(const Analysis& study) {
@@ -37,8 +38,10 @@ std::string control_untestable(const Analysis& study) {
   for (const ControlTests& tests : study.leading().controls)
     if (!tests.testable) rivals = std::max(rivals, tests.pairs.size());
   if (rivals == 0) return "";
-  if (study.pool().datasets.size() == 1) return "A test needs a figure on each of several folds.";
-  return too_few(study.pool(), "against " + core::counted(rivals, "rival"), stats::datasets_needed(rivals, alpha));
+  if (study.pool().datasets.size() == 1)
+    return "There is only one result for each method, so no test can compare them.";
+  return too_few(study.pool(), "for a test against " + core::counted(rivals, "rival"),
+                 stats::datasets_needed(rivals, alpha));
 }
 
 Document control_table(const Analysis& study, const MetricComparison& comparison) {
@@ -63,8 +66,9 @@ Document control_table(const Analysis& study, const MetricComparison& comparison
     }
   }
   drop_blank_columns(table);
-  const std::string marks = fmt::format("It is marked where the method is ahead, and ↓ where it is behind ({}). {}",
-                                        control_test_name(study), chances_note(study));
+  const std::string marks = fmt::format(
+      "It is marked where the method is significantly better, and has ↓ where it is significantly worse ({}). {}",
+      control_test_name(study), chances_note(study));
   table.notes = {prose({"A positive difference of the means favours the method.", only_if(tested, marks),
                         pool_note(study, study.pool())})};
   return {table};
@@ -73,7 +77,7 @@ Document control_table(const Analysis& study, const MetricComparison& comparison
 Table control_counts(const Analysis& study) {
   Table table = blank_control_table(study, study.lead);
   table.id += "-counts";
-  table.columns = {{"Method", false}, {"Ahead"}, {"Not told apart"}, {"Behind"}, {"Better"}, {"Equal"}, {"Worse"}};
+  table.columns = {{"Method", false}, {"Ahead"}, {"Undecided"}, {"Behind"}, {"Better"}, {"Equal"}, {"Worse"}};
   for (const ControlTests& tests : study.leading().controls) {
     const ControlTally one({&tests, 1});
     std::vector<TableCell>& row = table.rows.emplace_back(1, study.method_name(tests.method));
@@ -82,9 +86,9 @@ Table control_counts(const Analysis& study) {
       row.emplace_back(std::to_string(count));
   }
   table.notes = {
-      fmt::format("Counts of rivals ({}). Better, equal and worse count the Bayesian chances of 95% or "
-                  "more, with a rope of {}. {}",
-                  control_test_name(study), study.outline.rope, control_untestable(study))};
+      fmt::format("Each value counts rivals. Ahead and Behind count significant differences ({}). {} Each counts where "
+                  "it is at least 95%. {}",
+                  control_test_name(study), chances_note(study), control_untestable(study))};
   return table;
 }
 

@@ -26,8 +26,9 @@ std::vector<std::pair<std::string, std::string>> sampler_facts(const Analysis& s
 
 Table sizes_table(const Analysis& study, const std::vector<std::string>& names) {
   const bool more = study.has_more_classes();
-  Table table{
-      .id = "datasets", .title = "Data sets", .notes = {fmt::format("Imbalance is {}.", imbalance_words(study))}};
+  Table table{.id = "datasets",
+              .title = "Data sets",
+              .notes = {fmt::format("Imbalance is the number of {}.", imbalance_words(study))}};
   table.columns = {{"Data set", false},
                    {"Features"},
                    {more ? "Smallest class" : "Positives"},
@@ -93,13 +94,15 @@ Table dataset_table(const Analysis& study) {
     return info.target.empty() ? "–" : prose({info.target, only_if(info.classes.empty(), info.positive)}, " = ");
   });
   table.columns.back().numeric = false;
-  table.notes[0] += " A split shows its folds, or its train / tune / test rows, × its repeats.";
+  table.notes[0] += " Split gives the folds, or the training / tuning / test rows, × the repeats.";
 
   const auto facts = sampler_facts(study);
   for (const auto& fact : facts)
     add_column(table, shown_name(study.outline, fact.first) + ' ' + fact_title(fact.second),
                [&](std::size_t dataset) { return fact_text(study.find_fact(dataset, fact.first, fact.second)); });
-  if (!facts.empty()) table.notes[0] += fmt::format(" A sampler's facts are mean ± sd over {}s.", split_noun(study));
+  if (!facts.empty())
+    table.notes[0] +=
+        fmt::format(" What a sampler reports is given as mean ± standard deviation over the {}s.", split_noun(study));
   add_difficulty(table, study);
   drop_blank_columns(table);
   return table;

@@ -52,10 +52,13 @@ Document gain_table(const Analysis& study, const MetricComparison& comparison) {
   for (const Gains& gains : comparison.gains) add_gain_rows(table, study, comparison.metric, gains);
   drop_blank_columns(table);
 
-  table.notes = {prose({"A gain is an improvement on the classifier without a sampler, weight or threshold.",
-                        only_if(std::ranges::any_of(comparison.gains, &Gains::testable),
-                                "Each p is of the difference to its left (" + test_over(study) + ")."),
-                        pool_note(study, study.pool())})};
+  const auto is_over = [](const TableColumn& column) { return column.heading.starts_with("Over "); };
+  table.notes = {prose(
+      {"Gain is how much better a method is than its plain classifier.",
+       only_if(std::ranges::any_of(table.columns, is_over), "The columns headed Over compare it with that baseline."),
+       only_if(std::ranges::any_of(comparison.gains, &Gains::testable),
+               "Each p tests the difference to its left (" + test_over(study) + ", with Holm's correction)."),
+       pool_note(study, study.pool())})};
   return {table};
 }
 

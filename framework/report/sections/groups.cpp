@@ -7,12 +7,14 @@ namespace skewbench::report {
 namespace {
 
 constexpr const char* types_note =
-    "A set has the type of the largest share of its positives: safe, borderline, rare or outlier ones have 4–5, 2–3, 1 "
-    "or 0 of their own class among their 5 nearest rows.";
+    "A positive is safe, borderline, rare or an outlier if 4–5, 2–3, 1 or 0 of its 5 nearest rows are of its class. A "
+    "data set is grouped by its commonest type.";
 constexpr const char* overlap_note =
-    "Overlap is near 0 where one feature parts the classes, and near 1 where none does.";
+    "Overlap is near 0 where one feature separates the classes, and near 1 where none does.";
 
-std::string imbalance_note(const Analysis& study) { return fmt::format("IR is {}.", imbalance_words(study)); }
+std::string imbalance_note(const Analysis& study) {
+  return fmt::format("IR is the imbalance ratio: {}.", imbalance_words(study));
+}
 
 // In thirds, or in halves if they are few. Sets with equal measures stay together.
 std::vector<Band> bands_by(Indices datasets, const std::string& name, const auto& measure, const auto& text) {
@@ -107,8 +109,8 @@ Document control_by_group(const Analysis& study) {
   for (const auto& more : {type_bands(study), overlap_bands(study), imbalance_bands(study)})
     bands.insert(bands.end(), more.begin(), more.end());
   Table table{.id = "control-groups",
-              .title = fmt::format("Where {} helps: its lead in {} over its best rival{}", control_name(study),
-                                   metric_phrase(study, study.lead), at_level(study)),
+              .title = fmt::format("The lead of {} in {} over its best rival{}, by kind of data set",
+                                   control_name(study), metric_phrase(study, study.lead), at_level(study)),
               .columns = {{"Data sets", false}, {"Count"}}};
   for (const Band& band : bands) table.rows.push_back({band.name, std::to_string(band.datasets.size())});
 
@@ -130,12 +132,13 @@ Document control_by_group(const Analysis& study) {
                [&](std::size_t band) { return number(judge(band).mean_ranks(field).back(), 2); });
   }
   const bool known = !of_known_difficulty(study).empty();
-  table.notes = {
-      prose({fmt::format("The rival is the one with the best mean on all sets: {}.", method_names(study, best_rivals)),
-             "A rank is the mean rank among the method and its rivals. The groups are not tested.",
-             only_if(entrants.size() < study.leading().controls.size(), "Only its four best methods are shown."),
-             only_if(known, types_note), only_if(known, overlap_note), imbalance_note(study),
-             pool_note(study, study.pool())})};
+  table.notes = {prose(
+      {fmt::format("The best rival is the one with the best mean over all data sets: {}.",
+                   method_names(study, best_rivals)),
+       "Each rank is a mean rank among the method and its rivals. No test is made within a group.",
+       only_if(entrants.size() < study.leading().controls.size(), "Only the control's four best methods are shown."),
+       only_if(known, types_note), only_if(known, overlap_note), imbalance_note(study),
+       pool_note(study, study.pool())})};
   return {table};
 }
 

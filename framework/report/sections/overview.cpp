@@ -18,15 +18,15 @@ Table means_and_rank(const Analysis& study, const Indices& metrics) {
   for (const std::size_t metric : metrics)
     add_mean_column(table, study, stats::title(study.metrics[metric]), ranking.pool.datasets, metric);
   add_column(table, "Mean rank", [&](std::size_t place) { return rank_cell(ranking, place); });
-  table.notes = {
-      prose({fmt::format("The ranks are by {}, and the best of a column is marked.", metric_phrase(study, study.lead)),
-             direction_note(study, metrics), ranking_note(study, ranking)})};
+  table.notes = {prose(
+      {fmt::format("The ranks are by {}, and the best in each column is marked.", metric_phrase(study, study.lead)),
+       direction_note(study, metrics), ranking_note(study, ranking)})};
   return table;
 }
 
 std::string bands_note(const Analysis& study, const std::vector<Band>& bands) {
   const auto sizes = mapped(bands, [](const Band& band) { return std::to_string(band.datasets.size()); });
-  return fmt::format("Under each imbalance ratio (IR, {}) is the mean {} on its {} data sets.", imbalance_words(study),
+  return fmt::format("The columns headed IR ({}) give the mean {} on groups of {} data sets.", imbalance_words(study),
                      metric_phrase(study, study.lead), listed(sizes));
 }
 
@@ -81,8 +81,8 @@ Document time_table(const Analysis& study) {
   add_time_column(table, study, "Score", &Outcome::score_seconds);
   drop_blank_columns(table);
   table.notes = {
-      "Means, as the cells were computed, beside any other workers. Resample, fit and score are of the chosen setting "
-      "alone, without work that it shared with others."};
+      "Mean times, measured while other workers may have been running. Resample, Fit and Score are for the chosen "
+      "setting alone, without work that it shared with others."};
   return {table};
 }
 
@@ -96,10 +96,10 @@ Document calibration_table(const Analysis& study) {
   add_column(table, "Intercept", [&](std::size_t place) { return number(means[place].line.intercept, 2); });
   add_column(table, "Slope", [&](std::size_t place) { return number(means[place].line.slope, 2); });
   table.notes = {
-      "Over the test rows of all splits. Probabilities that are right have an intercept of 0 and a slope of 1. A "
+      "Over the test rows of all splits. Well-calibrated probabilities have an intercept of 0 and a slope of 1. A "
       "negative intercept means that they are too high, and a slope below 1 that they are too extreme." +
       only_if(study.pool().datasets.size() > 1, " Both are medians over the data sets.") +
-      only_if(study.has_more_classes(), " Of more than two classes, all but the largest count as positive here.")};
+      only_if(study.has_more_classes(), " Every class but the largest counts as positive here.")};
   return {table};
 }
 

@@ -66,11 +66,10 @@ std::string tuning(const Analysis& study) {
   if (outline.tune_on_test)
     sentences.push_back(fmt::format(
         "Every setting{} was scored on the test rows, and within each repeat the one with the best mean was kept for "
-        "each metric; the figures are therefore optimistic.",
+        "each metric; the results are therefore optimistic.",
         only_if(!study.tuned.empty(), " of " + listed(study.tuned))));
   else if (!study.tuned.empty())
-    sentences.push_back(
-        fmt::format("We chose {} for the best {} {}.", listed(study.tuned), metric_phrase(metric), place));
+    sentences.push_back(fmt::format("We tuned {} for {} {}.", listed(study.tuned), metric_phrase(metric), place));
   if (outline.tune_trials > 0 && !study.tuned.empty())
     sentences.push_back(
         fmt::format("Each method tried at most {}, drawn at random.", core::counted(outline.tune_trials, "setting")));
@@ -101,12 +100,12 @@ std::string testing(const Analysis& study) {
                   core::join(tests, ", and "));
   const Indices& ranked = study.pool().datasets;
   if (study.pool().sources < ranked.size())
-    text += fmt::format(" Data sets cut from one table were first averaged, which left {}.",
+    text += fmt::format(" Data sets made from one table were first averaged, which left {}.",
                         core::counted(study.pool().sources, "source"));
   if (!study.leading().controls.empty() && (ranked.size() > 1 || !study.held_out(ranked[0])))
     text += fmt::format(
-        " The chances that {} is better, equal or worse are from the Bayesian {} (Benavoli et al., 2017), with a rope "
-        "of {}.",
+        " The probabilities that {} is better, equal or worse are from the Bayesian {} (Benavoli et al., 2017), where "
+        "a difference within {} counts as equal.",
         control_name(study), ranked.size() > 1 ? "signed-rank test" : "correlated t-test", study.outline.rope);
   return text;
 }

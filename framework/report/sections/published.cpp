@@ -64,7 +64,8 @@ Table published_gap_table(const Analysis& study, const std::vector<MethodGaps>& 
                           number(stats::mean(mapped(gaps.leads, [](double lead) { return std::abs(lead); }))),
                           fmt::format("{} of {}", gaps.close, gaps.leads.size()),
                           gaps.repeated > 0 ? fmt::format("{} of {}", gaps.unreached, gaps.repeated) : "–"});
-  table.notes = {"Over all data sets and metrics. A gap is negative where the reproduced figure is the worse one."};
+  table.notes = {
+      "Over all data sets and metrics. A gap is negative where this study does worse than the published figure."};
   drop_blank_columns(table);
   return table;
 }
@@ -86,7 +87,7 @@ TableCell reproduced_cell(const Analysis& study, const Reproduction& one) {
   return entry;
 }
 
-TableCell verdict_cell(const Reproduction& one) {
+TableCell agreement_cell(const Reproduction& one) {
   const double size = std::abs(one.gap);
   if (one.fact != nullptr)
     return one.within ? "within ±" : fmt::format("differs by {:+.{}g}", one.gap, size < 100 ? 2 : 6);
@@ -103,14 +104,14 @@ Table published_table(const Analysis& study, const std::string& name, std::size_
       .title = "Published and reproduced: " + (metric ? stats::title(*metric) + optimism(study) : fact_title(name)),
       .stub = 2};
   table.columns = {{"Data set", false}, {"Method", false},      {"Published"},
-                   {"Reproduced"},      {"Range over repeats"}, {"Verdict", false}};
+                   {"Reproduced"},      {"Range over repeats"}, {"Agreement", false}};
   for (const Reproduction& one : study.reproductions) {
     if (one.published.metric != name) continue;
     const bool repeated = is_repeated(study, one);
     table.rows.push_back(
         {one.published.dataset, one.published.method, published_cell(one.published), reproduced_cell(study, one),
-         repeated ? number(one.estimate->lowest) + " to " + number(one.estimate->highest) : "–", verdict_cell(one)});
-    if (!one.published.sd) table.notes = {"Where no ± was published, the verdict uses the reproduced one."};
+         repeated ? number(one.estimate->lowest) + " to " + number(one.estimate->highest) : "–", agreement_cell(one)});
+    if (!one.published.sd) table.notes = {"Where no ± was published, the agreement goes by the reproduced ±."};
   }
   drop_blank_columns(table);
   return table;

@@ -25,8 +25,9 @@ Table rank_table(const Analysis& study, const Ranking& ranking) {
                           number(ranking.means[place], decimals_of(study, ranking.metric)), pair ? record(*pair) : "–",
                           pair ? p_value(pair->test.p) : "–", pair ? p_value(pair->adjusted) : "–"});
   }
-  table.notes = {"Wins, ties, losses and Wilcoxon's p are against the first method. " + friedman_sentence(ranking),
-                 ranking_note(study, ranking)};
+  table.notes = {
+      "Wins, ties, losses and Wilcoxon's p compare each method with the first. " + friedman_sentence(ranking),
+      ranking_note(study, ranking)};
   return table;
 }
 
@@ -39,9 +40,14 @@ TableCell rank_cell(const Ranking& ranking, std::size_t place) {
 }
 
 std::string ranking_note(const Analysis& study, const Ranking& ranking) {
-  const std::string behind =
-      only_if(!ranking.pairs.empty(), "↓ is behind the first (Wilcoxon's signed-rank test, Holm, 5%).");
-  return prose({ranking.too_few() ? too_few(ranking) : behind, pool_note(study, ranking.pool)});
+  const std::string behind = only_if(!ranking.pairs.empty(), "↓ is significantly worse than the method ranked first (" +
+                                                                 with_holm("Wilcoxon's signed-rank test") + ").");
+  const std::size_t methods = ranking.order.size();
+  const bool all_pairs = ranking.pairs.empty() || ranking.pairs.size() == methods * (methods - 1) / 2;
+  const std::string varied = only_if(!all_pairs,
+                                     "The ranks span every value of a varied parameter, but two methods that both vary "
+                                     "it are tested only at the same value.");
+  return prose({ranking.too_few() ? too_few(ranking) : prose({behind, varied}), pool_note(study, ranking.pool)});
 }
 
 Document rankings(const Analysis& study) {

@@ -30,17 +30,20 @@ std::string legend(const Analysis& study, const Table& table, const Indices& met
   const bool holdouts = std::ranges::any_of(study.datasets(), [&](std::size_t one) { return study.held_out(one); });
   const bool averaged =
       std::ranges::any_of(std::views::join(study.outcomes), [](const auto& one) { return one.cells > 1; });
-  const std::string spread = averaged ? "Mean ± sd over " + split_noun(study) + "s." : "Each figure is of one split.";
-  return prose({only_if(sweeps < metrics.size(), spread),
-                only_if(holdouts, "In brackets is the 95% bootstrap interval over the holdout's rows."),
-                direction_note(study, metrics),
-                only_if(sweeps > 0, "Sweep AUC is the area under the settings' mean rates ± its standard error."),
-                only_if(study.outline.tune_on_test,
-                        "Optimistic: each repeat counts at its best setting on the test rows. A setting shown is the "
-                        "best over all repeats."),
-                only_if(any(Tone::best), "The best is marked."),
-                only_if(any(Tone::behind), "↓ is behind the best (" + test_within(study) + ", Holm, 5%)."),
-                only_if(any(Tone::failure), "No mean is given where a cell failed or is missing.")});
+  const std::string spread =
+      averaged ? "Mean ± standard deviation over the " + split_noun(study) + "s." : "Each value is from one split.";
+  return prose(
+      {only_if(sweeps < metrics.size(), spread),
+       only_if(holdouts, "In brackets is the 95% bootstrap interval over the holdout's rows."),
+       direction_note(study, metrics),
+       only_if(sweeps > 0,
+               "Sweep AUC is the area under the ROC curve through the settings' mean rates, ± its standard error."),
+       only_if(study.outline.tune_on_test,
+               "The values are optimistic: each repeat counts with the setting that did best on its test rows. The "
+               "setting shown is the best over all repeats."),
+       only_if(any(Tone::best), "The best is marked."),
+       only_if(any(Tone::behind), "↓ is significantly worse than the best (" + with_holm(test_within(study)) + ")."),
+       only_if(any(Tone::failure), "No mean is given where a cell failed or is missing.")});
 }
 
 // Data sets down and methods across.
@@ -141,11 +144,12 @@ Document fact_tables(const Analysis& study) {
   for (const std::string& name : names) {
     const auto fact = [&](const Outcome& outcome) { return classifier_fact(outcome, name); };
     add_fact_table(document, study, "Reported by the classifier: " + fact_title(name),
-                   "Of its fit to the training rows; mean ± sd " + over + '.', fact,
+                   "As fitted to the training rows; mean ± standard deviation " + over + '.', fact,
                    [&](const Outcome& outcome) { return fact_text(fact(outcome)); });
   }
   add_fact_table(
-      document, study, "Rows made, of those asked for", "Means " + over + ", for the samplers where the two differ.",
+      document, study, "Rows added, of those that the rate asked for",
+      "Means " + over + ", for the samplers where the two differ.",
       [](const Outcome& outcome) { return std::abs(outcome.rows_asked - outcome.rows_added) > 1e-6; },
       [](const Outcome& outcome) { return fmt::format("{:.1f} of {:.1f}", outcome.rows_added, outcome.rows_asked); });
   add_fact_table(

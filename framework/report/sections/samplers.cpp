@@ -6,7 +6,7 @@ namespace skewbench::report {
 namespace {
 
 constexpr const char* baselines_note =
-    "Weighted and threshold have no sampler, but class weights or another threshold.";
+    "In place of a sampler, weighted uses class weights, and threshold uses another threshold.";
 
 bool has_corrected_baseline(const Analysis& study, const Lineup& lineup) {
   return std::ranges::any_of(lineup.methods, [&](std::size_t method) {
@@ -32,10 +32,10 @@ Table sets_by_methods(const Analysis& study, std::size_t metric, const Indices& 
     }
   }
   const bool holdouts = std::ranges::any_of(study.datasets(), [&](std::size_t one) { return study.held_out(one); });
-  table.notes = {
-      prose({fmt::format("Mean{} over {}s; the best of a row is marked.", only_if(with_sd, " ± sd"), split_noun(study)),
-             only_if(with_sd && holdouts, "In brackets is a holdout's 95% bootstrap interval."),
-             direction_note(study, {metric})})};
+  table.notes = {prose({fmt::format("Mean{} over the {}s. The best in each row is marked.",
+                                    only_if(with_sd, " ± standard deviation"), split_noun(study)),
+                        only_if(with_sd && holdouts, "In brackets is a holdout's 95% bootstrap interval."),
+                        direction_note(study, {metric})})};
   return table;
 }
 
@@ -119,7 +119,7 @@ Document sampler_table(const Analysis& study, const MetricComparison& comparison
   }
   const bool corrected =
       std::ranges::any_of(all, [&](const Lineup& one) { return has_corrected_baseline(study, one); });
-  table.notes = {prose({"Ranks are within each classifier, and the best of a column is marked.",
+  table.notes = {prose({"Ranks are within each classifier, and the best in each column is marked.",
                         direction_note(study, {comparison.metric}), only_if(corrected, baselines_note),
                         pool_note(study, study.pool())})};
   return {table};

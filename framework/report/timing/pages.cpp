@@ -121,7 +121,7 @@ Table overall_table(const std::vector<TimedSet>& sets) {
   add_row("Ratio of sums", ratios_to_fastest(sums), 1);
   add_row("Typical ratio", ratios_to_fastest(means), 1);
   table.notes.emplace_back(
-      "Ratios are to the fastest method. The typical one is of the geometric means over the sets.");
+      "Ratios are to the fastest method. The typical ratio compares geometric means over the data sets.");
   return table;
 }
 

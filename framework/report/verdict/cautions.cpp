@@ -6,12 +6,11 @@ namespace {
 
 Sentence recall_sentence(const Analysis& study, const Caution& caution) {
   const core::MethodInfo& method = study.method_info(caution.methods[0]);
-  return {fmt::format("At its threshold {} finds {} positives: {} of them.", study.method_name(caution.methods[0]),
-                      caution.figure < 0.1 ? "almost no" : "few", percent(caution.figure)),
+  return {fmt::format("At its threshold, {} finds only {} of the positives.", study.method_name(caution.methods[0]),
+                      percent(caution.figure)),
           correction(method.classifier).threshold == Correction::Threshold::tuned
               ? "To find more, tune its threshold for a looser budget, as with --tune-metric tpr@10% or cost@50."
-              : "Compare it with threshold=tuned on its classifier, which a saved model has unless it is given a "
-                "threshold."};
+              : "To find more, give its classifier threshold=tuned, as skewbench fit does by default."};
 }
 
 }  // namespace
@@ -35,39 +34,39 @@ Sentence caution_sentence(const Analysis& study, const Caution& caution) {
       return class_sentence(study, caution);
     case mostly_positive:
       return say(
-          "In {sets} the positive class is the majority. Samplers and weights take it to be the rare one, so this says "
-          "nothing about resampling.",
+          "In {sets} the positive class is the majority. Samplers and class weights assume that it is the rare one, so "
+          "those results say nothing about resampling.",
           "Name the rare class with --positive.");
     case whole_test_part:
-      return say("On {sets}, {metric} takes in a whole test part, so it is the base rate for every method.",
-                 "Give fewer rows, or a share such as precision@1%.");
+      return say("On {sets}, {metric} counts all the test rows of a split, so every method gets the same result.",
+                 "Ask for fewer rows, or for a share such as precision@1%.");
     case idle_sampler:
-      return say("In {methods} the sampler changed no row, so those figures say nothing about resampling.");
+      return say("In {methods} the sampler changed no row, so those results say nothing about resampling.");
     case untuned_budget:
-      return say("No threshold or setting was chosen for {metric}, so a model may do much better by it.",
+      return say("Nothing was tuned for {metric}, and tuning for it may give much better results.",
                  "Give a classifier threshold=tuned, and add --tune-metric {metric}.");
     case tuned_on_test_rows:
-      return say("These figures are optimistic: each setting was chosen on the rows that test it.");
+      return say("These results are optimistic, because each setting was chosen on the rows that test it.");
     case time_blocks:
       return say(
-          "Time blocks are not independent draws: their spread includes drift and a growing training set, so intervals "
-          "and p-values over them are only a guide.");
+          "The intervals and p-values are only a guide, because time blocks are not independent: the data may drift, "
+          "and later blocks have more training rows.");
     case at_chance:
-      return say("Nothing beats chance on {sets}.");
+      return say("No method is shown to beat chance on {sets}.");
     case shared_sources:
       return say(
-          "Data sets cut from one table are no separate evidence, so the means, ranks and tests count each source "
-          "once.",
+          "Some data sets were made from the same source table, so they are not independent evidence. The means, ranks "
+          "and tests count each source once.",
           "To count each data set, as many papers do, run skewbench report with --by-dataset.");
     case control_absent:
-      return say("The control, {control}, has no complete results here, or no rival.");
+      return say("The control, {control}, was not tested: it lacks complete results, or a rival that has them.");
     case sat_out:
-      return say("There are too many rows in {sets} for {methods}, so they ran on the other data sets alone.",
-                 "To rank them among all methods, run skewbench report with --datasets for those sets.");
+      return say("The limit max_rows kept {methods} from running on {sets}.",
+                 "To rank all methods together, run skewbench report with --datasets for the smaller sets.");
     case incomplete:
       return {exclusions(study, study.pool())};
     case data_absent:
-      return say("Not run, for want of the data: {sets}.");
+      return say("The data of {sets} was not available, so nothing ran on it.");
   }
   return {};
 }
@@ -86,7 +85,7 @@ std::vector<std::string> warning_lines(const Analysis& study, const Verdict& ver
     if (name == "SIMD levels")
       all.push_back(
           fmt::format("Warning: the cells were computed at different SIMD levels ({}), which round differently. A run "
-                      "on one type of CPU may give slightly different figures.",
+                      "on one type of CPU may give slightly different results.",
                       value));
   return all;
 }

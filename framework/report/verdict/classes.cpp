@@ -35,12 +35,12 @@ Sentence zero_gmean_sentence(const Analysis& study, const Caution& caution) {
     zeros += std::ranges::count(folds, 0.0);
     splits += folds.size();
   }
-  return {fmt::format("One class with a recall of 0 makes the G-mean 0. That happens to {}{}, for {}.",
+  return {fmt::format("The G-mean is 0 whenever a method misses a whole class. That happens to {}{}, with {}.",
                       study.method_name(caution.methods[0]),
                       only_if(splits > 1, fmt::format(" in {} of {}", zeros, core::counted(splits, split_noun(study)))),
                       classes_phrase(study, caution)),
           study.lead == gmean ? "The metrics balanced_accuracy and gmean@0.001 still count the other classes."
-                              : "So this verdict goes by " + metric_phrase(study, study.lead) + '.'};
+                              : "This verdict goes by " + metric_phrase(study, study.lead) + " instead."};
 }
 
 }  // namespace
@@ -49,9 +49,9 @@ Sentence class_sentence(const Analysis& study, const Caution& caution) {
   if (caution.kind == Caution::Kind::never_found) return never_found_sentence(study, caution);
   if (caution.kind == Caution::Kind::zero_gmean) return zero_gmean_sentence(study, caution);
   if (caution.kind == Caution::Kind::untested_class)
-    return {fmt::format("A test part lacks {}. A class is judged only where it has test rows.",
+    return {fmt::format("Some splits have no test row of {}. A class counts only in the splits that test it.",
                         classes_phrase(study, caution))};
-  return {fmt::format("A training part lacks {}. No method can find a class that it has not seen.",
+  return {fmt::format("Some splits have no training row of {}. No method can find a class that it has not seen.",
                       classes_phrase(study, caution))};
 }
 

@@ -4,40 +4,45 @@
 namespace skewbench::report {
 namespace {
 
+// "weighted-svm (class weights, no sampler)".
 std::string baseline_phrase(const Analysis& study, std::size_t method) {
-  const core::MethodInfo& info = study.method_info(method);
-  const std::string name = study.method_name(method);
-  const std::string how = correction_phrase(info.classifier);
-  if (how.empty()) return info.classifier.resamples ? name + " as it is" : "plain " + name;
-  return fmt::format("{} {} ({})", how, info.classifier.resamples ? "instead" : "alone", name);
+  return fmt::format("{} ({})", study.method_name(method),
+                     prose({correction_phrase(study.method_info(method).classifier), "no sampler"}, ", "));
 }
 
-// "leads b by 0.012 (p = 0.300)".
+// "leads b by 0.012, which could be chance (p = 0.300)".
 std::string lead_clause(const Analysis& study, const Pair& pair, const std::string& rival, bool tested) {
   const std::string size = number(std::abs(pair.lead), decimals_of(study, study.lead));
-  if (core::parse_number(size) == 0) return "is level with " + rival;
-  return fmt::format("{} {} by {}{}", pair.lead > 0 ? "leads" : "trails", rival, size,
-                     only_if(tested, " (" + p_clause(pair.adjusted) + ')'));
+  const bool level = core::parse_number(size) == 0;
+  std::string gap =
+      level ? "ties with " + rival : fmt::format("{} {} by {}", pair.lead > 0 ? "leads" : "trails", rival, size);
+  if (!tested || (level && !pair.significant())) return gap;
+  const std::string p = p_clause(pair.adjusted);
+  if (!pair.significant()) return fmt::format("{}, which could be chance ({})", gap, p);
+  // Over data sets the test goes by ranks, so it may take the other side than the mean.
+  if (level || pair.favours_a != (pair.lead > 0))
+    return fmt::format("{} on average, yet the test finds it {} ({})", gap, pair.favours_a ? "better" : "worse", p);
+  return fmt::format("{}, which is significant ({})", gap, p);
 }
 
-const char* answer_words(ResamplingAnswer::Kind kind) {
+// A test that finds no difference does not show that there is none.
+const char* answer_words(const ResamplingAnswer& answer) {
   using enum ResamplingAnswer::Kind;
-  switch (kind) {
+  if (answer.kind == no_lead && answer.pair.significant()) return "resampling does not help: even {method} {lead}.";
+  switch (answer.kind) {
     case no_lead:
-      return "resampling does not help here: even {method} {lead}.";
     case behind_by_test:
-      return "resampling does not help here as a rule: {method} {lead} on average, but the test puts it behind.";
     case slight_lead:
-      return "resampling does not help here, as far as this study can tell: {method} {lead}.";
+      return "resampling is not shown to help. At best, {method} {lead}.";
     case no_fair_baseline:
-      return "resampling is not shown to help: {method} {lead}, but a threshold tuned for {metric} often gains as "
-             "much, and the study lacks one.";
+      return "resampling needs a fairer test: {method} {lead}. But a threshold tuned for {metric} often gains as "
+             "much, and the study has no such baseline.";
     case open:
-      return "resampling is neither shown to help nor ruled out: {method} {lead}, which chance can explain.";
+      return "resampling may help: {method} {lead}.";
     case untested:
-      return "resampling may help: {method} {lead}, but there are too few figures to test that.";
+      return "resampling may help: {method} {lead}, but there are too few results to test that.";
     case helps:
-      return "resampling helps here: {method} {lead}, and no baseline comes closer.";
+      return "resampling helps: {method} {lead}. No baseline comes closer.";
   }
   return "";
 }
@@ -48,35 +53,36 @@ Sentence answer_sentence(const Analysis& study, const ResamplingAnswer& answer) 
   const std::string lead =
       lead_clause(study, answer.pair, baseline_phrase(study, answer.pair.b), answer.gains->testable);
   std::string text =
-      fmt::format(fmt::runtime(answer_words(answer.kind)), fmt::arg("method", study.method_name(answer.pair.a)),
+      fmt::format(fmt::runtime(answer_words(answer)), fmt::arg("method", study.method_name(answer.pair.a)),
                   fmt::arg("lead", lead), fmt::arg("metric", metric_phrase(study.metrics[study.lead])));
   if (study.method_info(answer.pair.a).classifier.resamples)
-    text = fmt::format("With {}, which resamples inside, further {}", classifier, text);
+    text = fmt::format("With {}, which itself resamples, further {}", classifier, text);
   else if (family.members.size() < study.outline.methods.size())
     text = fmt::format("With {}, {}", classifier, text);
   else
     text[0] += 'A' - 'a';
   return {text, only_if(answer.kind == ResamplingAnswer::Kind::no_fair_baseline,
-                        "Add the classifier with threshold=tuned and tune on this metric, or compare by auc or ap.")};
+                        "Add the same classifier with threshold=tuned and make this metric the --tune-metric, or "
+                        "compare by auc or ap.")};
 }
 
 Sentence ensemble_sentence(const Analysis& study, const Pair& pair) {
   const bool tested = !study.ranking().too_few() && find_pair(study.leading().pairs(), pair.a, pair.b);
   const std::string rival = "the best method without resampling (" + study.method_name(pair.b) + ')';
-  return {fmt::format("The best ensemble that resamples inside, {}, {}.", study.method_name(pair.a),
+  return {fmt::format("The best ensemble with built-in resampling, {}, {}.", study.method_name(pair.a),
                       lead_clause(study, pair, rival, tested))};
 }
 
 Sentence inflation_sentence(const Analysis& study, const Inflation& inflation) {
   const auto [predicted, observed] = study.mean_reliability(inflation.method).overall;
   std::string text =
-      fmt::format("Resampling inflated the probabilities: those of {} average {} where {} of the test rows are {}",
+      fmt::format("Resampling inflated the probabilities: those of {} average {}, though {} of the test rows are {}",
                   study.method_name(inflation.method), percent(predicted), percent(observed),
                   study.has_more_classes() ? "outside the largest class" : "positive");
   if (inflation.plain)
-    text += fmt::format("; without resampling, {} gives {}", study.method_name(*inflation.plain),
+    text += fmt::format(". Those of {}, which does not resample, average {}", study.method_name(*inflation.plain),
                         percent(study.mean_reliability(*inflation.plain).overall.predicted));
-  return {text + '.', "A saved model is calibrated; in a study, give the classifier calibrate=sigmoid."};
+  return {text + '.', "A model from skewbench fit is calibrated by default; in a study, add --calibrate sigmoid."};
 }
 
 }  // namespace

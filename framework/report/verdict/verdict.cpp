@@ -1,5 +1,7 @@
 #include "report/verdict/verdict.hpp"
 
+#include <tuple>
+
 #include "report/sections/sections.hpp"
 
 namespace skewbench::report {
@@ -9,7 +11,7 @@ std::string quality_by_class(const core::DatasetInfo& dataset, const std::vector
   const auto recall = [&](std::size_t k) { return classes[k].recall(); };
   const Indices judged = where(up_to(classes.size()), [&](std::size_t k) { return !std::isnan(recall(k)); });
   const auto [worst, best] = std::ranges::minmax(judged, {}, recall);
-  return fmt::format(R"(it finds from {} of the class "{}" to {} of "{}")", percent(recall(worst)),
+  return fmt::format(R"(its recall ranges from {} for the class "{}" to {} for "{}")", percent(recall(worst)),
                      dataset.classes[worst], percent(recall(best)), dataset.classes[best]);
 }
 
@@ -21,17 +23,16 @@ std::string plain_quality(const Analysis& study, std::size_t dataset, std::size_
   const std::string value = percent(outcome.estimates[study.lead].mean);
   const std::string base_rate = percent(outcome.counts.positives() / outcome.counts.rows());
   const std::string budget = core::format_number(metric.argument) + only_if(metric.percent, "%");
-  if (stats::name(metric).starts_with("recall@"))
-    return fmt::format("the {} rows that it scores highest hold {} of the positives",
-                       budget + only_if(metric.percent, " of"), value);
+  const std::string top = fmt::format("the {} {}rows that it scores highest{}", budget, only_if(metric.percent, "of "),
+                                      only_if(!metric.percent && outcome.cells > 1, " in a " + split_noun(study)));
+  if (stats::name(metric).starts_with("recall@")) return fmt::format("{} hold {} of the positives", top, value);
   if (stats::budget(metric) == stats::Budget::top_rows)
-    return fmt::format("of the {} rows that it scores highest, {} are positive, against {} of all rows",
-                       budget + only_if(metric.percent, " of"), value, base_rate);
+    return fmt::format("of {}, {} are positive, against {} of all rows", top, value, base_rate);
   if (stats::budget(metric) == stats::Budget::fp_rate)
-    return fmt::format("it finds {} of the positives while it flags at most {} of the negatives", value,
+    return fmt::format("it can find {} of the positives while it flags at most {} of the negatives", value,
                        metric.percent ? budget : percent(metric.argument));
   if (metric == stats::Metric::ap)
-    return fmt::format("on average {} of the rows that it flags are positive, against {} of all rows", value,
+    return fmt::format("its precision averages {} over all levels of recall, where guessing would give {}", value,
                        base_rate);
   if (stats::input(metric) != stats::Input::counts)
     return fmt::format("it scores a positive above a negative {} of the time", percent(outcome.auc));
@@ -40,30 +41,50 @@ std::string plain_quality(const Analysis& study, std::size_t dataset, std::size_
                      percent(stats::measure(stats::Metric::precision, {outcome.counts})));
 }
 
-// Which model to use and how good it is, and then how sure that figure is.
-std::string one_table_sentences(const Analysis& study, std::size_t best) {
-  const int decimals = decimals_of(study, study.lead);
-  const std::string metric = metric_phrase(study, study.lead);
-  std::string text = fmt::format("Use {} for {}: {} ({} {}).", study.method_name(best), scope_name(study),
-                                 plain_quality(study, study.pool().datasets[0], best), metric,
-                                 number(study.ranking().means[0], decimals));
-  for (const auto [low, high] : study.judge().intervals({best}))
-    text += fmt::format(" The 95% interval of its {} is {} to {}.", lead_phrase(study), number(low, decimals),
-                        number(high, decimals));
-  if (const std::size_t methods = study.pool().methods.size(); methods > 1)
-    text += fmt::format(" It was picked as the best of {} methods, so it may do a little worse on new rows.", methods);
-  return text;
+// How sure it is that the best method is better than the others.
+std::string rivals_sentences(const Analysis& study, const Verdict& verdict) {
+  const Ranking& ranking = study.ranking();
+  if (ranking.order.size() == 1) return "There is no other method to compare it with.";
+  const std::string tie = only_if(!verdict.tied.empty(), "It ties with " + method_names(study, verdict.tied) + '.');
+  if (ranking.too_few()) return prose({tie, too_few(ranking)});
+  if (!verdict.standing) return prose({tie, "No test can compare it with the others here."});
+
+  const Standing& standing = *verdict.standing;
+  const std::size_t others = ranking.order.size() - 1;
+  const std::size_t close = standing.level_with.size() + standing.behind.size();
+  const std::size_t untested = others - close - standing.ahead_of.size();
+  std::string start = untested == 0 ? "Its lead is clear: it" : "It";
+  if (close > 0) start = close == 1 ? "Another may be as good: it" : "Others may be as good: it";
+  return prose(
+      {only_if(untested < others,
+               fmt::format("{} {} ({}).", start, standing_clause(study, standing), with_holm(test_over(study)))),
+       tie,
+       only_if(untested > 0, fmt::format("It was not tested against {} with another value of a varied parameter.",
+                                         core::counted(untested, "method")))});
 }
 
-std::string best_sentence(const Analysis& study, std::size_t best) {
+Sentence one_table_opening(const Analysis& study, const Verdict& verdict, std::size_t best) {
+  const int decimals = decimals_of(study, study.lead);
+  const std::string choice = fmt::format("Use {} for {}: {}.", study.method_name(best), scope_name(study),
+                                         plain_quality(study, study.pool().datasets[0], best));
+  std::string result = fmt::format("Its {} is {}", lead_phrase(study), number(study.ranking().means[0], decimals));
+  for (const auto [low, high] : study.judge().intervals({best}))
+    result += fmt::format(", with a 95% interval of {} to {}", number(low, decimals), number(high, decimals));
+  const std::size_t methods = study.pool().methods.size();
+  const std::string luck =
+      fmt::format("It was picked as the best of {} methods, so it may do a little worse on new rows.", methods);
+  return {prose({choice, rivals_sentences(study, verdict), result + '.', only_if(methods > 1, luck)})};
+}
+
+Sentence several_tables_opening(const Analysis& study, const Verdict& verdict, std::size_t best) {
   const Ranking& ranking = study.ranking();
-  if (ranking.pool.datasets.size() == 1) return one_table_sentences(study, best);
-  const std::string mean = number(ranking.means[0], decimals_of(study, study.lead));
-  if (ranking.order.size() == 1)
-    return fmt::format("On {}, {} reaches a mean of {} in {}. There is no other method to compare it with.",
-                       scope_name(study), study.method_name(best), mean, lead_phrase(study));
-  return fmt::format("On {}, the best method by {} is {}, with a mean of {} and a mean rank of {}.", scope_name(study),
-                     lead_phrase(study), study.method_name(best), mean, number(ranking.mean_ranks[0], 2));
+  const std::string name = study.method_name(best);
+  const bool alone = ranking.order.size() == 1;
+  const std::string result = alone ? name + " has a mean of " + number(ranking.means[0], decimals_of(study, study.lead))
+                                   : winner_clause(study);
+  return {.text = fmt::format("On {}, by {}, {}. {}", scope_name(study), lead_phrase(study), result,
+                              rivals_sentences(study, verdict)),
+          .action = only_if(!alone, "Try " + name + " first on similar data.")};
 }
 
 std::string chance_sentences(const Analysis& study, const ChanceTest& chance) {
@@ -72,31 +93,20 @@ std::string chance_sentences(const Analysis& study, const ChanceTest& chance) {
   std::string evidence = several ? "the positives" : core::counted(dataset.positives, "positive");
   if (!dataset.classes.empty()) evidence = several ? "the rows" : core::counted(dataset.rows, "row");
   return fmt::format(
-      "Nothing beats chance on {}, so there is no model to use. The highest AUC is {}, which luck alone can give in a "
-      "study of {}{} ({}). "
-      "Either the columns say nothing of the label, or {} are too few to show it.",
+      "Nothing beats chance on {}, so do not rely on any of these methods. The highest AUC is {}, which luck alone can "
+      "give in a study of {}{} ({}). Either the methods find nothing in the columns that predicts the label, or {} are "
+      "too few to show it.",
       scope_name(study, study.present()), number(study.outcomes[chance.dataset][chance.method].auc),
       core::counted(study.outline.methods.size(), "method"), only_if(several, " on so many data sets"),
       p_clause(chance.p), evidence);
-}
-
-std::string rivals_sentences(const Analysis& study, const Verdict& verdict) {
-  std::vector<std::string> all;
-  if (!verdict.tied.empty()) all.push_back("It shares the first rank with " + method_names(study, verdict.tied) + '.');
-  if (verdict.standing)
-    all.push_back(fmt::format("It {} ({}, Holm, 5%).", standing_clause(study, *verdict.standing), test_over(study)));
-  else if (study.ranking().too_few())
-    all.push_back(too_few(study.ranking()));
-  else if (study.ranking().order.size() > 1)
-    all.emplace_back("No test can tell it from the others: that needs a figure on each of several folds.");
-  return prose(all);
 }
 
 std::vector<Sentence> opening(const Analysis& study, const Verdict& verdict) {
   if (!verdict.chance) return {{"There is no verdict, because no data set has complete results for any method."}};
   if (!verdict.best) return {{chance_sentences(study, *verdict.chance)}};
   if (!study.leading().controls.empty()) return control_sentences(study);
-  return {{prose({best_sentence(study, *verdict.best), rivals_sentences(study, verdict)})}};
+  if (study.pool().datasets.size() == 1) return {one_table_opening(study, verdict, *verdict.best)};
+  return {several_tables_opening(study, verdict, *verdict.best)};
 }
 
 std::string fit_command(const Analysis& study, const Verdict& verdict, const Suggestion& suggestion,
@@ -124,14 +134,23 @@ std::string lead_phrase(const Analysis& study) {
   return metric_phrase(study, study.lead) + only_if(loss, " (lower is better)");
 }
 
+std::string winner_clause(const Analysis& study) {
+  const Ranking& ranking = study.ranking();
+  const std::string rank = fmt::format("the best mean rank, {}, and a mean of", number(ranking.mean_ranks[0], 2));
+  return fmt::format("{} has {} {}", study.method_name(ranking.order[0]),
+                     ranking.pool.datasets.size() > 1 ? rank : "the best mean,",
+                     number(ranking.means[0], decimals_of(study, study.lead)));
+}
+
 std::string standing_clause(const Analysis& study, const Standing& standing) {
-  if (standing.ahead_of.empty() && standing.behind.empty() && standing.level_with.size() > 3)
-    return "cannot be told from any of its " + core::counted(standing.level_with.size(), "rival");
+  const std::size_t rivals = standing.ahead_of.size() + standing.behind.size() + standing.level_with.size();
   std::vector<std::string> parts;
-  for (const auto& [verb, rivals] : {std::pair("is ahead of ", standing.ahead_of),
-                                     {"is behind ", standing.behind},
-                                     {"cannot be told from ", standing.level_with}})
-    if (!rivals.empty()) parts.push_back(verb + method_names(study, rivals, 3));
+  for (const auto& [verb, whole, some] : {std::tuple("is significantly better than", "all", standing.ahead_of),
+                                          {"is significantly worse than", "all", standing.behind},
+                                          {"does not differ significantly from", "any", standing.level_with}}) {
+    if (some.size() == rivals && rivals > 3) return fmt::format("{} {} of its {} rivals", verb, whole, rivals);
+    if (!some.empty()) parts.push_back(fmt::format("{} {}", verb, method_names(study, some, 3)));
+  }
   if (parts.size() > 1) parts.back().insert(0, "and ");
   return core::join(parts, ", ");
 }
@@ -145,7 +164,7 @@ std::vector<Sentence> verdict_sentences(const Analysis& study, const Verdict& ve
     if (!miss || ++misses <= most_misses)
       all.push_back(caution_sentence(study, caution));
     else if (misses == most_misses + 1)
-      all.push_back({"There are more classes that a method never finds.", "classes.csv has them, with a recall of 0."});
+      all.push_back({"There are more classes that a method never finds.", "They have a recall of 0 in classes.csv."});
   }
   std::ranges::move(resampling_sentences(study, verdict), std::back_inserter(all));
   all.push_back({published_count(study)});
@@ -154,7 +173,9 @@ std::vector<Sentence> verdict_sentences(const Analysis& study, const Verdict& ve
 }
 
 Document verdict_section(const Analysis& study, const Verdict& verdict) {
-  auto lines = mapped(verdict_sentences(study, verdict), [](const auto& one) { return prose({one.text, one.advice}); });
+  auto lines = mapped(verdict_sentences(study, verdict), [](const auto& one) {
+    return prose({one.action, one.text, one.advice});
+  });
   Document document{Paragraph{std::exchange(lines[0], "")}};
   for (const std::string& warning : warning_lines(study, verdict)) document.emplace_back(Paragraph{warning, true});
   lines.push_back(label_sentence(study));
@@ -175,9 +196,8 @@ Document next_step(const Analysis& study, const Verdict& verdict, const ResultFo
       words += ", with its threshold set for " + stats::name(*verdict.budget);
     else if (!suggestion.fixed_threshold &&
              parameter(study.method_info(suggestion.method).classifier, "threshold", "").empty())
-      words += info.classes.empty() ? ", with a tuned threshold in place of its own"
-                                    : ", with a tuned offset for each class";
-    if (suggestion.simpler) words = fmt::format("Or {}, which does about as well without resampling", name);
+      words += info.classes.empty() ? ", this time with a tuned threshold" : ", with a tuned offset for each class";
+    if (suggestion.simpler) words = fmt::format("Or train {}, which does about as well without resampling", name);
     append(document, {Paragraph{words + ':'}, CodeBlock{fit_command(study, verdict, suggestion, results)}});
   }
   return document;

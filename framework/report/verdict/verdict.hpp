@@ -8,7 +8,10 @@ namespace skewbench::report {
 
 struct Sentence {
   std::string text;
-  std::string advice{};  // which flags would mend it; a paper's reader has no use for that
+
+  // A paper's reader has no use for these two.
+  std::string advice{};  // which flags would mend it
+  std::string action{};  // what to do, said before the text
 };
 
 // Its opening paragraph, and then what else a reader should know. Without the warnings.
@@ -30,8 +33,14 @@ std::vector<Sentence> resampling_sentences(const Analysis& study, const Verdict&
 Sentence caution_sentence(const Analysis& study, const Caution& caution);
 Sentence class_sentence(const Analysis& study, const Caution& caution);
 
-// "is ahead of a and b, and cannot be told from c".
+// "is significantly better than a and b, and does not differ significantly from c".
 std::string standing_clause(const Analysis& study, const Standing& standing);
+
+// "mine is significantly better in 2 of its 4 comparisons, and significantly worse in 0".
+std::string tally_clause(const Analysis& study);
+
+// "a has the best mean rank, 1.50, and a mean of 0.861".
+std::string winner_clause(const Analysis& study);
 
 // The verdict's metric for mid-sentence: "Brier score (lower is better)".
 std::string lead_phrase(const Analysis& study);

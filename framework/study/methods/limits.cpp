@@ -51,7 +51,8 @@ void drop_unweighted(Study& study) {
   for (const Method& method : study.methods)
     if (sits_out(method)) names.push_back(method.name);
   if (std::erase_if(study.methods, sits_out) > 0)
-    study.notices.push_back(fmt::format("notice: Left out, since they take no weights: {}.", core::join(names, ", ")));
+    study.notices.push_back(
+        fmt::format("notice: These methods are left out, since they take no weights: {}.", core::join(names, ", ")));
 }
 
 }  // namespace

@@ -132,14 +132,14 @@ Protocol settle_protocol(const core::Dataset& dataset, Protocol protocol) {
 std::vector<std::string> protocol_notices(const core::Dataset& dataset, const Protocol& protocol) {
   std::vector<std::string> notices;
   if (protocol.kind == Protocol::Scheme::given_folds)
-    notices.push_back(fmt::format("its own {} folds are used, once, in place of drawn ones.", protocol.folds));
+    notices.push_back(fmt::format("The {} folds given with the data are used, with no repeats.", protocol.folds));
   if (protocol.kind == Protocol::Scheme::time_blocks)
     notices.push_back(
-        fmt::format("its rows are cut into {} blocks in time, once; each but the first is tested after training on all "
-                    "earlier ones.",
+        fmt::format("The rows are divided into {} blocks in time. Each block but the first is tested once, after "
+                    "training on all earlier ones.",
                     protocol.folds + 1));
   if (protocol.kind == Protocol::Scheme::holdout)
-    notices.push_back(fmt::format("its holdout of {} is tested, once, in place of folds.",
+    notices.push_back(fmt::format("The holdout of {} is tested once, in place of folds.",
                                   core::counted(std::ranges::count(dataset.held_out, 1), "row")));
   if (protocol.kind == Protocol::Scheme::folds && dataset.groups_found &&
       protocol.folds == std::ranges::min(count_units(dataset, dataset.all_rows())))

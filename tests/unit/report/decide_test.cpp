@@ -145,12 +145,10 @@ TEST_CASE("for one table the verdict opens with the model and how good it is") {
   MadeUp results(1, {method("a"), method("b")});
   results.cell = [](const Place& at) { return succeeded({calling(at.method == 0 ? 10 : 15, 5)}); };
   for (const auto& [metric, words] :
-       {std::pair(
-            "f1",
-            "it finds 75.0% of the positives, and 75.0% of the rows that it flags are positive (F-measure 0.750)."),
-        {"auc", "it scores a positive above a negative 84.4% of the time (AUC 0.844)."},
+       {std::pair("f1", "it finds 75.0% of the positives, and 75.0% of the rows that it flags are positive."),
+        {"auc", "it scores a positive above a negative 84.4% of the time."},
         {"precision@20%", "of the 20% of rows that it scores highest, 75.0% are positive, against 20.0% of all rows"},
-        {"tpr@10%", "it finds 75.0% of the positives while it flags at most 10% of the negatives"}}) {
+        {"tpr@10%", "it can find 75.0% of the positives while it flags at most 10% of the negatives"}}) {
     results.study.metrics = {metric};
     CHECK(Written(results).says(std::string("## Verdict\n\nUse b for set1: ") + words));
   }
@@ -173,6 +171,7 @@ TEST_CASE("a lead on average that the test puts behind is not put down to chance
     return succeeded({at.dataset == 0 ? calling(plain ? 0 : 20, 0) : calling(15, plain ? 8 : 9)});
   };
   CHECK(Decided(results).resampling.at(0).kind == Answer::behind_by_test);
+  CHECK(Written(results).says("on average, yet the test finds it worse"));
 }
 
 TEST_CASE("classifiers whose values vary by data set are not taken for one") {
@@ -216,7 +215,7 @@ TEST_CASE("an ensemble that resamples inside is no plain classifier") {
   const Decided verdict(results);
   CHECK(verdict.ensemble->a == 1);
   CHECK(verdict.ensemble->b == 0);
-  CHECK(Written(results).says("With bags, which resamples inside, further resampling does not help"));
+  CHECK(Written(results).says("With bags, which itself resamples, further resampling is not shown to help"));
 }
 
 TEST_CASE("a leak comes before other warnings, whatever their words") {

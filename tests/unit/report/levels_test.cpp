@@ -52,8 +52,8 @@ TEST_CASE("methods are compared within each level, and the verdict is about the 
   for (const char* line : {"gmean,wins,,a,b,8,,,noise=0\n", "gmean,wins,,a,b,0,,,noise=0.3\n",
                            "gmean,wilcoxon,,a,b,0,0.0078125,0.0078125,noise=0\n"})  // 2 / 2^8
     CHECK(has(tests, line));
-  CHECK(written.says("On 8 data sets at noise = 0, the best method by G-mean is a"));
-  CHECK(written.says("At noise = 0.3, the first rank goes to b"));
+  CHECK(written.says("On 8 data sets at noise = 0, by G-mean, a has the best mean rank"));
+  CHECK(written.says("At noise = 0.3, b has the best mean rank"));
   CHECK(has(written.file("figures/condition-noise.svg"), ">b<"));
   CHECK(has(written.file("subsection.tex"), "figures/condition-noise.pdf"));
   CHECK(has(written.file("tables/gmean-svm-noise-0-3.tex"), "set0 & 0.600 & \\textbf{0.849}"));  // √(tpr · 0.9)
@@ -75,7 +75,7 @@ TEST_CASE("a set that fails at one level is left out of every level's line, and 
 
 TEST_CASE("two entries that vary one parameter meet only at the same value") {
   const auto study = [](const char* low, const char* high) {
-    MadeUp results = finding(8,
+    MadeUp results = finding(9,
                              {method("svm"), varied("mine", {"k", "1"}), varied("mine", {"k", "2"}),
                               varied("smote", {"k", low}), varied("smote", {"k", high})},
                              {8, 10, 12, 14, 16});
@@ -89,6 +89,8 @@ TEST_CASE("two entries that vary one parameter meet only at the same value") {
     CHECK(has(tests, pair));
   CHECK_FALSE(has(tests, "mine[k=1]+svm,smote[k=2]+svm"));
   CHECK_FALSE(has(tests, "mine[k=2]+svm,smote[k=1]+svm"));
+  CHECK(written.says("mine\\[k=2\\]+svm (mean 0.750, ranked 2 of 3)"));
+  CHECK(written.says("are tested only at the same value"));
   const std::string figure = written.file("figures/vary-mine-k.svg");
   for (const char* line : {">mine+svm<", ">smote+svm<", ">svm<"}) CHECK(has(figure, line));
   CHECK(occurrences(written.file("section.tex"), "figures/vary-") == 1);

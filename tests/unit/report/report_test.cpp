@@ -69,8 +69,8 @@ TEST_CASE("a failed cell leaves no mean, and takes its data set out of the ranks
   for (const std::string& text :
        {written.summary.text, written.file("tables.md"), written.file("tables.tex"), written.file("report.html")})
     for (const char* mark : {"crash in 2 of 10", "missing in 10 of 10", "no public copy"}) CHECK(has(text, mark));
-  CHECK(written.says("Left out for failed or missing cells: the method c; the data set set2."));
-  CHECK(written.says("On 2 data sets, the best method by G-mean is d"));
+  CHECK(written.says("the comparison leaves out the method c, and the data set set2."));
+  CHECK(written.says("On 2 data sets, by G-mean, d has the best mean rank"));
   CHECK(written.summary.notices.back() == "d on set2 (2 cells): crash: a bad pointer");
   const std::vector<std::string> lines = core::split(core::trim(written.file("folds.csv")), '\n');
   CHECK(lines.size() == 1 + 3 * 4 * 10);
@@ -87,7 +87,8 @@ TEST_CASE("a sampler's gain over each baseline is in the verdict, its table and 
   MadeUp results = finding(1, baselines(), {4, 8, 10, 18});
   results.study.metrics = {results.study.tune_metric = "balanced_accuracy"};
   const Written written(results);
-  CHECK(written.says("Resampling helps here: d leads a tuned threshold alone (c) by 0.200 (p &lt; 0.001)"));
+  CHECK(written.says(
+      "Resampling helps: d leads c (a tuned threshold, no sampler) by 0.200, which is significant (p &lt; 0.001)"));
   CHECK(written.says("| +0.350 | &lt; 0.001 | +0.250 | &lt; 0.001 | +0.200 | &lt; 0.001 |"));
   for (const char* line : {"set1,d,b,", "set1,d,c,"})
     CHECK(has(written.file("tests.csv"), std::string("gain-corrected-t,") + line));
@@ -96,13 +97,13 @@ TEST_CASE("a sampler's gain over each baseline is in the verdict, its table and 
 TEST_CASE("too few data sets are called that, and enough tell the methods apart") {
   const Written few(finding(5, {method("a"), method("b", "smote")}, {5, 15}));
   CHECK(few.says("too few data sets"));
-  CHECK_FALSE(few.says("cannot be told"));
+  CHECK_FALSE(few.says("does not differ"));
   CHECK(has(few.file("figures/ranks-gmean.svg"), "Too few data sets"));
   CHECK(few.numbers("tests.csv", "gmean,wilcoxon,,a,b,") == std::vector<double>{0, 0.0625, 0.0625});
 
   const Written enough(finding(6, {method("a"), method("b", "smote")}, {5, 15}));
   CHECK_FALSE(enough.says("too few"));
-  CHECK(enough.says("It is ahead of a"));
+  CHECK(enough.says("is significantly better than a"));
   CHECK(enough.says("| 0 / 0 / 6 |"));
 }
 
@@ -118,8 +119,8 @@ TEST_CASE("each classifier of a grid gets its own ranks and diagram") {
   const Written written(finding(12, methods, {2, 4, 6, 8, 18, 16, 14, 12}));
   CHECK(written.numbers("tests.csv", "gmean,mean-rank,,dTree,,")[0] == 5);
   CHECK(written.numbers("tests.csv", "gmean,mean-rank-by-classifier,,dTree,,")[0] == 1);
-  CHECK(written.says("With Tree, resampling helps here"));
-  CHECK(written.says("With tree, resampling does not help here"));
+  CHECK(written.says("With Tree, resampling helps"));
+  CHECK(written.says("With tree, resampling does not help"));
   CHECK(has(written.file("figures/ranks-gmean-tree.svg"), "with Tree<"));
   CHECK(has(written.file("figures/ranks-gmean-tree-2.svg"), "with tree<"));
 }
@@ -173,9 +174,9 @@ TEST_CASE("a fact has three digits, and draws are not called folds") {
   };
   const Written written(results);
   for (const char* words : {"leave-one-out error", "| 0.300 ± 0.141 |", "| 0.00300 ± 0.00141 |",
-                            "| 1.50e-10 ± 7.07e-11 |", "Mean ± sd over draws."})
+                            "| 1.50e-10 ± 7.07e-11 |", "over the draws."})
     CHECK(written.says(words));
-  CHECK_FALSE(written.says("over folds"));
+  CHECK_FALSE(written.says("over the folds"));
 }
 
 TEST_CASE("the protocol writes lists as lists, and names the parameters that vary by data set") {
@@ -188,7 +189,7 @@ TEST_CASE("the protocol writes lists as lists, and names the parameters that var
   };
   const Written written(results);
   CHECK(written.says("- svm: C in {1, 10}, file = x/y, width set for each data set, threshold set for each data set."));
-  CHECK(written.says("We chose C for the best G-mean"));
+  CHECK(written.says("We tuned C for G-mean"));
   CHECK(written.says("A tuned threshold was set"));
 }
 

@@ -35,14 +35,18 @@ TEST_CASE("a sampler as the control meets the methods of each classifier, and Ho
         std::vector{0.0, 2.0 / 256, 6.0 / 256});
   CHECK(written.numbers("tests.csv", "gmean,bayes-worse,,mine+svm,weighted-svm,")[0] > 0.99);
   CHECK_FALSE(has(written.file("tests.csv"), "control-wilcoxon,,mine+knn,svm,"));
-  CHECK(written.says("It is ahead in 5, is behind in 1, and cannot be told from its rival in 0"));
-  CHECK(written.says("is ahead of svm and smote+svm, and is behind weighted-svm."));
-  CHECK(written.says("The first rank goes to weighted-svm"));
+  CHECK(written.says("Claim a lead for mine over only some of its rivals."));
+  CHECK(written.says("significantly better in 5 of its 6 comparisons, and significantly worse in 1"));
+  CHECK(written.says(
+      "ranked 2 of 4) is significantly better than svm and smote+svm, and is significantly worse than weighted-svm."));
+  CHECK(written.says("Of all 8 methods, weighted-svm has the best mean rank"));
 
   results.study.control = "knn";
-  CHECK(Written(results).says("too few data sets for Wilcoxon's test against 7 rivals: it needs at least 9"));
+  const Written untested(results);
+  CHECK(untested.says("too few data sets for a test against 7 rivals: Wilcoxon's test needs at least 9"));
+  CHECK_FALSE(untested.says("95% sure"));
   results.study.control = "gone";
-  CHECK(Written(results).says("The control, gone, has no complete results here"));
+  CHECK(Written(results).says("The control, gone, was not tested"));
 }
 
 TEST_CASE("where lower is better, so is the control") {
@@ -50,11 +54,24 @@ TEST_CASE("where lower is better, so is the control") {
   results.study.metrics = {"cost@50"};
   const Written plain(results);
   CHECK(plain.says("Use b for set1"));
-  CHECK(plain.says("b leads plain a by 5.000"));
+  CHECK(plain.says("b leads a (no sampler) by 5.000"));
   results.study.control = "b";
   const Written written(results);
   CHECK(written.numbers("tests.csv", "cost@50,bayes-better,set1,b,a,")[0] == 1);
   CHECK(written.says("| b | a | **+5.000** |"));
+}
+
+TEST_CASE("resampling is said not to help only where a test finds it worse") {
+  MadeUp results(1, {method("a", "", {{"threshold", "tuned"}}), method("b", "smote")});
+  results.cell = [](const Place& at) { return succeeded({calling(at.method == 0 ? 15 : 10 + at.split % 2 * 8, 8)}); };
+  const Written unsure(results);
+  CHECK(unsure.says("Resampling is not shown to help. At best, b trails a"));
+  CHECK(unsure.says("which could be chance"));
+  CHECK(unsure.says("Another may be as good"));
+
+  const Written sure(finding(1, results.study.methods, {15, 10}));
+  CHECK(sure.says("Resampling does not help: even b trails a"));
+  CHECK(sure.says("Its lead is clear"));
 }
 
 TEST_CASE("every mean in the table of gains is of the same data sets") {
@@ -77,8 +94,8 @@ TEST_CASE("an interrupted study ranks the largest part that is complete") {
     return undone ? core::Cell() : whole(at);
   };
   const Written written(results);
-  CHECK(written.says("On 2 data sets, the best method by G-mean is d"));
-  CHECK(written.says("the method a; the data sets set3 and set4"));
+  CHECK(written.says("On 2 data sets, by G-mean, d has the best mean rank"));
+  CHECK(written.says("the method a, and the data sets set3 and set4"));
 }
 
 TEST_CASE("failures that differ only in numbers, setting or traceback take one line") {
@@ -103,7 +120,7 @@ TEST_CASE("a best method that finds almost nothing comes with the remedy") {
     return succeeded({trial});
   };
   const Written written(results);
-  CHECK(written.says("At its threshold a finds almost no positives: 5.0% of them."));
+  CHECK(written.says("At its threshold, a finds only 5.0% of the positives."));
   CHECK(written.says("threshold=tuned"));
   CHECK_FALSE(Written(finding(1, {method("a")}, {10})).says("At its threshold"));
 }

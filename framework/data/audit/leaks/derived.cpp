@@ -47,7 +47,8 @@ std::string find_sharp_cut(const Subject& subject) {
   const bool is_dense = width(4) / width(quarter) < std::min(0.6, 1.8 * 4 / quarter);
   const bool is_densest = width(quarter) < 3.2 * (from_cut(rare, 2 * quarter) - from_cut(rare, quarter));
   const bool is_sharp = ranked.values.size() < 20 ? is_cut_between_steps(ranked) : is_dense && is_densest;
-  return is_sharp ? fmt::format("the label is just whether it passes {}", ranked.quantile(1 - rare, rises ? 1 : 0))
+  return is_sharp ? fmt::format("the label only says whether it is above or below {}",
+                                ranked.quantile(1 - rare, rises ? 1 : 0))
                   : "";
 }
 

@@ -175,7 +175,7 @@ std::optional<core::Finding> find_cut_sum(const Excerpt& excerpt, const core::Ro
   const Fit fitted = fit(offer_terms(excerpt, rows, true), in_class[1]);
   for (const Numbers& above : in_class)
     if (auto parts = find_subset(fitted.terms, IsCutIntoLabel{&above}); !parts.empty())
-      return leak_of(*excerpt.dataset, std::move(parts), "the label is just whether their sum passes a limit");
+      return leak_of(*excerpt.dataset, std::move(parts), "the label only says whether their sum is above some limit");
   return std::nullopt;
 }
 
