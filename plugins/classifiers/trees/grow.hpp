@@ -41,6 +41,7 @@ struct Branch {
   std::uint32_t node = 0;
   std::size_t depth = 0;
   std::size_t first = 0;  // in Workspace::rows
+  std::size_t spare = 0;  // there too: where the right child's rows will go
   std::size_t count = 0;
   std::size_t first_strand = 0;  // in Workspace::strands
   std::size_t classes = 0;       // that have rows here
@@ -51,12 +52,15 @@ struct Workspace {
   static constexpr std::size_t group = 3;  // columns that one pass over a node's rows reads
 
   // A histogram is all 0 between uses. The padding keeps equal bins of two of them out of one cache set.
+  using Histogram = std::array<std::int32_t, 2 * most_bins + 80>;
   struct alignas(64) Histograms {
-    std::array<std::array<std::int32_t, most_bins + 80>, group> of_column{};
+    std::array<Histogram, group> of_column{};
   };
-  std::vector<Histograms> histograms;  // of rows, and then of each strand's units
+  std::vector<Histograms> histograms;  // of each strand
 
-  std::vector<std::int32_t> rows, units, right_rows, right_units;
+  std::vector<std::int32_t> rows, units;  // two stacks in each: a right child goes to the one that its parent is not in
+  std::vector<Key> near_keys;             // of one subtree's rows, column after column
+  std::vector<std::int32_t> near_rows;    // their places in the table
   std::vector<std::uint32_t> columns;
   std::vector<Branch> waiting;
   std::vector<Strand> strands;  // of those that wait, in their order

@@ -73,13 +73,17 @@ void Learner::choose(Rows rows) {
   own_.emplace(std::move(rows), training_.shape.joins_runs(), 1);
 }
 
-Tree Learner::grow(std::span<const double> weights, Draws& draws) {
+void Learner::weigh(std::span<const double> weights) {
   sample_.units.resize(weights.size());
   sample_.worth.clear();
   for (std::size_t label = 0; label + 1 < sample_.edges.size(); ++label) {
     const std::size_t first = sample_.edges[label];
     sample_.worth.push_back(to_units(weights.subspan(first, sample_.edges[label + 1] - first), &sample_.units[first]));
   }
+}
+
+Tree Learner::grow(std::span<const double> weights, Draws& draws) {
+  weigh(weights);
   return trees::grow(shared_ != nullptr ? *shared_ : *own_, sample_, training_.shape, draws, workspace_);
 }
 
@@ -87,7 +91,17 @@ Tree Learner::grow_on(const Chosen& rows, Draws& draws) {
   choose(rows);
   weights_.resize(rows.size());
   std::ranges::transform(rows, weights_.begin(), [&](std::size_t row) { return training_.weights[row]; });
-  return grow(weights_, draws);
+  const Rows& all = training_.rows;
+  if (shared_ == nullptr || training_.shape.min_leaf > 1 || 16 * rows.size() < all.size()) return grow(weights_, draws);
+
+  // Where leaves count no rows, one that was drawn twice can be one of twice the weight. The table is then read in
+  // order, too. That is worth a pass over all the rows unless few were drawn.
+  weigh(weights_);
+  if (merged_.rows.empty()) merged_ = {all_rows(training_), {}, all.edges, {}};
+  merged_.worth = sample_.worth;
+  merged_.units.assign(all.size(), 0);
+  for (std::size_t i = 0; i < rows.size(); ++i) merged_.units[rows[i]] += sample_.units[i];
+  return trees::grow(*shared_, merged_, training_.shape, draws, workspace_);
 }
 
 Tree Learner::grow_on_bootstrap(Draws& draws) {
@@ -101,7 +115,9 @@ Tree Learner::grow_on_bootstrap(Draws& draws) {
     }
   }
   sample_.units.assign(weights.size(), 0);
-  for (std::size_t i = 0; i < weights.size(); ++i) ++sample_.units[draws.below(weights.size())];
+  Draws own = draws;  // which stays in a register
+  for (std::size_t i = 0; i < weights.size(); ++i) ++sample_.units[own.below(weights.size())];
+  draws = own;
   if (weighs_by_class_) return trees::grow(*shared_, sample_, training_.shape, draws, workspace_);
   weights_.resize(weights.size());
   std::ranges::transform(weights, sample_.units, weights_.begin(), std::multiplies());

@@ -71,11 +71,14 @@ class Learner {
   Tree grow_on_bootstrap(Draws& draws);
 
  private:
+  void weigh(std::span<const double> weights);
+
   const Training& training_;
   const Table* shared_;
   std::optional<Table> own_;
   bool weighs_by_class_ = true;
   TreeRows sample_;
+  TreeRows merged_;  // every row of the table, with the units that it has in the sample
   std::vector<double> weights_;
   Workspace workspace_;
 };

@@ -144,20 +144,19 @@ std::vector<Tree> smoteboost(const Training& training, Boosting boosting, const 
   for (std::size_t label = 0; label < real.classes(); ++label)
     makers.emplace_back(real, label, synthesis.counts[label], synthesis.neighbours);
 
+  Rows rows{real.columns};
+  for (std::size_t label = 0; label < real.classes(); ++label) {
+    for (const double* values : real.of_class(real.values, label)) rows.add(values, label);
+    for (std::size_t i = 0; i < synthesis.counts[label]; ++i) rows.add(makers[label].row(i), label);
+  }
+  std::vector<double> weights(rows.size());
   return boost_pairs(training, boosting, [&](std::span<const double> real_weights) {
-    Rows rows{real.columns};
-    std::vector<double> weights;
+    auto next = weights.begin();
     for (std::size_t label = 0; label < real.classes(); ++label) {
-      for (std::size_t row = real.edges[label]; row < real.edges[label + 1]; ++row) {
-        rows.add(real.values[row], label);
-        weights.push_back(real_weights[row]);
-      }
-      for (const auto& [values, seed] : makers[label].make(draws)) {
-        rows.add(values, label);
-        weights.push_back(real_weights[seed]);
-      }
+      next = std::ranges::copy(real.of_class(real_weights, label), next).out;
+      for (const auto& made : makers[label].make(draws)) *next++ = real_weights[made.seed];
     }
-    learner.choose(std::move(rows));
+    learner.choose(rows);
     return learner.grow(weights, draws);
   });
 }

@@ -21,6 +21,9 @@ class Synthesizer {
   // A small class has fewer neighbours, and a single row is copied.
   Synthesizer(const Rows& rows, std::size_t label, std::size_t count, std::size_t neighbours);
 
+  // Where make() puts each row.
+  const double* row(std::size_t i) const { return &values_[i * columns_]; }
+
   // They last until the next call.
   std::span<const NewRow> make(Draws& draws);
 

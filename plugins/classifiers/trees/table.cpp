@@ -1,14 +1,13 @@
 #include "table.hpp"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <limits>
 #include <numeric>
 #include <skewbench/sdk/threads.hpp>
 #include <span>
 #include <stdexcept>
 #include <utility>
+
+#include "sorter.hpp"
 
 namespace skewbench::trees {
 namespace {
@@ -18,95 +17,54 @@ constexpr std::size_t most_rows = std::size_t{1} << 28;
 constexpr std::size_t most_columns = std::size_t{1} << 21;
 constexpr std::uint32_t longest_run = 1U << rank_bits;
 
-// The value in single precision, as an integer of the same order.
-std::uint32_t rough_order(double value) {
-  constexpr double largest = std::numeric_limits<float>::max();
-  const auto bits = std::bit_cast<std::int32_t>(static_cast<float>(std::clamp(value, -largest, largest)) + 0.0F);
-  return static_cast<std::uint32_t>(bits ^ ((bits >> 31) | std::numeric_limits<std::int32_t>::min()));
-}
-
 // Makes the keys of one column after another, in the same memory.
 class Binner {
  public:
   Binner(const Rows& rows, bool join_runs)
       : rows_(rows),
         join_runs_(join_runs),
-        values_(rows.size()),
-        ascending_(rows.size()),
-        sorted_(rows.size()),
-        spare_(rows.size()),
+        sorter_(rows.values),
+        rank_of_(rows.size()),
         below_(rows.size() + 1),
         class_of_(rows.size()) {}
 
   // Returns the number of bins.
   std::size_t fill(std::size_t column, Key* keys) {
-    sort_roughly(column);
-    sort_finely();
+    sorter_.sort_by(column);
+    if (sorter_.ascending().front() == sorter_.ascending().back()) {
+      std::fill_n(keys, rows_.size(), 0);
+      return 1;
+    }
     rank();
     find_runs();
     if (starts_.size() - 1 > most_bins) join_by_quantile();
 
-    for (std::uint32_t bin = 0; bin + 1 < starts_.size(); ++bin) {
-      const std::size_t first = below_[starts_[bin]];
-      auto key = static_cast<Key>(bin << rank_bits);
-      keys[sorted_[first].row] = key;
-      for (std::size_t i = first + 1; i < below_[starts_[bin + 1]]; ++i)
-        keys[sorted_[i].row] = key += ascending_[i] > ascending_[i - 1];
-    }
+    // A rank's key is the first of its bin, or else follows the one before.
+    std::vector<std::uint32_t>& key_of_rank = below_;
+    std::fill_n(key_of_rank.begin(), distinct_, 0);
+    for (std::uint32_t bin = 1; bin + 1 < starts_.size(); ++bin) key_of_rank[starts_[bin]] = bin << rank_bits;
+    for (std::uint32_t rank = 1, key = 0; rank < distinct_; ++rank)
+      key_of_rank[rank] = key = std::max(key + 1, key_of_rank[rank]);
+    std::ranges::transform(rank_of_, keys, [&](std::uint32_t rank) { return static_cast<Key>(key_of_rank[rank]); });
     return starts_.size() - 1;
   }
 
  private:
-  struct Entry {
-    std::uint32_t order;
-    std::uint32_t row;
-  };
-
   static constexpr std::uint16_t mixed = UINT16_MAX;
-
-  // A radix sort, a byte at a time.
-  void sort_roughly(std::size_t column) {
-    std::array<std::array<std::uint32_t, 256>, 4> counts{};
-    for (std::uint32_t row = 0; row < rows_.size(); ++row) {
-      values_[row] = rows_.values[row][column];
-      const std::uint32_t order = rough_order(values_[row]);
-      sorted_[row] = {order, row};
-#pragma GCC unroll 4
-      for (int byte = 0; byte < 4; ++byte) ++counts[byte][order >> 8 * byte & 255];
-    }
-    for (int byte = 0; byte < 4; ++byte) {
-      auto& next = counts[byte];
-      if (next[sorted_[0].order >> 8 * byte & 255] == rows_.size()) continue;
-      std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
-      for (const Entry entry : sorted_) spare_[next[entry.order >> 8 * byte & 255]++] = entry;
-      sorted_.swap(spare_);
-    }
-  }
-
-  // Lines the values up, and orders those that single precision did not tell apart.
-  void sort_finely() {
-    const auto value_of = [&](Entry entry) { return values_[entry.row]; };
-    std::ranges::transform(sorted_, ascending_.begin(), value_of);
-    for (std::size_t i = 1; i < sorted_.size(); ++i) {
-      if (ascending_[i] >= ascending_[i - 1]) continue;
-      const auto differs = [order = sorted_[i].order](Entry entry) { return entry.order != order; };
-      const auto first = std::find_if(std::reverse_iterator(sorted_.begin() + i), sorted_.rend(), differs).base();
-      const auto last = std::find_if(sorted_.begin() + i, sorted_.end(), differs);
-      std::ranges::sort(first, last, {}, value_of);
-      std::transform(first, last, ascending_.begin() + (first - sorted_.begin()), value_of);
-    }
-  }
 
   // Counts the rows below each distinct value, and finds the class that has it.
   void rank() {
+    const std::span ascending = sorter_.ascending();
+    const std::span sorted = sorter_.sorted();
     std::size_t rank = 0;
-    double previous = ascending_[0];
-    std::uint16_t sole = rows_.labels[sorted_[0].row];
-    for (std::uint32_t i = 0; i < sorted_.size(); ++i) {
-      const bool is_new = ascending_[i] > previous;
-      const std::uint16_t label = rows_.labels[sorted_[i].row];
+    double previous = ascending[0];
+    std::uint16_t sole = rows_.labels[sorted[0].row];
+    for (std::uint32_t i = 0; i < sorted.size(); ++i) {
+      const bool is_new = ascending[i] > previous;
+      const std::uint16_t label = rows_.labels[sorted[i].row];
       rank += is_new;
-      previous = ascending_[i];
+      previous = ascending[i];
+      rank_of_[sorted[i].row] = rank;
       class_of_[rank] = sole = label | mixed * (!is_new & (sole != label));
       below_[rank + 1] = i + 1;
     }
@@ -114,11 +72,14 @@ class Binner {
   }
 
   void find_runs() {
-    starts_.assign(1, 0);
+    starts_.resize(distinct_ + 1);
+    std::size_t runs = 1;
     for (std::uint32_t rank = 1; rank < distinct_; ++rank) {
-      const bool one_class = class_of_[rank] == class_of_[rank - 1] && class_of_[rank] != mixed;
-      if (!join_runs_ || !one_class || rank - starts_.back() == longest_run) starts_.push_back(rank);
+      starts_[runs] = rank;
+      runs += !join_runs_ | (class_of_[rank] != class_of_[rank - 1]) | (class_of_[rank] == mixed) |
+              (rank % longest_run == 0);
     }
+    starts_.resize(runs);
     starts_.push_back(distinct_);
   }
 
@@ -133,7 +94,7 @@ class Binner {
     std::size_t bins = 0;
     std::size_t previous = most_bins;
     for (std::size_t run = 0, i = 0; run + 1 < starts_.size(); ++run) {
-      for (; i < below_[starts_[run + 1]]; ++i) ++passed[rows_.labels[sorted_[i].row]];
+      for (; i < below_[starts_[run + 1]]; ++i) ++passed[rows_.labels[sorter_.sorted()[i].row]];
       const double before = half_quantile;
       half_quantile = std::inner_product(passed.begin(), passed.end(), per_row.begin(), 0.0);
       const auto quantile = static_cast<std::size_t>(before + half_quantile);
@@ -145,10 +106,8 @@ class Binner {
 
   const Rows& rows_;
   bool join_runs_;
-  std::vector<double> values_;
-  std::vector<double> ascending_;
-  std::vector<Entry> sorted_;
-  std::vector<Entry> spare_;
+  Sorter sorter_;
+  std::vector<std::uint32_t> rank_of_;  // each row
   std::size_t distinct_ = 0;
   std::vector<std::uint32_t> below_;     // the rows below each rank, and then all
   std::vector<std::uint16_t> class_of_;  // of each rank, or `mixed`

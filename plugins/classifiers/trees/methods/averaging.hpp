@@ -77,7 +77,7 @@ struct Forest : ForestParameters {
 
 struct BalancedForest : ForestParameters {
   static constexpr About about{.name = "balanced-forest",
-                               .summary = "A random forest whose trees each see as many rows of every class",
+                               .summary = "A random forest whose trees each see equally many rows of every class",
                                .citation =
                                    "Chen, C., Liaw, A. and Breiman, L. (2004), Using random forest to learn imbalanced "
                                    "data, Report 666, UC Berkeley",

@@ -30,6 +30,37 @@ using Strands = std::span<const Strand, Extent>;
 template <class T, std::size_t Extent>
 using ByStrand = std::array<T, std::min(Extent, most_classes)>;
 
+// A node's rows, and the columns that one pass over them reads.
+struct NodeRows {
+  const std::int32_t* rows;
+  const std::int32_t* units;
+  std::size_t count;
+  std::int32_t* spare_rows;  // room for as many
+  std::int32_t* spare_units;
+  std::span<const Strand> strands;
+  std::size_t min_leaf;
+  Workspace::Histograms* histograms;
+  std::size_t slot = 0;  // of the first column
+  std::size_t width = 0;
+  std::array<const Key*, Workspace::group> keys{};
+  std::array<std::size_t, Workspace::group> blocks{};
+
+  HWY_INLINE hn::Mask<IntTag> too_few(Ints rows_left) const {
+    return hn::Or(ints(min_leaf) > rows_left, rows_left > ints(count - min_leaf));
+  }
+};
+
+// One side of a cut in each lane: W and P of grow.hpp.
+struct Side {
+  Floats weight;
+  Floats products;
+
+  // 0 for an empty side.
+  HWY_INLINE Floats impurity() const { return products / hn::Max(weight, hn::Set(FloatTag(), 0x1p-60F)); }
+};
+
+inline constexpr float no_impurity = std::numeric_limits<float>::max();
+
 // The best cut that each lane has been offered. Lanes are compared once a node, not once a column.
 template <std::size_t Extent>
 class Contest {
@@ -39,10 +70,12 @@ class Contest {
     for (std::size_t k = 0, classes = strands.size(); k < classes; ++k) worth_[k] = worth_of_label[strands[k].label];
   }
 
-  // `name` is slot * most_bins + bin, and units_left(k) gives a strand's units on the left; it is called once for
-  // each. A cut with an empty side comes to 0 / 0, which never wins.
+  HWY_INLINE std::size_t classes() const { return strands_.size(); }
+  HWY_INLINE Floats impurities() const { return impurity_; }
+
+  // The left and the right. units_left(k) gives a strand's units on the left.
   template <class UnitsLeft>
-  HWY_INLINE void offer(Ints name, hn::Mask<IntTag> barred, UnitsLeft units_left) {
+  HWY_INLINE std::array<Side, 2> sides(UnitsLeft units_left) const {
     const FloatTag tag;
     Floats left = hn::Zero(tag), left_products = left, right = left, right_products = left;
 #pragma GCC unroll 2
@@ -56,7 +89,16 @@ class Contest {
       left = k == 0 ? on_left : left + on_left;
       right = k == 0 ? on_right : right + on_right;
     }
-    const Floats impurity = (left_products * right + right_products * left) / (left * right);
+    return {{{left, left_products}, {right, right_products}}};
+  }
+
+  // `name` is slot * most_bins + bin. A cut with an empty side comes to 0 / 0, which never wins.
+  template <class UnitsLeft>
+  HWY_INLINE void offer(Ints name, hn::Mask<IntTag> barred, UnitsLeft units_left) {
+    const FloatTag tag;
+    const auto [left, right] = sides(units_left);
+    const Floats impurity =
+        (left.products * right.weight + right.products * left.weight) / (left.weight * right.weight);
 
     const auto better = hn::Or(impurity < impurity_, hn::And(impurity == impurity_, hn::RebindMask(tag, name < name_)));
     const auto wins = hn::AndNot(hn::RebindMask(tag, barred), better);
@@ -78,7 +120,7 @@ class Contest {
 
   Strands<Extent> strands_;
   ByStrand<float, Extent> worth_;
-  Floats impurity_ = hn::Set(FloatTag(), std::numeric_limits<float>::max());
+  Floats impurity_ = hn::Set(FloatTag(), no_impurity);
   Ints name_ = ints(nameless);
 };
 

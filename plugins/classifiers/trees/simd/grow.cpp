@@ -1,7 +1,8 @@
-// Grows a tree depth first. A node's rows lie together, in their first order, and are parted in place.
+// Grows a tree depth first. A node's rows lie together, in their first order, and the right child is finished first.
 #include "classifiers/trees/grow.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <optional>
@@ -30,14 +31,14 @@ class Grower {
   }
 
   Tree run() {
-    for (auto* list : {&space_.rows, &space_.units, &space_.right_rows, &space_.right_units})
-      list->resize(std::max(list->size(), sample_.rows.size() + block));
+    const std::size_t stack = sample_.rows.size() + block;
+    for (auto* list : {&space_.rows, &space_.units}) list->resize(std::max(list->size(), 2 * stack));
     space_.columns.resize(table_.rows().columns);
     std::iota(space_.columns.begin(), space_.columns.end(), 0);
-    space_.histograms.resize(1 + sample_.worth.size());
+    space_.histograms.resize(sample_.worth.size());
     space_.strands.resize(std::max(space_.strands.size(), sample_.worth.size()));
 
-    Branch root;
+    Branch root{.spare = stack};
     for (std::size_t label = 0; label < sample_.worth.size(); ++label) {
       std::size_t end = root.count;
       const std::int32_t units = enlist(sample_.edges[label], sample_.edges[label + 1], end);
@@ -45,18 +46,57 @@ class Grower {
     }
     space_.tree.start(table_.rows(), sample_.worth, strands_of(root));
     place(root);
-    while (!space_.waiting.empty()) {
+    settle_down_to(0);
+    return space_.tree.finish();
+  }
+
+ private:
+  void settle_down_to(std::size_t waiting) {
+    while (space_.waiting.size() > waiting) {
       const Branch branch = space_.waiting.back();
+      if (keys_ == table_.keys(0) && pays_to_copy(branch)) {
+        settle_on_copy(branch);
+        continue;
+      }
       space_.waiting.pop_back();
       if (branch.classes == 2)
         settle<2>(branch);
       else
         settle<std::dynamic_extent>(branch);
     }
-    return space_.tree.finish();
   }
 
- private:
+  // A small node's keys lie far apart in a large table, and each costs a trip to memory. A copy of them all stays in
+  // the cache, and pays if the subtree is likely to read each column again.
+  bool pays_to_copy(const Branch& branch) const {
+    constexpr std::size_t cached_keys = std::size_t{1} << 16;
+    const std::size_t columns = space_.columns.size();
+    if (stride_ * columns < 4 * cached_keys || branch.count * columns > cached_keys) return false;
+    const std::size_t levels = std::min<std::size_t>(shape_.max_depth - branch.depth, std::bit_width(branch.count) - 1);
+    return levels * std::min(shape_.features, columns) > columns;
+  }
+
+  HWY_NOINLINE void settle_on_copy(const Branch& branch) {
+    const std::span rows(&space_.rows[branch.first], branch.count);
+    space_.near_rows.assign(rows.begin(), rows.end());
+    space_.near_keys.resize(std::max(space_.near_keys.size(), rows.size() * space_.columns.size()));
+    Key* copy = space_.near_keys.data();
+    for (std::size_t column = 0; column < space_.columns.size(); ++column)
+      copy =
+          std::ranges::transform(rows, copy, [keys = table_.keys(column)](std::int32_t row) { return keys[row]; }).out;
+    std::iota(rows.begin(), rows.end(), 0);
+    keys_ = space_.near_keys.data();
+    stride_ = rows.size();
+    settle_down_to(space_.waiting.size() - 1);
+    keys_ = table_.keys(0);
+    stride_ = table_.rows().size();
+  }
+
+  HWY_INLINE const Key* keys_of(std::size_t column) const { return keys_ + column * stride_; }
+  HWY_INLINE std::int32_t in_table(std::int32_t row) const {
+    return keys_ == table_.keys(0) ? row : space_.near_rows[row];
+  }
+
   // Appends those of these rows that have units to the first `count` of the workspace, and returns their units.
   std::int32_t enlist(std::size_t first, std::size_t end, std::size_t& count) {
     std::int32_t* rows = space_.rows.data() + count;
@@ -71,7 +111,7 @@ class Grower {
       kept += hn::CountTrue(IntTag(), drawn);
       sums += unit;
     }
-    std::int32_t sum = hn::GetLane(hn::SumOfLanes(IntTag(), sums));
+    std::int32_t sum = total(sums);
     for (; first < end; ++first) {
       rows[kept] = sample_.rows[first];
       sum += units[kept] = sample_.units[first];
@@ -93,15 +133,13 @@ class Grower {
     return {&space_.strands[branch.first_strand], branch.classes};
   }
 
-  // Returns whether the branch may be split.
-  HWY_INLINE bool place(const Branch& branch) {
+  HWY_INLINE void place(const Branch& branch) {
     space_.tree.set_share(branch.node, strands_of(branch));
     const bool open = branch.classes > 1 && branch.depth < shape_.max_depth && branch.count >= 2 * shape_.min_leaf;
     if (open)
       space_.waiting.push_back(branch);
     else
       space_.tree.make_leaf(branch.node, strands_of(branch));
-    return open;
   }
 
   template <std::size_t Extent>
@@ -123,19 +161,23 @@ class Grower {
     std::vector<std::uint32_t>& columns = space_.columns;
     const std::size_t wanted = std::min(shape_.features, columns.size());
     Contest<Extent> contest(strands, worth_.data());
-    for (std::size_t slot = 0; slot < wanted || !contest.has_winner();) {
-      if (slot == columns.size()) return std::nullopt;
-      const std::size_t width = slot < wanted ? std::min(wanted - slot, Workspace::group) : 1;
-      if (shape_.shuffled)
-        for (std::size_t i = slot; i < slot + width; ++i)
-          std::swap(columns[i], columns[i + draws_.below(columns.size() - i)]);
-      if (width == 3)
-        Search<3, Extent>(table_, space_, branch, strands, slot).run(contest, strands[commonest], shape_.min_leaf);
-      else if (width == 2)
-        Search<2, Extent>(table_, space_, branch, strands, slot).run(contest, strands[commonest], shape_.min_leaf);
-      else
-        Search<1, Extent>(table_, space_, branch, strands, slot).run(contest, strands[commonest], shape_.min_leaf);
-      slot += width;
+    NodeRows node{&space_.rows[branch.first],
+                  &space_.units[branch.first],
+                  branch.count,
+                  &space_.rows[branch.spare],
+                  &space_.units[branch.spare],
+                  strands,
+                  shape_.min_leaf,
+                  space_.histograms.data()};
+    for (; node.slot < wanted || !contest.has_winner(); node.slot += node.width) {
+      if (node.slot == columns.size()) return std::nullopt;
+      node.width = node.slot < wanted ? std::min(wanted - node.slot, Workspace::group) : 1;
+      for (std::size_t c = 0, i = node.slot; c < node.width; ++c, ++i) {
+        if (shape_.shuffled) std::swap(columns[i], columns[i + draws_.below(columns.size() - i)]);
+        node.keys[c] = keys_of(columns[i]);
+        node.blocks[c] = (table_.bins(columns[i]) + block - 1) / block;
+      }
+      search<Extent>(node, strands, strands[commonest], contest);
     }
     return contest.winner();
   }
@@ -149,23 +191,27 @@ class Grower {
     std::int32_t high_row;
   };
 
-  // Moves the rows that go left to the branch's front, and the others to the workspace's right_rows. Whole vectors are
-  // stored past the branch's end. That is free, since the right child is always finished first.
+  // Moves the rows that go left to the branch's front, and the others to its spare place. Whole vectors are stored past
+  // the end of both, which are the tops of their stacks.
   template <std::size_t Extent>
   HWY_INLINE Parting<Extent> part(const Branch& branch, Strands<Extent> strands, const Cut& cut) {
     const IntTag tag;
-    const Key* keys = table_.keys(space_.columns[cut.slot]);
+    const Key* keys = keys_of(space_.columns[cut.slot]);
     std::int32_t* rows = &space_.rows[branch.first];
     std::int32_t* units = &space_.units[branch.first];
-    std::int32_t* right_rows = space_.right_rows.data();
-    std::int32_t* right_units = space_.right_units.data();
+    std::int32_t* right_rows = &space_.rows[branch.spare];
+    std::int32_t* right_units = &space_.units[branch.spare];
     const Ints bound = ints((cut.bin + 1) << rank_bits);
 
-    // The greatest key on the left and the least on the right, each with a row that has it.
-    Ints below = ints(-1);
+    // Keys are counted from the bound and wrap round, so that the nearest on the left is the greatest of all, and the
+    // nearest on the right the least. Each is kept with a row that has it.
+    const Ints lowest = ints(std::numeric_limits<Key>::min());
+    const Ints origin = bound ^ lowest;
+    Ints below = lowest;
     Ints above = ints(std::numeric_limits<Key>::max());
-    Ints below_row = ints(0);
-    Ints above_row = ints(-1);
+    const Ints any_row = ints(rows[0]);
+    Ints below_row = any_row;
+    Ints above_row = any_row;
     std::size_t lefts = 0;
     const std::size_t last = strands.size() - 1;
     Parting<Extent> parting;
@@ -179,18 +225,16 @@ class Grower {
     for (std::size_t i = 0; i < count; i += lanes) {
       const Ints at = hn::Iota(tag, 0) + ints(i);
       const auto present = at < ints(count);
-      const Ints row = hn::IfThenElseZero(present, load(rows + i));
+      const Ints row = hn::IfThenElse(present, load(rows + i), any_row);
       const Ints unit = load(units + i);
-      const Ints key = hn::GatherIndex(tag, keys, row);
-      const auto left = hn::And(present, key < bound);
-      const auto right = hn::AndNot(left, present);
+      const Ints key = hn::GatherIndex(tag, keys, row) - origin;
+      const auto left = hn::And(present, key > ints(-1));
+      const auto right = hn::Not(left);
 
-      const auto higher = hn::And(left, key > below);
-      below = hn::IfThenElse(higher, key, below);
-      below_row = hn::IfThenElse(higher, row, below_row);
-      const auto lower = hn::AndNot(key > above, right);
-      above = hn::IfThenElse(lower, key, above);
-      above_row = hn::IfThenElse(lower, row, above_row);
+      below_row = hn::IfThenElse(key > below, row, below_row);
+      below = hn::Max(below, key);
+      above_row = hn::IfThenElse(above > key, row, above_row);
+      above = hn::Min(above, key);
 
       store(packed(row, left), rows + lefts);
       store(packed(unit, left), units + lefts);
@@ -211,10 +255,9 @@ class Grower {
 
     parting.rows[last] = static_cast<std::uint32_t>(lefts - std::reduce(parting.rows.data(), &parting.rows[last]));
 #pragma GCC unroll 2
-    for (std::size_t k = 0; k <= last; ++k) parting.units[k] = hn::GetLane(hn::SumOfLanes(tag, left_units[k]));
-    const auto has_right = above_row > ints(-1);
+    for (std::size_t k = 0; k <= last; ++k) parting.units[k] = total(left_units[k]);
     parting.low_row = first_where(below == hn::MaxOfLanes(tag, below), below_row);
-    parting.high_row = first_where(hn::And(has_right, above == hn::MinOfLanes(tag, above)), above_row);
+    parting.high_row = first_where(above == hn::MinOfLanes(tag, above), above_row);
     return parting;
   }
 
@@ -222,29 +265,22 @@ class Grower {
   HWY_INLINE void split(const Branch& branch, Strands<Extent> strands, const Cut& cut) {
     const Parting<Extent> parting = part<Extent>(branch, strands, cut);
     const std::uint32_t child =
-        space_.tree.fork(branch.node, space_.columns[cut.slot], parting.low_row, parting.high_row);
+        space_.tree.fork(branch.node, space_.columns[cut.slot], in_table(parting.low_row), in_table(parting.high_row));
     const std::size_t classes = strands.size();
     if (const std::size_t needed = branch.first_strand + 2 * classes; space_.strands.size() < needed)
       space_.strands.resize(2 * needed);
 
-    Branch left{child, branch.depth + 1, branch.first, 0, branch.first_strand, 0};
+    Branch left{child, branch.depth + 1, branch.first, branch.spare, 0, branch.first_strand, 0};
 #pragma GCC unroll 2
     for (std::size_t k = 0; k < classes; ++k) add_strand(left, strands[k].label, parting.rows[k], parting.units[k]);
-    Branch right{child + 1, branch.depth + 1, left.first + left.count, 0, left.first_strand + left.classes, 0};
+    Branch right{
+        child + 1, branch.depth + 1, branch.spare, left.first + left.count, 0, left.first_strand + left.classes, 0};
 #pragma GCC unroll 2
     for (std::size_t k = 0; k < classes; ++k)
       add_strand(right, strands[k].label, strands[k].size() - parting.rows[k], strands[k].units - parting.units[k]);
 
     place(left);
-    if (!place(right)) return;
-    std::int32_t* rows = &space_.rows[right.first];
-    std::int32_t* units = &space_.units[right.first];
-    const std::int32_t* right_rows = space_.right_rows.data();
-    const std::int32_t* right_units = space_.right_units.data();
-    for (std::size_t i = 0; i < right.count; i += lanes) {
-      store(load(right_rows + i), rows + i);
-      store(load(right_units + i), units + i);
-    }
+    place(right);
   }
 
   const Table& table_;
@@ -253,6 +289,8 @@ class Grower {
   Draws& draws_;
   Workspace& space_;
   std::array<float, most_classes> worth_;
+  const Key* keys_ = table_.keys(0);  // or the copy
+  std::size_t stride_ = table_.rows().size();
 };
 
 Tree grow_tree(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace) {

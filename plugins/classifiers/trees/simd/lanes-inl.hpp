@@ -30,6 +30,15 @@ HWY_INLINE Ints ints(std::int64_t value) { return hn::Set(IntTag(), static_cast<
 HWY_INLINE Ints load(const std::int32_t* values) { return hn::LoadU(IntTag(), values); }
 HWY_INLINE void store(Ints vector, std::int32_t* out) { hn::StoreU(vector, IntTag(), out); }
 
+HWY_INLINE std::int32_t total(Ints vector) { return hn::GetLane(hn::SumOfLanes(IntTag(), vector)); }
+
+// A bit for each lane, the first lane's lowest.
+HWY_INLINE std::uint64_t bits_of(hn::Mask<IntTag> mask) {
+  std::array<std::uint8_t, 8> bytes;
+  hn::StoreMaskBits(IntTag(), mask, bytes.data());
+  return lanes > 8 ? bytes[0] | bytes[1] << 8 : bytes[0];
+}
+
 // The lanes that the mask selects, moved to the front.
 template <std::size_t Lanes = lanes>
 HWY_INLINE Ints packed(Ints vector, hn::Mask<IntTag> mask) {
@@ -44,20 +53,16 @@ HWY_INLINE Ints packed(Ints vector, hn::Mask<IntTag> mask) {
           if (bits >> lane & 1) table[bits][place++] = static_cast<std::int32_t>(lane);
       return table;
     }();
-    std::array<std::uint8_t, 8> bits;
-    hn::StoreMaskBits(IntTag(), mask, bits.data());
-    return hn::TableLookupLanes(vector, hn::IndicesFromVec(IntTag(), load(orders[bits[0]].data())));
+    return hn::TableLookupLanes(vector, hn::IndicesFromVec(IntTag(), load(orders[bits_of(mask)].data())));
   }
 }
 
 HWY_INLINE std::int32_t first_where(hn::Mask<IntTag> mask, Ints vector) { return hn::GetLane(packed(vector, mask)); }
 
-// The running sums of these bins, which go on from the last of `before`. The bins are left empty.
-HWY_INLINE Ints take_sums(Ints before, std::int32_t* bins) {
+// The running sums of the lanes, which go on from the last of `before`.
+HWY_INLINE Ints running_sums(Ints before, Ints sums) {
   const IntTag tag;
   const Ints lane = hn::Iota(tag, 0);
-  Ints sums = load(bins);
-  store(ints(0), bins);
 #if HWY_TARGET != HWY_SCALAR
   // Within each four lanes first, where a move is cheap.
   sums += hn::ShiftLeftLanes<1>(tag, sums);

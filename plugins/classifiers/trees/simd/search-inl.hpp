@@ -9,60 +9,31 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
-#include <bit>
 
-#include "classifiers/trees/simd/contest-inl.hpp"
+#include "classifiers/trees/simd/histograms-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace skewbench::trees::HWY_NAMESPACE {
 
-static_assert(most_bins / block == 64, "one word has a bit for each block of a histogram");
+inline constexpr std::size_t few_rows = 2 * block;
 
-// Offers a contest the cuts of `Width` columns, which it reads in one pass over the node's rows.
+// A small node is searched without histograms: each lane takes one cut, and reads all the rows.
 template <std::size_t Width, std::size_t Extent>
-class Search {
+class LaneSearch {
  public:
-  HWY_INLINE Search(const Table& table, Workspace& workspace, const Branch& branch, Strands<Extent> strands,
-                    std::size_t slot)
-      : histograms_(workspace.histograms.data()),
-        rows_(&workspace.rows[branch.first]),
-        units_(&workspace.units[branch.first]),
-        strands_(strands),
-        count_(branch.count),
-        slot_(slot) {
-    for (std::size_t c = 0; c < Width; ++c) {
-      keys_[c] = table.keys(workspace.columns[slot + c]);
-      blocks_[c] = (table.bins(workspace.columns[slot + c]) + block - 1) / block;
-    }
+  HWY_INLINE LaneSearch(const NodeRows& node, Strands<Extent> strands)
+      : node_(node), rows_(node.rows), units_(node.units), strands_(strands), count_(node.count), slot_(node.slot) {
+    std::copy_n(node.keys.begin(), Width, keys_.begin());
   }
 
-  HWY_INLINE void run(Contest<Extent>& contest, Strand commonest, std::size_t min_leaf) {
-    // Judging a block of cuts costs as much as reading 8 rows for each class, and adding a row to a histogram as much
-    // as reading two.
-    const std::size_t judging = 8 * strands_.size();
-    const std::size_t passes = (2 * (count_ - commonest.size()) + block - 1) / block;
-    if (min_leaf == 1 && passes * (count_ + judging) <= 2 * count_ + judging * std::min(blocks_[0], count_))
-      return around_rare_rows(contest, commonest);
-    // Counting every row for every cut is quicker than judging the blocks that a few rows would fill.
-    if (min_leaf > 1 && count_ <= few_rows && count_ * count_ <= 20 * judging * std::min(blocks_[0], count_))
-      return after_each_row(contest, min_leaf);
-
-    std::array<std::uint64_t, Width> filled{};
-    if (count_ < 16 * blocks_[0]) {
-      filled = min_leaf > 1 ? fill<true, true>() : fill<true, false>();
-    } else {
-      if (min_leaf > 1)
-        fill<false, true>();
-      else
-        fill<false, false>();
-      for (std::size_t c = 0; c < Width; ++c) filled[c] = ~std::uint64_t{0} >> (64 - blocks_[c]);
-    }
-    for (std::size_t c = 0; c < Width; ++c) scan(contest, c, filled[c], min_leaf);
+  HWY_INLINE void run(Contest<Extent>& contest, Strand commonest) const {
+    if (node_.min_leaf == 1)
+      around_rare_rows(contest, commonest);
+    else
+      after_each_row(contest);
   }
 
  private:
-  static constexpr std::size_t few_rows = 8 * block;
-
   // The best cut is next to a row that is not of the commonest class. Each lane sums the rows on the left of one.
   HWY_INLINE void around_rare_rows(Contest<Extent>& contest, Strand commonest) const {
     const std::array keys = keys_;
@@ -106,7 +77,7 @@ class Search {
   }
 
   // Each lane counts the rows up to one row's bin.
-  HWY_INLINE void after_each_row(Contest<Extent>& contest, std::size_t min_leaf) const {
+  HWY_INLINE void after_each_row(Contest<Extent>& contest) const {
     std::array<std::array<std::int32_t, few_rows + block>, Width> bins;
 #pragma GCC unroll 4
     for (std::size_t c = 0; c < Width; ++c) {
@@ -139,68 +110,45 @@ class Search {
       }
 #pragma GCC unroll 4
       for (std::size_t c = 0; c < Width; ++c)
-        contest.offer(ints((slot_ + c) * most_bins - 1) + bound[c], too_few(rows[c], min_leaf),
+        contest.offer(ints((slot_ + c) * most_bins - 1) + bound[c], node_.too_few(rows[c]),
                       [&](std::size_t k) HWY_ATTR { return below[k][c]; });
     }
   }
 
-  HWY_INLINE hn::Mask<IntTag> too_few(Ints rows_left, std::size_t min_leaf) const {
-    return hn::Or(ints(min_leaf) > rows_left, rows_left > ints(count_ - min_leaf));
-  }
-
-  // Adds the rows to the histograms. With `Marks` it returns the blocks that it filled, to spare scan() the others.
-  template <bool Marks, bool CountsRows>
-  HWY_INLINE std::array<std::uint64_t, Width> fill() const {
-    const std::array keys = keys_;
-    std::array<std::uint64_t, Width> filled{};
-    for (std::size_t k = 0; k < strands_.size(); ++k) {
-      auto& histograms = histograms_[1 + k].of_column;
-      for (std::size_t i = strands_[k].begin, end = strands_[k].end; i < end; ++i) {
-        const std::int32_t row = rows_[i];
-        const std::int32_t units = units_[i];
-#pragma GCC unroll 4
-        for (std::size_t c = 0; c < Width; ++c) {
-          const std::uint32_t bin = static_cast<std::uint32_t>(keys[c][row]) >> rank_bits;
-          histograms[c][bin] += units;
-          if constexpr (CountsRows) ++histograms_[0].of_column[c][bin];
-          if constexpr (Marks) filled[c] |= std::uint64_t{1} << bin / block;
-        }
-      }
-    }
-    return filled;
-  }
-
-  // Offers the cut after each bin of the filled blocks, and empties them.
-  HWY_INLINE void scan(Contest<Extent>& contest, std::size_t c, std::uint64_t filled, std::size_t min_leaf) const {
-    ByStrand<Ints, Extent> units;
-#pragma GCC unroll 2
-    for (std::size_t k = 0, classes = strands_.size(); k < classes; ++k) units[k] = ints(0);
-    Ints rows = ints(0);
-    for (; filled != 0; filled &= filled - 1) {
-      for (std::size_t part = 0; part < block; part += lanes) {
-        const std::size_t first = std::countr_zero(filled) * block + part;
-        const Ints name = hn::Iota(IntTag(), 0) + ints((slot_ + c) * most_bins + first);
-        auto barred = hn::FirstN(IntTag(), 0);
-        if (min_leaf > 1) {
-          rows = take_sums(rows, &histograms_[0].of_column[c][first]);
-          barred = too_few(rows, min_leaf);
-        }
-        contest.offer(name, barred, [&](std::size_t k) HWY_ATTR {
-          return units[k] = take_sums(units[k], &histograms_[1 + k].of_column[c][first]);
-        });
-      }
-    }
-  }
-
-  Workspace::Histograms* histograms_;
+  const NodeRows& node_;
   const std::int32_t* rows_;
   const std::int32_t* units_;
   Strands<Extent> strands_;
   std::size_t count_;
   std::size_t slot_;
   std::array<const Key*, Width> keys_;
-  std::array<std::size_t, Width> blocks_;
 };
+
+// Judging a block of cuts costs as much as reading 8 rows for each class, and adding a row to a histogram as much as
+// reading two.
+HWY_INLINE bool suits_lanes(const NodeRows& node, Strand commonest) {
+  if (node.min_leaf > 1) return node.count <= few_rows;
+  const std::size_t judging = 8 * node.strands.size();
+  const std::size_t passes = (2 * (node.count - commonest.size()) + block - 1) / block;
+  return passes * (node.count + judging) <= 2 * node.count + judging * std::min(node.blocks[0], node.count);
+}
+
+// Offers the contest the cuts of the node's columns, in the way that costs least.
+template <std::size_t Extent>
+HWY_INLINE void search(const NodeRows& node, Strands<Extent> strands, Strand commonest, Contest<Extent>& contest) {
+  if (!suits_lanes(node, commonest)) {
+    if (node.min_leaf == 1)
+      HistogramSearch<std::uint32_t, Extent>(node, contest).run();
+    else
+      HistogramSearch<std::uint64_t, Extent>(node, contest).run();
+  } else if (node.width == 3) {
+    LaneSearch<3, Extent>(node, strands).run(contest, commonest);
+  } else if (node.width == 2) {
+    LaneSearch<2, Extent>(node, strands).run(contest, commonest);
+  } else {
+    LaneSearch<1, Extent>(node, strands).run(contest, commonest);
+  }
+}
 
 }  // namespace skewbench::trees::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
