@@ -90,6 +90,7 @@ HWY_INLINE void patch(const Block& block, const RowRequest* requests, std::size_
 #pragma GCC unroll 6
   for (std::size_t p = 0; p < points; ++p) {
     float* const out = requests[p].out + (column - block.begin);
+    __builtin_prefetch(out + 2 * patch_vectors * lanes, 1);  // the rows are too many for the CPU to follow by itself
 #pragma GCC unroll 6
     for (std::size_t v = 0; v < vectors; ++v) store(finish<form>(sums[p][v], factor), out + v * lanes);
   }
@@ -158,6 +159,26 @@ void fill_range(const Block& block, std::size_t first, std::size_t count, std::s
   }
 }
 
+// Fills the `tile` rows from `first` on, up to the diagonal, from the rows above. It goes four by four.
+void mirror(float* square, std::size_t stride, std::size_t first) {
+  using Four = float __attribute__((vector_size(16), aligned(4)));
+  const auto at = [&](std::size_t row, std::size_t column) {
+    return reinterpret_cast<Four*>(square + row * stride + column);
+  };
+  for (std::size_t above = 0; above < first; above += 4) {
+    for (std::size_t row = first; row < first + tile; row += 4) {
+      const Four ab_low = __builtin_shufflevector(*at(above, row), *at(above + 1, row), 0, 4, 1, 5);
+      const Four ab_high = __builtin_shufflevector(*at(above, row), *at(above + 1, row), 2, 6, 3, 7);
+      const Four cd_low = __builtin_shufflevector(*at(above + 2, row), *at(above + 3, row), 0, 4, 1, 5);
+      const Four cd_high = __builtin_shufflevector(*at(above + 2, row), *at(above + 3, row), 2, 6, 3, 7);
+      *at(row, above) = __builtin_shufflevector(ab_low, cd_low, 0, 1, 4, 5);
+      *at(row + 1, above) = __builtin_shufflevector(ab_low, cd_low, 2, 3, 6, 7);
+      *at(row + 2, above) = __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5);
+      *at(row + 3, above) = __builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7);
+    }
+  }
+}
+
 }  // namespace
 
 void packed_distances(const Points& a, std::size_t first, std::size_t count, const Points& b, std::span<float> out) {
@@ -171,6 +192,20 @@ void squared_distances(const Points& a, std::size_t first, std::size_t count, co
 void gaussian_block(const Points& a, std::size_t first, std::size_t count, const Points& b, double gamma,
                     std::span<float> out) {
   fill_range(kernel(a, b, gamma), first, count, out);
+}
+
+void gaussian_square(const Points& points, double gamma, std::span<float> out) {
+  const std::size_t stride = points.stride();
+  if (out.size() < stride * stride) throw std::invalid_argument("the block does not fit its buffer");
+  Block block = kernel(points, points, gamma);
+  std::array<RowRequest, batch> requests;
+  for (std::size_t done = 0; done < points.size(); done += batch) {
+    const std::size_t size = std::min(batch, points.size() - done);
+    block.begin = done / tile * tile;
+    for (std::size_t r = 0; r < size; ++r) requests[r] = {done + r, &out[(done + r) * stride + block.begin]};
+    SKEWBENCH_DISPATCH(fill_block)(block, {requests.data(), size});
+    for (std::size_t first = padded(done); first < done + size; first += tile) mirror(out.data(), stride, first);
+  }
 }
 
 void gaussian_rows(const Points& a, std::span<const RowRequest> requests, const Points& b, double gamma) {

@@ -12,14 +12,14 @@ constexpr std::size_t batch = 24;
 // Small enough that the allocator hands the same pages to the next sweep, in place of new ones to be cleared.
 constexpr std::size_t slab_floats = std::size_t{4} << 20;
 
-// With fewer features, computing a row is as quick as fetching it from memory.
+// With fewer features a row is so quick to compute that keeping only some of them does not pay.
 constexpr std::size_t fewest_features_to_keep = 12;
 
 }  // namespace
 
 KernelRows::KernelRows(const numerics::Points& from, const numerics::Points& to, std::size_t most_bytes)
     : from_(from), to_(to), capacity_(std::min(from.size(), most_bytes / sizeof(float) / (to.stride() + 1))) {
-  if (from.features() < fewest_features_to_keep || capacity_ < batch) capacity_ = 0;
+  if (capacity_ < batch || (capacity_ < from.size() && from.features() < fewest_features_to_keep)) capacity_ = 0;
 }
 
 float* KernelRows::place(std::size_t slot) {
@@ -37,11 +37,11 @@ void KernelRows::add(double gamma, std::span<const std::uint32_t> rows, std::spa
     kept_.assign(from_.size(), nullptr);
   }
 
-  std::array<const float*, 4 * batch> values{};
+  std::vector<const float*> values(rows.size());
   std::array<numerics::RowRequest, batch> missing;
   for (std::size_t done = 0, count = 0; done < rows.size(); done += count) {
     std::size_t requests = 0;
-    for (count = 0; done + count < rows.size() && count < values.size() && requests < batch; ++count) {
+    for (count = 0; done + count < rows.size() && requests < batch; ++count) {
       const std::uint32_t row = rows[done + count];
       values[count] = kept_[row];
       if (values[count] != nullptr) continue;

@@ -3,58 +3,80 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 namespace skewbench::svm {
 namespace {
 
 constexpr std::size_t most_free = 1536;
-constexpr std::size_t fewest_newcomers = 192;  // from each of the two bounds
+constexpr std::size_t fewest_newcomers = 160;  // from each of the two bounds
 static_assert(most_free + 2 * (most_free / 4) <= most_active && most_active <= numerics::most_smo_variables);
 
-struct Ranked {
-  double urge;
-  std::uint32_t row;
+// The labels come in no order, so a branch would be mispredicted on every other row. These two have none.
+int both(bool one, bool other) { return static_cast<int>(one) & static_cast<int>(other); }
 
-  // The most urgent first.
-  bool operator<(const Ranked& other) const { return urge != other.urge ? urge > other.urge : row < other.row; }
+template <class Rows, class Test>
+std::vector<std::uint32_t> select(const Rows& rows, Test test) {
+  std::vector<std::uint32_t> passed(rows.size());
+  std::size_t count = 0;
+  for (const std::uint32_t row : rows) {
+    passed[count] = row;
+    count += test(row);
+  }
+  passed.resize(count);
+  return passed;
+}
+
+// The rows that are free, or those at one of the bounds, and how hard each presses to move.
+struct Pool {
+  std::vector<std::uint32_t> rows;
+  std::span<const double> gradient;
+  double bias;
+  double direction;  // 1 for rows that would rise, and -1 for those that would fall
+
+  double urge(std::uint32_t row) const { return direction * (gradient[row] - bias); }
+
+  // Puts the `count` most urgent of the rows from `first` on before the others.
+  void partition(std::size_t first, std::size_t count) {
+    std::nth_element(rows.begin() + first, rows.begin() + first + count, rows.end(),
+                     [&](std::uint32_t a, std::uint32_t b) { return urge(a) != urge(b) ? urge(a) > urge(b) : a < b; });
+  }
 };
 
 // While few rows are free the decision function is smooth, so its worst violators are neighbours, and moving one of
 // them satisfies the rest. An even sample of the violators does several times more in a round. The sample narrows to
 // the worst ones as more rows come free.
-void thin_out(std::vector<Ranked>& pool, std::size_t count, std::size_t free, std::size_t round) {
-  if (pool.size() <= count) return;
-  const Ranked first = *std::min_element(pool.begin(), pool.end());
-  const double bar = first.urge * static_cast<double>(free) / 512;
-  const auto passes = [&](const Ranked& candidate) { return candidate.urge > bar; };
-  if (static_cast<std::size_t>(std::count_if(pool.begin(), pool.end(), passes)) <= count) {
-    std::nth_element(pool.begin(), pool.begin() + count, pool.end());
-    return pool.resize(count);
+void thin_out(Pool& pool, std::size_t count, std::size_t free, std::size_t round) {
+  if (pool.rows.size() <= count) return;
+  const std::uint32_t first = std::ranges::max(pool.rows, {}, [&](std::uint32_t row) { return pool.urge(row); });
+  const double bar = pool.urge(first) * static_cast<double>(free) / 1024;
+  const std::vector<std::uint32_t> passed =
+      select(pool.rows, [&](std::uint32_t row) { return both(pool.urge(row) > bar, row != first); });
+  if (passed.size() < count) {
+    pool.partition(0, count);
+    return pool.rows.resize(count);
   }
-  std::erase_if(pool, [&](const Ranked& candidate) { return !passes(candidate) || candidate.row == first.row; });
-  std::vector<Ranked> sample{first};
+  pool.rows = {first};
   constexpr std::size_t prime = 7919;  // moves the sample on in each round
   for (std::size_t i = 1; i < count; ++i)
-    sample.push_back(pool[(round * prime + i * pool.size() / count) % pool.size()]);
-  pool = std::move(sample);
+    pool.rows.push_back(passed[(round * prime + i * passed.size() / count) % passed.size()]);
 }
 
-void keep_both_ends(std::vector<Ranked>& pool, std::size_t count) {
-  if (pool.size() <= count) return;
-  const auto from = pool.begin() + count / 2;
-  const auto to = pool.end() - count / 2;
-  std::nth_element(pool.begin(), from, pool.end());
-  std::nth_element(from, to, pool.end());
-  pool.erase(from, to);
+void keep_both_ends(Pool& pool, std::size_t count) {
+  if (pool.rows.size() <= count) return;
+  const std::size_t middle = pool.rows.size() - count;
+  pool.partition(0, count / 2);
+  pool.partition(count / 2, middle);
+  pool.rows.erase(pool.rows.begin() + count / 2, pool.rows.begin() + count / 2 + middle);
 }
 
 }  // namespace
 
-Standing assess(std::span<const numerics::Variable> variables, std::span<const double> gradient) {
+template <class Real>
+Standing assess(std::span<const numerics::Variable> variables, std::span<const Real> gradient) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   Standing standing{-infinity, infinity};
-  // The labels come in no order, so tables in place of branches save a misprediction on every other row.
-  constexpr double barrier[] = {infinity, 0};
+  constexpr double barrier[] = {infinity, 0};  // in place of a branch
   double free_total = 0;
   for (std::size_t i = 0; i < variables.size(); ++i) {
     const int rises = variables[i].can_rise();
@@ -73,32 +95,42 @@ Standing assess(std::span<const numerics::Variable> variables, std::span<const d
   return standing;
 }
 
+template <class Real>
+std::vector<std::uint32_t> unsettled(std::span<const numerics::Variable> variables, std::span<const Real> gradient,
+                                     double low, double high) {
+  return select(std::views::iota(0U, static_cast<std::uint32_t>(variables.size())), [&](std::uint32_t i) {
+    return both(variables[i].can_rise(), gradient[i] >= low) | both(variables[i].can_fall(), gradient[i] <= high);
+  });
+}
+
+template Standing assess(std::span<const numerics::Variable>, std::span<const float>);
+template Standing assess(std::span<const numerics::Variable>, std::span<const double>);
+template std::vector<std::uint32_t> unsettled(std::span<const numerics::Variable>, std::span<const float>, double,
+                                              double);
+
 Active shrink(std::span<const numerics::Variable> variables, std::span<const double> gradient, const Standing& standing,
               std::size_t round) {
-  const double slack = 0.1 * standing.gap();
-  std::vector<Ranked> free;
-  std::vector<Ranked> rising;
-  std::vector<Ranked> falling;
-  for (auto* pool : {&free, &rising, &falling}) pool->reserve(variables.size());
-  for (std::uint32_t i = 0; i < variables.size(); ++i) {
-    const double urge = gradient[i] - standing.bias;
-    if (variables[i].can_rise() && variables[i].can_fall())
-      free.push_back({urge, i});
-    else if (variables[i].can_rise() && gradient[i] > standing.lowest - slack)
-      rising.push_back({urge, i});
-    else if (variables[i].can_fall() && gradient[i] < standing.highest + slack)
-      falling.push_back({-urge, i});
-  }
+  const double slack = 0.05 * standing.gap();
+  const auto candidates = unsettled(variables, gradient, standing.lowest - slack, standing.highest + slack);
+  const auto pool = [&](bool rises, bool falls) {
+    const auto belongs = [&](std::uint32_t row) {
+      return both(variables[row].can_rise() == rises, variables[row].can_fall() == falls);
+    };
+    return Pool{select(candidates, belongs), gradient, standing.bias, rises ? 1.0 : -1.0};
+  };
+  Pool free = pool(true, true);
+  Pool rising = pool(true, false);
+  Pool falling = pool(false, true);
 
-  const std::size_t newcomers = std::max(fewest_newcomers, std::min(free.size(), most_free) / 4);
-  Active active{{}, free.size() <= most_free && std::max(rising.size(), falling.size()) <= newcomers};
+  const std::size_t newcomers = std::max(fewest_newcomers, std::min(free.rows.size(), most_free) / 4);
+  const bool complete = free.rows.size() <= most_free && std::max(rising.rows.size(), falling.rows.size()) <= newcomers;
   keep_both_ends(free, most_free);
   thin_out(rising, newcomers, standing.free, round);
   thin_out(falling, newcomers, standing.free, round);
-  for (const auto* pool : {&free, &rising, &falling})
-    for (const Ranked& candidate : *pool) active.rows.push_back(candidate.row);
-  std::sort(active.rows.begin(), active.rows.end());
-  return active;
+  std::vector<std::uint8_t> chosen(variables.size());
+  for (const Pool* one : {&free, &rising, &falling})
+    for (const std::uint32_t row : one->rows) chosen[row] = 1;
+  return {select(candidates, [&](std::uint32_t row) { return chosen[row]; }), complete};
 }
 
 }  // namespace skewbench::svm

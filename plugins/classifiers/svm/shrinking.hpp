@@ -18,7 +18,14 @@ struct Standing {
   double gap() const { return highest - lowest; }
 };
 
-Standing assess(std::span<const numerics::Variable> variables, std::span<const double> gradient);
+// `Real` is float or double.
+template <class Real>
+Standing assess(std::span<const numerics::Variable> variables, std::span<const Real> gradient);
+
+// The rows that are free, or would leave their bound at some bias from `low` to `high`.
+template <class Real>
+std::vector<std::uint32_t> unsettled(std::span<const numerics::Variable> variables, std::span<const Real> gradient,
+                                     double low, double high);
 
 inline constexpr std::size_t most_active = 2304;
 

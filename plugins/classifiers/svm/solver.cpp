@@ -4,6 +4,7 @@
 #include <numeric>
 #include <skewbench/numerics/kernels.hpp>
 
+#include "narrowing.hpp"
 #include "shrinking.hpp"
 
 namespace skewbench::svm {
@@ -13,7 +14,8 @@ constexpr double tolerance = 1e-3;
 constexpr std::size_t cache_bytes = std::size_t{256} << 20;
 
 // Up to here, SMO on all rows is quicker than choosing among them.
-constexpr std::size_t small_problem = 900;
+constexpr std::size_t small_problem = 1200;
+static_assert(small_problem <= most_active);
 
 // A larger cost would let the gradient overflow single precision.
 constexpr double largest_cost = 1e15;
@@ -25,13 +27,12 @@ Solver::Solver(const numerics::Points& points) : points_(points), rows_(points, 
 bool Solver::is_small() const { return points_.size() <= small_problem; }
 
 std::span<const float> Solver::kernel_among(std::span<const std::uint32_t> active, double gamma) {
-  const std::size_t room = is_small() ? active.size() : std::min(points_.size(), most_active);
-  const std::span<float> block = block_.reserve(room * numerics::padded(room));
+  const std::size_t room = numerics::padded(std::min(points_.size(), most_active));
+  const std::span<float> block = block_.reserve(room * room);
   if (!is_small()) {
-    const numerics::Points chosen = points_.subset(active);
-    numerics::gaussian_block(chosen, 0, chosen.size(), chosen, gamma, block);
+    numerics::gaussian_square(points_.subset(active), gamma, block);
   } else if (gamma != block_gamma_) {
-    numerics::gaussian_block(points_, 0, points_.size(), points_, gamma, block);
+    numerics::gaussian_square(points_, gamma, block);
     block_gamma_ = gamma;
   }
   return block;
@@ -47,7 +48,7 @@ std::size_t Solver::improve(std::span<const std::uint32_t> active, double gamma,
     gradient[i] = static_cast<float>(gradient_[active[i]] - bias);  // single precision is finest near 0
   }
   // The cap on steps bounds the rounding errors that gather before the gradient is next made exact.
-  const std::size_t steps = numerics::smo(kernel, variables, gradient, static_cast<float>(goal), 50'000);
+  const std::size_t steps = narrowing_smo(kernel, variables, gradient, static_cast<float>(goal), 50'000);
 
   std::vector<std::uint32_t> moved;
   std::vector<double> falls;
@@ -83,13 +84,13 @@ Solution Solver::solve(double gamma, std::span<const std::uint8_t> labels, std::
   Active active{std::vector<std::uint32_t>(is_small() ? count : 0), true};
   std::iota(active.rows.begin(), active.rows.end(), 0);
   const std::size_t most_steps = std::max<std::size_t>(10'000'000, 100 * count);
-  Standing standing = assess(variables_, gradient_);
+  Standing standing = assess<double>(variables_, gradient_);
   for (std::size_t round = 0, spent = 0; standing.gap() >= tolerance && spent < most_steps; ++round) {
     if (!is_small()) active = shrink(variables_, gradient_, standing, round);
     // There is no use in polishing while rows outside still have to move.
-    const double goal = std::max(0.9 * tolerance, active.complete ? 0 : 0.1 * standing.gap());
+    const double goal = std::max(0.9 * tolerance, active.complete ? 0 : 0.15 * standing.gap());
     const std::size_t steps = improve(active.rows, gamma, standing.bias, goal);
-    standing = assess(variables_, gradient_);
+    standing = assess<double>(variables_, gradient_);
     if (steps == 0) break;
     spent += std::max(steps, active.rows.size());
   }

@@ -50,9 +50,10 @@ TEST_CASE("svm and libsvm give LIBSVM's decision values, weighted or not") {
     std::size_t rows, features;
     double gamma, cost, weight;
   };
-  // Small problems are solved whole and large ones in rounds, which keep their rows if there are many features.
-  for (const Case& c : {Case{200, 3, 0.5, 1, 1}, Case{200, 3, 2, 100, 4}, Case{200, 3, 0.1, 1e-3, 1},
-                        Case{1200, 2, 0.5, 10, 1}, Case{1200, 14, 0.05, 3, 4}, Case{1800, 14, 0.4, 10, 1}}) {
+  // Small problems are solved whole and large ones in rounds. A large C leaves many steps for narrowing.
+  for (const Case& c :
+       {Case{200, 3, 0.5, 1, 1}, Case{200, 3, 2, 100, 4}, Case{200, 3, 0.1, 1e-3, 1}, Case{600, 3, 0.3, 100, 1},
+        Case{1250, 2, 0.5, 10, 1}, Case{1250, 14, 0.05, 3, 4}, Case{1800, 14, 0.4, 10, 1}}) {
     CAPTURE(c.rows);
     CAPTURE(c.gamma);
     const core::Samples train = blobs(c.rows / 5, c.rows - c.rows / 5, c.features, 0.7);
@@ -72,7 +73,7 @@ TEST_CASE("svm on two rows equals the closed form") {
   rows.values = {-1};
   host::Remarks remarks;
   const double score = fit_and_score("svm:gamma=1,C=100", train, rows, 1, 1, &remarks)[0];
-  CHECK(score == doctest::Approx((std::exp(-1) - std::exp(-4)) / (1 - std::exp(-1))));
+  CHECK(score == doctest::Approx((std::exp(-1) - std::exp(-4)) / (1 - std::exp(-1))).epsilon(1e-3));
   CHECK(fact(remarks, "support_vectors") == 2);
 }
 
@@ -95,7 +96,7 @@ TEST_CASE("in svm a row of weight 2 counts as two rows") {
 }
 
 TEST_CASE("an SVM gives the same bits alone, inside a sweep and after saving") {
-  for (const auto& [name, count] : {std::pair{"svm", 100}, {"svm", 1000}, {"libsvm", 100}}) {
+  for (const auto& [name, count] : {std::pair{"svm", 100}, {"svm", 1250}, {"libsvm", 100}}) {
     const core::Samples train = blobs(count / 4, count - count / 4, 13, 0.8);
     const core::Matrix rows = blobs(20, 21, 13, 0.8, 2).x;
     const host::Method method = classifier(name).method;

@@ -108,6 +108,21 @@ TEST_CASE("the kernel stays right on far clusters, wild rows and extreme units")
   });
 }
 
+TEST_CASE("the mirrored kernel among points has the bits of the whole block") {
+  at_every_level([] {
+    for (const std::size_t count : {1, 16, 25, 83}) {
+      const Cloud x = cloud(count, 5, 1);
+      const Points points(x.rows());
+      for (const double gamma : {0.7, 600.0}) {
+        Floats square(points.stride() * points.stride());
+        gaussian_square(points, gamma, square);
+        square.resize(count * points.stride());
+        CHECK(square == kernel(points, points, gamma));
+      }
+    }
+  });
+}
+
 TEST_CASE("a kernel value and a weighted sum have the same bits in any batch") {
   at_every_level([] {
     const Cloud left = cloud(23, 9, 1);

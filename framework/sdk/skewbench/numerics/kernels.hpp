@@ -18,7 +18,10 @@ void squared_distances(const Points& a, std::size_t first, std::size_t count, co
 void gaussian_block(const Points& a, std::size_t first, std::size_t count, const Points& b, double gamma,
                     std::span<float> out);
 
-// The same for points of `a` in any order, each with b.stride() floats of its own.
+// The kernel among all the points, for little more than half the work. `out` needs room for points.stride() rows.
+void gaussian_square(const Points& points, double gamma, std::span<float> out);
+
+// gaussian_block() for points of `a` in any order, each with b.stride() floats of its own.
 struct RowRequest {
   std::size_t point = 0;
   float* out = nullptr;
