@@ -205,7 +205,7 @@ TEST_CASE("on a long table, rounding the derivatives of well-fitted rows leaves 
 TEST_CASE("a value's bin counts the thresholds below it, and a column fills its byte") {
   Cases train = cases(50000, 300, 3, 0, 1);
   for (std::size_t i = 0; i < train.size(); ++i) {
-    train.x[3 * i + 1] = static_cast<double>(i % 256);
+    train.x[3 * i + 1] = 1e9 + static_cast<double>(i % 256);  // which single precision cannot tell apart
     train.x[3 * i + 2] = std::max(train.x[3 * i + 2], 0.5);
   }
   const trees::Rows rows = examples_of(train).rows;

@@ -22,7 +22,7 @@ struct Examples {
   std::vector<std::uint8_t> added;    // 1 for a sampler's copy or synthetic row, whose label is no further evidence
   std::vector<double> times;          // or none
 
-  std::size_t size() const { return rows.size(); }
+  std::size_t size() const { return weights.size(); }
   std::size_t label(std::size_t row) const { return rows.labels[row]; }
 
   // Of each class, the rows that no sampler added.

@@ -7,6 +7,8 @@
 #include <functional>
 #include <limits>
 
+#include "passes.hpp"
+
 namespace skewbench::trees::gradient {
 namespace {
 
@@ -38,32 +40,16 @@ void add_thresholds(const std::vector<double>& sorted, std::vector<double>& foun
 }
 
 // These rows search side by side, so that their loads overlap.
-constexpr std::size_t team = 8;
+constexpr std::size_t team = 16;
 
-[[gnu::always_inline]] inline std::array<std::size_t, team> count_below(const std::array<double, team>& values,
-                                                                        std::span<const double> steps) {
+std::array<std::size_t, team> count_below(const std::array<double, team>& values, const std::vector<double>& steps) {
   std::array<std::size_t, team> found{};
   for (std::size_t open = steps.size() + 1; open > 1; open -= open / 2) {
     const double* middle = &steps[open / 2 - 1];
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < team; ++i) found[i] += open / 2 & -std::size_t{values[i] > middle[found[i]]};
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < team; ++i) found[i] += open / 2 * (values[i] > middle[found[i]]);
   }
   return found;
-}
-
-void find_number_bins(RowList rows, std::size_t column, double gap, std::span<const double> steps, std::uint8_t* bins) {
-  std::size_t first = 0;
-  const auto value_of = [=](std::size_t row) { return std::isnan(rows[row][column]) ? gap : rows[row][column]; };
-  for (; first + team <= rows.size(); first += team) {
-    std::array<double, team> values;
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < team; ++i) values[i] = value_of(first + i);
-    const std::array found = count_below(values, steps);
-#pragma GCC unroll 8
-    for (std::size_t i = 0; i < team; ++i) bins[first + i] = static_cast<std::uint8_t>(found[i]);
-  }
-  for (; first < rows.size(); ++first)
-    bins[first] = static_cast<std::uint8_t>(std::ranges::lower_bound(steps, value_of(first)) - steps.begin());
 }
 
 }  // namespace
@@ -78,7 +64,7 @@ bool Feature::is_sound(std::size_t columns) const {
 }
 
 void Feature::find_bins(RowList rows, std::uint8_t* bins) const {
-  if (is_number()) return find_number_bins(rows, source.columns[0], gap, steps, bins);
+  if (is_number()) return find_number_bins(*this, rows, bins);
   for (std::size_t first = 0; first < rows.size(); first += team) {
     const std::size_t count = std::min(team, rows.size() - first);
     std::array<double, team> values{};

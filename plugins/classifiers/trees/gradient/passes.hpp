@@ -78,6 +78,8 @@ std::size_t find_gain(std::span<const float> gains, std::size_t start, float lea
 
 void subtract(std::span<Sums> sums, const Sums* part);
 
+void find_number_bins(const Feature& feature, RowList rows, std::uint8_t* bins);
+
 // So many rows stay in the cache from one loop over them to the next.
 inline constexpr std::size_t stretch = 1024;
 

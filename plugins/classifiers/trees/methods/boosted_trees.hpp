@@ -82,6 +82,7 @@ struct BoostedTrees {
     std::optional<gradient::Basis> own;
     const gradient::Basis& basis =
         std::ssize(examples.rows.values) == train.rows() ? train.shared(make) : own.emplace(make());
+    examples.rows.values = std::vector<const double*>();  // to save memory: from here on, the bins stand for them
 
     gradient::Boosted boosted = gradient::boost(examples, basis, settings, random.bits());
     if (!given.rounds) {

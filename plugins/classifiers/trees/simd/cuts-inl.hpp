@@ -1,4 +1,4 @@
-// Putting a boosted tree's cuts to many rows at once, compiled once for each SIMD level.
+// Finding rows' bins and putting a boosted tree's cuts to them, compiled once for each SIMD level.
 #if defined(SKEWBENCH_TREES_CUTS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef SKEWBENCH_TREES_CUTS_INL
 #undef SKEWBENCH_TREES_CUTS_INL
@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -19,6 +21,41 @@ namespace skewbench::trees::gradient::HWY_NAMESPACE {
 namespace {
 
 using namespace trees::HWY_NAMESPACE;
+
+// Of `block` numbers.
+HWY_INLINE std::size_t count_less(const float* numbers, Floats limit) {
+  std::size_t count = 0;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < block; i += lanes)
+    count += hn::CountTrue(FloatTag(), hn::LoadU(FloatTag(), numbers + i) < limit);
+  return count;
+}
+
+// Single precision finds the block of steps and then the place in it. That may fall short, but never goes too far.
+void bin_numbers(const Feature& feature, RowList rows, std::uint8_t* bins) {
+  const std::span<const double> steps = feature.steps;
+  const auto value_of = [column = feature.source.columns[0], gap = feature.gap](const double* row) {
+    return std::isnan(row[column]) ? gap : row[column];
+  };
+  const auto search = [=](double value) { return std::ranges::lower_bound(steps, value) - steps.begin(); };
+  if (rows.size() < block) {
+    for (const double* row : rows) *bins++ = static_cast<std::uint8_t>(search(value_of(row)));
+    return;
+  }
+  static_assert(std::numeric_limits<float>::is_iec559, "so a double that is too large becomes an infinity");
+  std::array<float, most_bins> rough;
+  std::fill(std::copy(steps.begin(), steps.end(), rough.begin()), rough.end(), INFINITY);
+  std::array<float, block> lasts;
+  for (std::size_t i = 0; i < block; ++i) lasts[i] = rough[(i + 1) * block - 1];
+  for (const double* row : rows) {
+    const double value = value_of(row);
+    const Floats limit = hn::Set(FloatTag(), static_cast<float>(value));
+    std::size_t bin = block * count_less(lasts.data(), limit);
+    bin += count_less(&rough[bin], limit);
+    if (rough[bin] == hn::GetLane(limit)) bin = search(value);
+    *bins++ = static_cast<std::uint8_t>(bin);
+  }
+}
 
 using ByteTag = hn::CappedTag<std::uint8_t, band_rows>;
 using Bytes = hn::Vec<ByteTag>;

@@ -216,6 +216,7 @@ SKEWBENCH_EXPORT(draw_some);
 SKEWBENCH_EXPORT(weigh_all);
 SKEWBENCH_EXPORT(find_next);
 SKEWBENCH_EXPORT(subtract_all);
+SKEWBENCH_EXPORT(bin_numbers);
 SKEWBENCH_EXPORT(part_bands);
 SKEWBENCH_EXPORT(list_members);
 SKEWBENCH_EXPORT(descend);
@@ -242,6 +243,10 @@ std::size_t find_gain(std::span<const float> gains, std::size_t start, float lea
 }
 
 void subtract(std::span<Sums> sums, const Sums* part) { SKEWBENCH_DISPATCH(subtract_all)(sums, part); }
+
+void find_number_bins(const Feature& feature, RowList rows, std::uint8_t* bins) {
+  SKEWBENCH_DISPATCH(bin_numbers)(feature, rows, bins);
+}
 
 void part_rows(const std::uint8_t* bins, const Cut& cut, Places& lefts, Places& rights) {
   SKEWBENCH_DISPATCH(part_bands)(bins, cut, lefts, rights);
