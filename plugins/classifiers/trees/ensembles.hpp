@@ -27,7 +27,10 @@ struct Synthesis {
 // The sum of these trees' leaves is a vote from -1 to 1. There are none if no tree did better than chance.
 std::vector<Tree> adaboost(const Training& training, Boosting boosting);
 std::vector<Tree> rusboost(const Training& training, Boosting boosting);
-std::vector<Tree> smoteboost(const Training& training, Boosting boosting, const Synthesis& synthesis);
 std::vector<Tree> easy_ensemble(const Training& training, std::size_t members, Boosting boosting);
+
+// `kept` has the tables of the first rounds, for other fits with the same rows, seed, synthesis and joining of runs.
+std::vector<Tree> smoteboost(const Training& training, Boosting boosting, const Synthesis& synthesis,
+                             std::vector<Table>& kept);
 
 }  // namespace skewbench::trees

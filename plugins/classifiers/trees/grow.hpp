@@ -59,14 +59,14 @@ struct Workspace {
   std::vector<Histograms> histograms;  // of each strand
 
   std::vector<std::int32_t> rows, units;  // two stacks in each: a right child goes to the one that its parent is not in
-  std::vector<Key> near_keys;             // of one subtree's rows, column after column
-  std::vector<std::int32_t> near_rows;    // their places in the table
   std::vector<std::uint32_t> columns;
   std::vector<Branch> waiting;
   std::vector<Strand> strands;  // of those that wait, in their order
   TreeBuilder tree;
 };
 
-Tree grow(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace);
+// The table is that of these rows.
+Tree grow(const Rows& rows, const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws,
+          Workspace& workspace);
 
 }  // namespace skewbench::trees

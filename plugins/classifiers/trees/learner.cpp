@@ -55,9 +55,9 @@ Chosen UnderSampler::draw(Draws& draws) {
 void Learner::choose(const Chosen& rows) {
   const Rows& all = training_.rows;
   if (shared_ == nullptr) {
-    Rows own{all.columns};
-    for (const std::size_t row : rows) own.add(all.values[row], all.labels[row]);
-    return choose(std::move(own));
+    own_rows_ = {all.columns};
+    for (const std::size_t row : rows) own_rows_.add(all.values[row], all.labels[row]);
+    return choose(own_rows_, own_table_.emplace(own_rows_, training_.shape.joins_runs(), 1));
   }
   sample_.rows = rows;
   sample_.edges.clear();
@@ -66,11 +66,12 @@ void Learner::choose(const Chosen& rows) {
                             rows.begin());
 }
 
-void Learner::choose(Rows rows) {
+void Learner::choose(const Rows& rows, const Table& table) {
   sample_.rows.resize(rows.size());
   std::iota(sample_.rows.begin(), sample_.rows.end(), 0);
   sample_.edges = rows.edges;
-  own_.emplace(std::move(rows), training_.shape.joins_runs(), 1);
+  rows_ = &rows;
+  table_ = &table;
 }
 
 void Learner::weigh(std::span<const double> weights) {
@@ -84,7 +85,7 @@ void Learner::weigh(std::span<const double> weights) {
 
 Tree Learner::grow(std::span<const double> weights, Draws& draws) {
   weigh(weights);
-  return trees::grow(shared_ != nullptr ? *shared_ : *own_, sample_, training_.shape, draws, workspace_);
+  return trees::grow(*rows_, *table_, sample_, training_.shape, draws, workspace_);
 }
 
 Tree Learner::grow_on(const Chosen& rows, Draws& draws) {
@@ -101,7 +102,7 @@ Tree Learner::grow_on(const Chosen& rows, Draws& draws) {
   merged_.worth = sample_.worth;
   merged_.units.assign(all.size(), 0);
   for (std::size_t i = 0; i < rows.size(); ++i) merged_.units[rows[i]] += sample_.units[i];
-  return trees::grow(*shared_, merged_, training_.shape, draws, workspace_);
+  return trees::grow(*rows_, *table_, merged_, training_.shape, draws, workspace_);
 }
 
 Tree Learner::grow_on_bootstrap(Draws& draws) {
@@ -118,7 +119,7 @@ Tree Learner::grow_on_bootstrap(Draws& draws) {
   Draws own = draws;  // which stays in a register
   for (std::size_t i = 0; i < weights.size(); ++i) ++sample_.units[own.below(weights.size())];
   draws = own;
-  if (weighs_by_class_) return trees::grow(*shared_, sample_, training_.shape, draws, workspace_);
+  if (weighs_by_class_) return trees::grow(*rows_, *table_, sample_, training_.shape, draws, workspace_);
   weights_.resize(weights.size());
   std::ranges::transform(weights, sample_.units, weights_.begin(), std::multiplies());
   return grow(weights_, draws);

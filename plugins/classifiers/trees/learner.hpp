@@ -58,8 +58,8 @@ class Learner {
   // Sets the rows that the next trees learn from.
   void choose(const Chosen& rows);
 
-  // The same for rows that are not all in training. The learner must have been given no table.
-  void choose(Rows rows);
+  // The same for all of other rows than those in training. They and their table must last while they are chosen.
+  void choose(const Rows& rows, const Table& table);
 
   // With a weight for each chosen row.
   Tree grow(std::span<const double> weights, Draws& draws);
@@ -75,7 +75,10 @@ class Learner {
 
   const Training& training_;
   const Table* shared_;
-  std::optional<Table> own_;
+  Rows own_rows_;
+  std::optional<Table> own_table_;
+  const Rows* rows_ = &training_.rows;  // in which the chosen ones are
+  const Table* table_ = shared_;
   bool weighs_by_class_ = true;
   TreeRows sample_;
   TreeRows merged_;  // every row of the table, with the units that it has in the sample

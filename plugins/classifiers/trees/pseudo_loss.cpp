@@ -23,6 +23,9 @@ constexpr double greatest_say = 30;      // which a tree without a fault gets
 constexpr double least_say = 1e-11;      // chance, but for rounding
 constexpr double least_weight = 1e-100;  // so that no row is lost for good
 
+// Sorting is most of SMOTEBoost's work, so it keeps up to 32 MB of tables for the next setting.
+constexpr std::size_t most_kept_keys = std::size_t{1} << 23;
+
 class Pairs {
  public:
   explicit Pairs(const Training& training)
@@ -135,10 +138,12 @@ std::vector<Tree> rusboost(const Training& training, Boosting boosting) {
 
 // The paper leaves a synthetic row's weight open. Here it has its seed's: a fixed one would keep rows that are long
 // since learnt as heavy as ever, and boosting would stall.
-std::vector<Tree> smoteboost(const Training& training, Boosting boosting, const Synthesis& synthesis) {
+std::vector<Tree> smoteboost(const Training& training, Boosting boosting, const Synthesis& synthesis,
+                             std::vector<Table>& kept) {
   const Rows& real = training.rows;
   Learner learner(training, nullptr);
   Draws draws(training.seed);
+  Draws row_draws(~training.seed);  // apart, so that the rows do not depend on the trees
   std::vector<Synthesizer> makers;
   makers.reserve(real.classes());
   for (std::size_t label = 0; label < real.classes(); ++label)
@@ -150,13 +155,19 @@ std::vector<Tree> smoteboost(const Training& training, Boosting boosting, const 
     for (std::size_t i = 0; i < synthesis.counts[label]; ++i) rows.add(makers[label].row(i), label);
   }
   std::vector<double> weights(rows.size());
+  const std::size_t rounds_to_keep = most_kept_keys / (rows.size() * rows.columns);
+  std::size_t round = 0;
   return boost_pairs(training, boosting, [&](std::span<const double> real_weights) {
     auto next = weights.begin();
     for (std::size_t label = 0; label < real.classes(); ++label) {
       next = std::ranges::copy(real.of_class(real_weights, label), next).out;
-      for (const auto& made : makers[label].make(draws)) *next++ = real_weights[made.seed];
+      for (const auto& made : makers[label].make(row_draws)) *next++ = real_weights[made.seed];
     }
-    learner.choose(rows);
+    const auto make_table = [&] { return Table(rows, training.shape.joins_runs(), 1); };
+    std::optional<Table> fresh;
+    if (round == kept.size() && round < rounds_to_keep) kept.push_back(make_table());
+    learner.choose(rows, round < kept.size() ? kept[round] : fresh.emplace(make_table()));
+    ++round;
     return learner.grow(weights, draws);
   });
 }

@@ -116,17 +116,17 @@ class Binner {
 
 }  // namespace
 
-Table::Table(Rows rows, bool join_runs, std::size_t threads) : rows_(std::move(rows)), bins_(rows_.columns) {
-  if (rows_.size() > most_rows || rows_.columns > most_columns)
+Table::Table(const Rows& rows, bool join_runs, std::size_t threads) : rows_(rows.size()), bins_(rows.columns) {
+  if (rows.size() > most_rows || rows.columns > most_columns)
     throw std::runtime_error("trees take at most 268 million rows and 2 million columns. Use a part of the table.");
-  const std::size_t cells = rows_.size() * rows_.columns;
+  const std::size_t cells = rows.size() * rows.columns;
   static_assert(sizeof(Key) == sizeof(float));
   keys_ = reinterpret_cast<Key*>(memory_.reserve(cells).data());
-  const std::size_t workers = std::min({threads, rows_.columns, 1 + cells / 50'000});
+  const std::size_t workers = std::min({threads, rows.columns, 1 + cells / 50'000});
   parallel_for(workers, [&](std::size_t worker) {
-    Binner binner(rows_, join_runs);
-    for (std::size_t column = worker; column < rows_.columns; column += workers)
-      bins_[column] = binner.fill(column, &keys_[column * rows_.size()]);
+    Binner binner(rows, join_runs);
+    for (std::size_t column = worker; column < rows.columns; column += workers)
+      bins_[column] = binner.fill(column, &keys_[column * rows.size()]);
   });
 }
 

@@ -23,14 +23,13 @@ class Table {
  public:
   // A least size of leaves can force a cut into a run; without `join_runs`, each value has a bin. Where that makes more
   // than most_bins, neighbours share one, by quantiles in which all classes count equally.
-  Table(Rows rows, bool join_runs, std::size_t threads);
+  Table(const Rows& rows, bool join_runs, std::size_t threads);
 
-  const Rows& rows() const { return rows_; }
-  const Key* keys(std::size_t column) const { return &keys_[column * rows_.size()]; }
+  const Key* keys(std::size_t column) const { return &keys_[column * rows_]; }
   std::size_t bins(std::size_t column) const { return bins_[column]; }
 
  private:
-  Rows rows_;
+  std::size_t rows_;
   numerics::Buffer memory_;  // in huge pages, since a small node reads a few keys from all over it
   Key* keys_ = nullptr;
   std::vector<std::uint16_t> bins_;

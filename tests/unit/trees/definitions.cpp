@@ -71,6 +71,26 @@ TEST_CASE("tree is exact on more values than it has bins, where the positives ar
   check_tree(cases(1500, 60, 2, 0, 1), cases(3000, 1500, 2, 0, 2), 1000, 1);
 }
 
+TEST_CASE("tree is exact where it searches by blocks of bins") {
+  for (const int min_leaf : {1, 5, 40}) {
+    check_tree(cases(700, 250, 2, 0, 1), cases(1000, 500, 2, 0, 2), 6, min_leaf);
+    check_tree(class_cases(500, 4, 2, 0, 1), class_cases(1000, 4, 2, 0, 2), 5, min_leaf);
+  }
+}
+
+TEST_CASE("constant columns change no tree, though its subtrees then grow on copies of their keys") {
+  const auto widened = [](Cases narrow) {
+    constexpr std::size_t columns = 400;
+    std::vector<double> x(narrow.size() * columns);
+    for (std::size_t i = 0; i < narrow.size(); ++i) std::copy_n(narrow.row(i), narrow.columns, &x[i * columns + 7]);
+    return Cases{columns, x, narrow.labels, narrow.weights};
+  };
+  const Cases train = cases(4000, 1500, 3, 0, 1);
+  const Cases test = cases(1000, 500, 3, 0, 2);
+  const Values limits{{"min_leaf", 10}};
+  CHECK((Fitted("tree", widened(train), limits).score(widened(test)) == Fitted("tree", train, limits).score(test)));
+}
+
 TEST_CASE("tree tells values apart that single precision does not") {
   Cases train = cases(120, 40, 3, 0, 1);
   Cases test = cases(300, 150, 3, 0, 2);

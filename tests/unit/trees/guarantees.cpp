@@ -9,6 +9,7 @@
 
 #include "fitting.hpp"
 #include "trees/ensembles.hpp"
+#include "trees/sorter.hpp"
 
 namespace skewbench::testing {
 namespace {
@@ -70,6 +71,26 @@ TEST_CASE("keys compare as their values do, also where runs must share bins") {
     CHECK((std::ranges::adjacent_find(cells, disagree) == cells.end()));
     CHECK(table.bins(column) == (cells.back().second >> trees::rank_bits) + 1);
     CHECK(table.bins(column) > trees::most_bins / 2);
+  }
+}
+
+TEST_CASE("a column is sorted whatever its size and spread") {
+  trees::Draws draws(1);
+  for (const std::size_t size : {1, 2, 33, 34, 1001, 9000}) {
+    for (const double spread : {0.0, 1.0, 30.0, 709.0}) {
+      std::vector<double> values(size);
+      std::vector<const double*> rows;
+      rows.reserve(size);
+      for (double& value : values) {
+        value = std::exp(spread * (2 * draws.uniform() - 1)) * (static_cast<double>(draws.below(3)) - 1);
+        rows.push_back(&value);
+      }
+      trees::Sorter sorter(rows);
+      sorter.sort_by(0);
+      CHECK(std::ranges::equal(sorter.sorted(), sorter.ascending(), {}, [&](auto entry) { return values[entry.row]; }));
+      std::ranges::sort(values);
+      CHECK(std::ranges::equal(values, sorter.ascending()));
+    }
   }
 }
 

@@ -78,7 +78,9 @@ TEST_CASE("on classes of unequal size, every round's tree has the say that M2 gi
   const trees::Training training = training_of(train, 2);
   std::vector<const double*> rows(train.size());
   for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = train.row(i);
-  for (const auto& model : {trees::rusboost(training, {40}), trees::smoteboost(training, {40}, {{0, 30, 70, 100}})}) {
+  std::vector<trees::Table> kept;
+  for (const auto& model :
+       {trees::rusboost(training, {40}), trees::smoteboost(training, {40}, {{0, 30, 70, 100}}, kept)}) {
     REQUIRE(model.size() == 40);
     Mislabels mislabels(train);
     std::vector<double> ratios;
@@ -92,6 +94,21 @@ TEST_CASE("on classes of unequal size, every round's tree has the say that M2 gi
       CHECK(ratios.back() == doctest::Approx(ratios[0]));
     }
   }
+}
+
+TEST_CASE("smoteboost gives the same votes on the tables that another setting has kept") {
+  const Cases train = cases(200, 40, 3, 0, 1);
+  const auto votes = [&](std::size_t depth, std::size_t rounds, std::vector<trees::Table>& kept) {
+    const trees::Training training = training_of(train, depth);
+    std::vector<double> sums(train.size());
+    trees::sum_leaves(trees::smoteboost(training, {rounds}, {{0, 120}}, kept), training.rows.values, sums, 1);
+    return sums;
+  };
+  std::vector<trees::Table> used;
+  std::vector<trees::Table> unused;
+  votes(1, 6, used);
+  CHECK(used.size() == 6);
+  CHECK((votes(4, 10, used) == votes(4, 10, unused)));
 }
 
 TEST_CASE("where no column helps, the first tree of either sees classes of one weight") {

@@ -101,7 +101,12 @@ struct SmoteBoost {
 
   Model<false> fit(const DataView& train, Random& random) const {
     const Training rows = training(train, each.shape(train), random);
-    return voting(train, smoteboost(rows, each.boosting(), synthesis(rows.rows)));
+    std::vector<Table> unshared;
+    std::vector<Table>& kept = std::ssize(rows.weights) < train.rows()
+                                   ? unshared
+                                   : train.shared([] { return std::vector<Table>(); }, rows.seed, rate.value,
+                                                  rate.is_ratio, k, rows.shape.joins_runs());
+    return voting(train, smoteboost(rows, each.boosting(), synthesis(rows.rows), kept));
   }
 };
 

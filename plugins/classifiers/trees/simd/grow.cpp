@@ -6,7 +6,9 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
+#include <utility>
 
+#include "classifiers/trees/key_copy.hpp"
 #include "dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -22,8 +24,15 @@ namespace {
 
 class Grower {
  public:
-  Grower(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace)
-      : table_(table), sample_(sample), shape_(shape), draws_(draws), space_(workspace) {
+  Grower(const Rows& rows, const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws,
+         Workspace& workspace)
+      : rows_(rows),
+        table_(table),
+        keys_(table.keys(0), rows.size(), rows.columns),
+        sample_(sample),
+        shape_(shape),
+        draws_(draws),
+        space_(workspace) {
     // A power of two keeps equal cuts equal, and the limit keeps a product of three weights within single precision.
     const double scale = std::ldexp(1, -std::ilogb(std::ranges::max(sample.worth)));
     for (std::size_t label = 0; label < sample.worth.size(); ++label)
@@ -33,7 +42,7 @@ class Grower {
   Tree run() {
     const std::size_t stack = sample_.rows.size() + block;
     for (auto* list : {&space_.rows, &space_.units}) list->resize(std::max(list->size(), 2 * stack));
-    space_.columns.resize(table_.rows().columns);
+    space_.columns.resize(rows_.columns);
     std::iota(space_.columns.begin(), space_.columns.end(), 0);
     space_.histograms.resize(sample_.worth.size());
     space_.strands.resize(std::max(space_.strands.size(), sample_.worth.size()));
@@ -44,7 +53,7 @@ class Grower {
       const std::int32_t units = enlist(sample_.edges[label], sample_.edges[label + 1], end);
       add_strand(root, label, end - root.count, units);
     }
-    space_.tree.start(table_.rows(), sample_.worth, strands_of(root));
+    space_.tree.start(rows_, sample_.worth, strands_of(root));
     place(root);
     settle_down_to(0);
     return space_.tree.finish();
@@ -54,7 +63,7 @@ class Grower {
   void settle_down_to(std::size_t waiting) {
     while (space_.waiting.size() > waiting) {
       const Branch branch = space_.waiting.back();
-      if (keys_ == table_.keys(0) && pays_to_copy(branch)) {
+      if (pays_to_copy(branch)) {
         settle_on_copy(branch);
         continue;
       }
@@ -66,35 +75,18 @@ class Grower {
     }
   }
 
-  // A small node's keys lie far apart in a large table, and each costs a trip to memory. A copy of them all stays in
-  // the cache, and pays if the subtree is likely to read each column again.
+  // A copy of all its keys pays if the subtree is likely to read each column again.
   bool pays_to_copy(const Branch& branch) const {
-    constexpr std::size_t cached_keys = std::size_t{1} << 16;
-    const std::size_t columns = space_.columns.size();
-    if (stride_ * columns < 4 * cached_keys || branch.count * columns > cached_keys) return false;
+    if (branch.count > keys_.most_to_copy) return false;
     const std::size_t levels = std::min<std::size_t>(shape_.max_depth - branch.depth, std::bit_width(branch.count) - 1);
-    return levels * std::min(shape_.features, columns) > columns;
+    return levels * std::min(shape_.features, rows_.columns) > rows_.columns;
   }
 
   HWY_NOINLINE void settle_on_copy(const Branch& branch) {
-    const std::span rows(&space_.rows[branch.first], branch.count);
-    space_.near_rows.assign(rows.begin(), rows.end());
-    space_.near_keys.resize(std::max(space_.near_keys.size(), rows.size() * space_.columns.size()));
-    Key* copy = space_.near_keys.data();
-    for (std::size_t column = 0; column < space_.columns.size(); ++column)
-      copy =
-          std::ranges::transform(rows, copy, [keys = table_.keys(column)](std::int32_t row) { return keys[row]; }).out;
-    std::iota(rows.begin(), rows.end(), 0);
-    keys_ = space_.near_keys.data();
-    stride_ = rows.size();
+    const KeyCopy copy(keys_, std::span(&space_.rows[branch.first], branch.count), rows_.columns);
+    const KeyView outer = std::exchange(keys_, copy.view());
     settle_down_to(space_.waiting.size() - 1);
-    keys_ = table_.keys(0);
-    stride_ = table_.rows().size();
-  }
-
-  HWY_INLINE const Key* keys_of(std::size_t column) const { return keys_ + column * stride_; }
-  HWY_INLINE std::int32_t in_table(std::int32_t row) const {
-    return keys_ == table_.keys(0) ? row : space_.near_rows[row];
+    keys_ = outer;
   }
 
   // Appends those of these rows that have units to the first `count` of the workspace, and returns their units.
@@ -174,7 +166,7 @@ class Grower {
       node.width = node.slot < wanted ? std::min(wanted - node.slot, Workspace::group) : 1;
       for (std::size_t c = 0, i = node.slot; c < node.width; ++c, ++i) {
         if (shape_.shuffled) std::swap(columns[i], columns[i + draws_.below(columns.size() - i)]);
-        node.keys[c] = keys_of(columns[i]);
+        node.keys[c] = keys_.of(columns[i]);
         node.blocks[c] = (table_.bins(columns[i]) + block - 1) / block;
       }
       search<Extent>(node, strands, strands[commonest], contest);
@@ -196,7 +188,7 @@ class Grower {
   template <std::size_t Extent>
   HWY_INLINE Parting<Extent> part(const Branch& branch, Strands<Extent> strands, const Cut& cut) {
     const IntTag tag;
-    const Key* keys = keys_of(space_.columns[cut.slot]);
+    const Key* keys = keys_.of(space_.columns[cut.slot]);
     std::int32_t* rows = &space_.rows[branch.first];
     std::int32_t* units = &space_.units[branch.first];
     std::int32_t* right_rows = &space_.rows[branch.spare];
@@ -264,8 +256,8 @@ class Grower {
   template <std::size_t Extent>
   HWY_INLINE void split(const Branch& branch, Strands<Extent> strands, const Cut& cut) {
     const Parting<Extent> parting = part<Extent>(branch, strands, cut);
-    const std::uint32_t child =
-        space_.tree.fork(branch.node, space_.columns[cut.slot], in_table(parting.low_row), in_table(parting.high_row));
+    const std::uint32_t child = space_.tree.fork(branch.node, space_.columns[cut.slot], keys_.in_table(parting.low_row),
+                                                 keys_.in_table(parting.high_row));
     const std::size_t classes = strands.size();
     if (const std::size_t needed = branch.first_strand + 2 * classes; space_.strands.size() < needed)
       space_.strands.resize(2 * needed);
@@ -283,18 +275,19 @@ class Grower {
     place(right);
   }
 
+  const Rows& rows_;
   const Table& table_;
+  KeyView keys_;
   const TreeRows& sample_;
   const Shape& shape_;
   Draws& draws_;
   Workspace& space_;
   std::array<float, most_classes> worth_;
-  const Key* keys_ = table_.keys(0);  // or the copy
-  std::size_t stride_ = table_.rows().size();
 };
 
-Tree grow_tree(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace) {
-  return Grower(table, sample, shape, draws, workspace).run();
+Tree grow_tree(const Rows& rows, const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws,
+               Workspace& workspace) {
+  return Grower(rows, table, sample, shape, draws, workspace).run();
 }
 
 }  // namespace
@@ -307,8 +300,9 @@ namespace {
 SKEWBENCH_EXPORT(grow_tree);
 }
 
-Tree grow(const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws, Workspace& workspace) {
-  return SKEWBENCH_DISPATCH(grow_tree)(table, sample, shape, draws, workspace);
+Tree grow(const Rows& rows, const Table& table, const TreeRows& sample, const Shape& shape, Draws& draws,
+          Workspace& workspace) {
+  return SKEWBENCH_DISPATCH(grow_tree)(rows, table, sample, shape, draws, workspace);
 }
 
 }  // namespace skewbench::trees
