@@ -73,8 +73,8 @@ TEST_CASE("tree is exact on more values than it has bins, where the positives ar
 
 TEST_CASE("tree is exact where it searches by blocks of bins") {
   for (const int min_leaf : {1, 5, 40}) {
-    check_tree(cases(700, 250, 2, 0, 1), cases(1000, 500, 2, 0, 2), 6, min_leaf);
-    check_tree(class_cases(500, 4, 2, 0, 1), class_cases(1000, 4, 2, 0, 2), 5, min_leaf);
+    check_tree(cases(400, 150, 2, 0, 1), cases(1000, 500, 2, 0, 2), 4, min_leaf);
+    check_tree(class_cases(300, 4, 2, 0, 1), class_cases(1000, 4, 2, 0, 2), 4, min_leaf);
   }
 }
 

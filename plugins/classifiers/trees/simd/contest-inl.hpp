@@ -32,8 +32,8 @@ using ByStrand = std::array<T, std::min(Extent, most_classes)>;
 
 // A node's rows, and the columns that one pass over them reads.
 struct NodeRows {
-  const std::int32_t* rows;
-  const std::int32_t* units;
+  std::int32_t* rows;
+  std::int32_t* units;
   std::size_t count;
   std::int32_t* spare_rows;  // room for as many
   std::int32_t* spare_units;

@@ -16,6 +16,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "classifiers/trees/simd/parting-inl.hpp"
 #include "classifiers/trees/simd/search-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -125,6 +126,14 @@ class Grower {
     return {&space_.strands[branch.first_strand], branch.classes};
   }
 
+  HWY_INLINE NodeRows rows_of(const Branch& branch, std::span<const Strand> strands) const {
+    std::int32_t* rows = space_.rows.data();
+    std::int32_t* units = space_.units.data();
+    return {rows + branch.first, units + branch.first,    branch.count,
+            rows + branch.spare, units + branch.spare,    strands,
+            shape_.min_leaf,     space_.histograms.data()};
+  }
+
   HWY_INLINE void place(const Branch& branch) {
     space_.tree.set_share(branch.node, strands_of(branch));
     const bool open = branch.classes > 1 && branch.depth < shape_.max_depth && branch.count >= 2 * shape_.min_leaf;
@@ -153,14 +162,7 @@ class Grower {
     std::vector<std::uint32_t>& columns = space_.columns;
     const std::size_t wanted = std::min(shape_.features, columns.size());
     Contest<Extent> contest(strands, worth_.data());
-    NodeRows node{&space_.rows[branch.first],
-                  &space_.units[branch.first],
-                  branch.count,
-                  &space_.rows[branch.spare],
-                  &space_.units[branch.spare],
-                  strands,
-                  shape_.min_leaf,
-                  space_.histograms.data()};
+    NodeRows node = rows_of(branch, strands);
     for (; node.slot < wanted || !contest.has_winner(); node.slot += node.width) {
       if (node.slot == columns.size()) return std::nullopt;
       node.width = node.slot < wanted ? std::min(wanted - node.slot, Workspace::group) : 1;
@@ -174,90 +176,12 @@ class Grower {
     return contest.winner();
   }
 
-  // What a cut sends left, and the two rows that lie nearest to it.
-  template <std::size_t Extent>
-  struct Parting {
-    ByStrand<std::uint32_t, Extent> rows;
-    ByStrand<std::int32_t, Extent> units;
-    std::int32_t low_row;
-    std::int32_t high_row;
-  };
-
-  // Moves the rows that go left to the branch's front, and the others to its spare place. Whole vectors are stored past
-  // the end of both, which are the tops of their stacks.
-  template <std::size_t Extent>
-  HWY_INLINE Parting<Extent> part(const Branch& branch, Strands<Extent> strands, const Cut& cut) {
-    const IntTag tag;
-    const Key* keys = keys_.of(space_.columns[cut.slot]);
-    std::int32_t* rows = &space_.rows[branch.first];
-    std::int32_t* units = &space_.units[branch.first];
-    std::int32_t* right_rows = &space_.rows[branch.spare];
-    std::int32_t* right_units = &space_.units[branch.spare];
-    const Ints bound = ints((cut.bin + 1) << rank_bits);
-
-    // Keys are counted from the bound and wrap round, so that the nearest on the left is the greatest of all, and the
-    // nearest on the right the least. Each is kept with a row that has it.
-    const Ints lowest = ints(std::numeric_limits<Key>::min());
-    const Ints origin = bound ^ lowest;
-    Ints below = lowest;
-    Ints above = ints(std::numeric_limits<Key>::max());
-    const Ints any_row = ints(rows[0]);
-    Ints below_row = any_row;
-    Ints above_row = any_row;
-    std::size_t lefts = 0;
-    const std::size_t last = strands.size() - 1;
-    Parting<Extent> parting;
-    ByStrand<Ints, Extent> left_units;
-#pragma GCC unroll 2
-    for (std::size_t k = 0, classes = strands.size(); k < classes; ++k) {
-      parting.rows[k] = 0;
-      left_units[k] = ints(0);
-    }
-    const std::size_t count = branch.count;
-    for (std::size_t i = 0; i < count; i += lanes) {
-      const Ints at = hn::Iota(tag, 0) + ints(i);
-      const auto present = at < ints(count);
-      const Ints row = hn::IfThenElse(present, load(rows + i), any_row);
-      const Ints unit = load(units + i);
-      const Ints key = hn::GatherIndex(tag, keys, row) - origin;
-      const auto left = hn::And(present, key > ints(-1));
-      const auto right = hn::Not(left);
-
-      below_row = hn::IfThenElse(key > below, row, below_row);
-      below = hn::Max(below, key);
-      above_row = hn::IfThenElse(above > key, row, above_row);
-      above = hn::Min(above, key);
-
-      store(packed(row, left), rows + lefts);
-      store(packed(unit, left), units + lefts);
-      store(packed(row, right), right_rows + i - lefts);
-      store(packed(unit, right), right_units + i - lefts);
-      lefts += hn::CountTrue(tag, left);
-
-      auto later = left;
-#pragma GCC unroll 2
-      for (std::size_t k = 0; k < last; ++k) {
-        const auto own = hn::And(later, at < ints(strands[k].end));
-        parting.rows[k] += hn::CountTrue(tag, own);
-        left_units[k] += hn::IfThenElseZero(own, unit);
-        later = hn::AndNot(own, later);
-      }
-      left_units[last] += hn::IfThenElseZero(later, unit);
-    }
-
-    parting.rows[last] = static_cast<std::uint32_t>(lefts - std::reduce(parting.rows.data(), &parting.rows[last]));
-#pragma GCC unroll 2
-    for (std::size_t k = 0; k <= last; ++k) parting.units[k] = total(left_units[k]);
-    parting.low_row = first_where(below == hn::MaxOfLanes(tag, below), below_row);
-    parting.high_row = first_where(above == hn::MinOfLanes(tag, above), above_row);
-    return parting;
-  }
-
   template <std::size_t Extent>
   HWY_INLINE void split(const Branch& branch, Strands<Extent> strands, const Cut& cut) {
-    const Parting<Extent> parting = part<Extent>(branch, strands, cut);
-    const std::uint32_t child = space_.tree.fork(branch.node, space_.columns[cut.slot], keys_.in_table(parting.low_row),
-                                                 keys_.in_table(parting.high_row));
+    const std::uint32_t column = space_.columns[cut.slot];
+    const Parting<Extent> parting = part<Extent>(rows_of(branch, strands), strands, keys_.of(column), cut.bin);
+    const std::uint32_t child =
+        space_.tree.fork(branch.node, column, keys_.in_table(parting.low_row), keys_.in_table(parting.high_row));
     const std::size_t classes = strands.size();
     if (const std::size_t needed = branch.first_strand + 2 * classes; space_.strands.size() < needed)
       space_.strands.resize(2 * needed);
