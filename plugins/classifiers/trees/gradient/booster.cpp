@@ -28,10 +28,14 @@ struct Recipe {
   }
 };
 
+double mean_weight_of(const Examples& examples) {
+  return std::accumulate(examples.weights.begin(), examples.weights.end(), 0.0) / static_cast<double>(examples.size());
+}
+
 // Rounding to a grain adds a variance of at most grain * H to a leaf's G, and so grain / (4 lambda) to its step.
 double grain_for(const Examples& examples, double lambda) {
   if (examples.size() < fewest_rounded_rows) return 0;
-  return std::min(lambda, examples.weight_scale) * grain_of_a_row;
+  return std::min({lambda, examples.weight_scale, mean_weight_of(examples)}) * grain_of_a_row;
 }
 
 Recipe plain_recipe(const Examples& examples, const Settings& settings) {
@@ -57,8 +61,7 @@ Sampling sampling_for(const Examples& examples, const Basis& basis) {
 }
 
 Recipe default_recipe(const Examples& examples, const Basis& basis, const Settings& settings) {
-  const double mean_weight =
-      std::accumulate(examples.weights.begin(), examples.weights.end(), 0.0) / static_cast<double>(examples.size());
+  const double mean_weight = mean_weight_of(examples);
   return {.growth = {.max_depth = static_cast<std::size_t>(settings.max_depth.value_or(6)),
                      .symmetric = true,
                      .lambda = settings.lambda.value_or(1) * mean_weight,
