@@ -57,6 +57,7 @@ struct Measured {
 struct Segment {
   std::string name;
   std::size_t rows = 0;
+  std::size_t positives = 0;  // of two classes
   std::vector<Measured> metrics{};
   std::vector<ClassRates> rates{};
 };
@@ -96,9 +97,19 @@ struct Observations {
 
 // A reason to act, which chance does not explain. The gravest kind is first.
 struct Concern {
-  enum class Kind { at_chance, off_budget, worse, new_class, never_found, weak_segment, drift, miscalibrated };
+  enum class Kind {
+    at_chance,
+    off_budget,
+    worse,
+    off_threshold,
+    new_class,
+    never_found,
+    weak_segment,
+    drift,
+    miscalibrated
+  };
 
-  Kind kind;
+  Kind kind;  // a broken promise is off_threshold where the model itself is sound
   Indices classes{};
   double found = 0;
   double expected = 0;  // by the budget, the inner folds, the other segments or the probabilities
@@ -113,6 +124,7 @@ struct Promise {
   Kind kind;
   double share;
   Rate found;
+  std::optional<double> threshold{};  // that would keep it on the labelled rows, if it is broken
 };
 
 struct Evaluation {
@@ -123,9 +135,13 @@ struct Evaluation {
   stats::ConfusionMatrix matrix{};
   std::vector<ClassCurves> curves{};  // of the positives or of each class, as far as they have rows
   std::optional<Promise> promise{};
-  bool decisive = false;  // a class and the rest each have enough rows to judge the ranking by
+  bool decisive = false;           // a class and the rest each have enough rows to judge the ranking by
+  std::size_t small_segments = 0;  // with too few rows of the class to judge a recall by
   std::vector<Concern> concerns{};
 };
+
+// Whether the metric limits the rows or the false alarms of the whole table, as recall@5% does.
+bool has_shared_budget(stats::Metric metric);
 
 // Without metrics, it takes the usual ones and the model's own.
 Evaluation evaluate(Observations seen, std::vector<stats::Metric> metrics);

@@ -1,4 +1,5 @@
 """A saved model on later rows, against scikit-learn and rows whose faults are known."""
+import re
 import shutil
 from pathlib import Path
 
@@ -63,11 +64,39 @@ def test_each_segment_has_scikit_learns_metrics_and_the_weak_one_is_named():
     assert "Calibration curve" in page and "Cumulative gains" in page
 
 
+@pytest.mark.parametrize("classifier", ["logistic", "tree:max_depth=2"])  # whose scores tie at the budget's end
+def test_a_budget_is_spent_on_the_whole_table_and_each_segment_has_its_part(classifier):
+    fit(simulate(800, 1), classifier=classifier)
+    later = simulate(600, 2)
+    text = evaluate(later, "--by", "region", "--metrics", "recall@10%,precision@10%,tpr@5%")
+    later = later.join(predicted()).assign(y=later.y == "yes")
+    first, last = (later.score.rank(method=end, ascending=False) for end in ("min", "max"))
+    later["chosen"] = ((60 - first + 1) / (last - first + 1)).clip(0, 1)
+    alarms = later.score.map(lambda score: (~later.y & (later.score >= score)).sum())
+    north = later.assign(within=alarms <= 0.05 * (~later.y).sum()).query("region == 'north'")
+    found = north.chosen[north.y].sum()
+    assert metrics().value["north"].tolist() == pytest.approx(
+        [found / north.y.sum(), found / north.chosen.sum(), north.within[north.y].mean()])
+    assert f"north {len(north)} {north.y.sum()} " in " ".join(text.split())
+    assert 'not clearly weaker for any value of "region"' in text
+    assert "too few positives" in evaluate(simulate(60, 2), "--by", "region")
+
+
 @pytest.mark.parametrize("classifier", ["logistic", "forest:trees=30"])
 def test_rows_like_those_of_training_raise_nothing(classifier):
     fit(simulate(2000, 1), "--tune-metric", "recall@10%", classifier=classifier)
     assert evaluate(simulate(1500, 2), "--by", "region").startswith("Keep the model")
     assert list(drift().index) == ["a", "b", "region", "score"] and drift().max() < 0.1
+
+
+def test_a_sound_model_that_misses_its_budget_gets_a_threshold_that_meets_it():
+    train = simulate(2000, 1)
+    fit(train, "--tune-metric", "recall@10%")
+    later = simulate(2000, 2)
+    text = evaluate(pd.concat([later, simulate(2000, 3).query("y == 'yes'")]))
+    assert text.startswith("Move the model's threshold")
+    fit(train, "--tune-metric", "recall@10%", re.search(r"(--threshold=\S+)\.", text)[1])
+    assert (predicted().predicted == "yes").mean() == pytest.approx(0.1, abs=0.001)
 
 
 def test_drift_and_a_blown_budget_show_without_labels():

@@ -1,5 +1,6 @@
 // What is both large enough to matter and too large for chance.
 #include "analysis/evaluation.hpp"
+#include "stats/thresholds.hpp"
 
 namespace skewbench::analysis {
 namespace {
@@ -107,19 +108,37 @@ void check_calibration(const Evaluation& evaluation, std::vector<Concern>& all) 
   if (!off.empty()) all.push_back(std::ranges::max(off, {}, error));
 }
 
+// After the other checks. A threshold from few rows can miss its budget though nothing has changed.
+void check_promise(Evaluation& evaluation, std::vector<Concern>& all) {
+  if (!evaluation.promise || !is_broken(*evaluation.promise)) return;
+  const auto needs_new_model = [](const Concern& one) {
+    return one.kind == Worry::at_chance || one.kind == Worry::worse || one.kind == Worry::drift;
+  };
+  all.push_back({std::ranges::any_of(all, needs_new_model) ? Worry::off_budget : Worry::off_threshold});
+  if (!evaluation.decisive) return;
+  const tuning::Goal& aim = evaluation.seen.aim.value();
+  const LabelledRows& rows = evaluation.seen.labelled;
+  evaluation.promise->threshold = aim.recall
+                                      ? stats::threshold_for_recall(*aim.recall, rows.scores, rows.labels, rows.weights)
+                                      : stats::best_threshold(aim.metric, rows.scores, rows.labels, rows.weights);
+}
+
 }  // namespace
 
 void find_concerns(Evaluation& evaluation) {
   std::vector<Concern> all;
   const Observations& seen = evaluation.seen;
   evaluation.promise = promise_of(evaluation);
-  if (evaluation.promise && is_broken(*evaluation.promise)) all.push_back({Worry::off_budget});
   const auto has_drifted = [](const Drift& one) { return one.exceeds(Drift::large); };
   if (std::ranges::any_of(seen.columns, has_drifted) || (seen.score && has_drifted(*seen.score)))
     all.push_back({Worry::drift});
   evaluation.decisive = !evaluation.segments.empty() && is_decisive(evaluation.segments[0].rates);
+  const auto is_small = [](const ClassRates& one) { return one.recall.rows() < enough_rows; };
+  for (std::size_t segment = 1; segment < evaluation.segments.size(); ++segment)
+    if (std::ranges::all_of(evaluation.segments[segment].rates, is_small)) ++evaluation.small_segments;
   if (!evaluation.segments.empty())
     for (const auto check : {check_ranking, check_classes, check_segments, check_calibration}) check(evaluation, all);
+  check_promise(evaluation, all);
   std::ranges::stable_sort(all, {}, &Concern::kind);
   evaluation.concerns = std::move(all);
 }

@@ -49,7 +49,9 @@ std::optional<Rate> rate_behind(stats::Metric metric, const ClassRates& rates) {
 Segment measure_segment(std::string name, const LabelledRows& rows, std::span<const stats::Metric> metrics,
                         std::size_t resamples) {
   constexpr std::size_t few = 5;
-  Segment segment{std::move(name), rows.labels.size(), std::vector<Measured>(metrics.size()), class_rates(rows)};
+  const auto positives = static_cast<std::size_t>(std::ranges::count(rows.labels, 1));
+  Segment segment{std::move(name), rows.labels.size(), positives, std::vector<Measured>(metrics.size()),
+                  class_rates(rows)};
   const std::vector<double> values = stats::measure_rows(metrics, rows.scored());
   const bool one_class = std::ranges::adjacent_find(rows.labels, std::not_equal_to()) == rows.labels.end();
   const std::size_t units =
@@ -70,6 +72,48 @@ Segment measure_segment(std::string name, const LabelledRows& rows, std::span<co
       one.interval = stats::percentile_interval(resampled[m]);
   }
   return segment;
+}
+
+// Where a budget runs out: it covers the rows above this score, and a share of those at it.
+struct BudgetEnd {
+  double score = -HUGE_VAL;
+  double share = 0;
+};
+
+BudgetEnd budget_end(stats::Metric metric, const LabelledRows& rows) {
+  const std::vector<stats::Cut> cuts = stats::cuts(rows.scores, rows.labels, rows.weights);
+  const bool of_rows = budget(metric) == stats::Budget::top_rows;
+  const auto spent = [&](const stats::Cut& cut) { return of_rows ? cut.tp + cut.fp : cut.fp; };
+  const double allowed = stats::allowance(metric, cuts);
+  constexpr double rounding = 1e-9;
+  const auto end = std::ranges::upper_bound(cuts, allowed + rounding, {}, spent);
+  if (end == cuts.end()) return {};
+  const double before = end == cuts.begin() ? 0 : spent(*std::prev(end));
+  return {end->score, of_rows ? std::max(0.0, allowed - before) / (spent(*end) - before) : 0};
+}
+
+Measured within_budget(stats::Metric metric, BudgetEnd end, LabelledRows rows) {
+  const auto rate_above = [&](double threshold) {
+    rows.threshold = threshold;
+    const ClassRates rates = class_rates(rows)[0];
+    return stats::name(metric).starts_with("precision") ? rates.precision : rates.recall;
+  };
+  const Rate without = rate_above(end.score);
+  const Rate with = rate_above(std::nextafter(end.score, -HUGE_VAL));
+  const Rate rate{std::lerp(without.part, with.part, end.share), std::lerp(without.whole, with.whole, end.share),
+                  std::lerp(without.squares, with.squares, end.share)};
+  return rate.whole > 0 ? Measured{rate.value(), rate.interval()} : Measured{};
+}
+
+// A budget is spent on the whole table. A segment has its part in that, and no budget of its own.
+void share_budgets(Evaluation& evaluation, const std::vector<LabelledRows>& parts) {
+  for (std::size_t m = 0; m < evaluation.metrics.size(); ++m) {
+    const stats::Metric metric = evaluation.metrics[m];
+    if (parts.empty() || !has_shared_budget(metric)) continue;
+    const BudgetEnd end = budget_end(metric, evaluation.seen.labelled);
+    for (std::size_t i = 0; i < parts.size(); ++i)
+      evaluation.segments[i + 1].metrics[m] = within_budget(metric, end, parts[i]);
+  }
 }
 
 std::vector<ClassCurves> class_curves(const LabelledRows& rows) {
@@ -97,6 +141,10 @@ std::vector<ClassCurves> class_curves(const LabelledRows& rows) {
 
 const std::vector<double> gain_grid = mapped(up_to(101), [](double i) { return i / 100; });
 
+bool has_shared_budget(stats::Metric metric) {
+  return budget(metric) == stats::Budget::top_rows || budget(metric) == stats::Budget::fp_rate;
+}
+
 Evaluation evaluate(Observations seen, std::vector<stats::Metric> metrics) {
   Evaluation result{std::move(seen)};
   result.metrics = metrics.empty() ? usual_metrics(result.seen) : std::move(metrics);
@@ -113,6 +161,7 @@ Evaluation evaluate(Observations seen, std::vector<stats::Metric> metrics) {
     const std::vector<LabelledRows> parts = cut_into_segments(rows, names.size());
     for (std::size_t i = 0; i < parts.size(); ++i)
       result.segments.push_back(measure_segment(names[i], parts[i], result.metrics, resamples));
+    share_budgets(result, parts);
     result.matrix = stats::confusion_matrix(rows.scored());
     result.curves = class_curves(rows);
   }

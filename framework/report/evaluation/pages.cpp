@@ -46,6 +46,12 @@ Table segments_table(const Evaluation& evaluation, bool brief) {
   for (const std::size_t segment : shown)
     table.rows.push_back({{evaluation.segments[segment].name, contains(weak, segment) ? Tone::behind : Tone::normal},
                           std::to_string(evaluation.segments[segment].rows)});
+  if (evaluation.seen.classes.size() == 2)
+    add_column(table, "Positives", [&](std::size_t place) {
+      return TableCell(std::to_string(evaluation.segments[shown[place]].positives));
+    });
+  if (std::ranges::any_of(evaluation.metrics, analysis::has_shared_budget))
+    table.notes.emplace_back("A budget, such as the top 5%, is spent on the whole table and not within each segment.");
   for (std::size_t m = 0; m < evaluation.metrics.size() && (!brief || m < most_metrics); ++m)
     add_column(table, stats::title(evaluation.metrics[m]), [&](std::size_t place) {
       const Measured& one = evaluation.segments[shown[place]].metrics[m];

@@ -22,6 +22,12 @@ std::string promise_clause(const Evaluation& evaluation) {
                      promise.kind == Promise::Kind::rows ? "rows" : "negatives", by_weight(evaluation.seen), aim);
 }
 
+std::string new_threshold(const Promise& promise) {
+  if (!promise.threshold) return "Evaluate it on more labelled rows to get a new one.";
+  return fmt::format("To meet that on these rows, fit it as before with --threshold={}.",
+                     core::format_number(*promise.threshold));
+}
+
 // `"age" (PSI 0.41) and the score (PSI 0.30)`. Empty if nothing has drifted so far.
 std::string drifted(const Observations& seen, double level) {
   const auto named = [](const std::string& name, const Drift& one) {
@@ -44,6 +50,9 @@ std::string concern_sentence(const Evaluation& evaluation, const Concern& concer
                          number(concern.found, 2));
     case off_budget:
       return fmt::format("Fit the model again on recent rows: it {}.", promise_clause(evaluation));
+    case off_threshold:
+      return fmt::format("Move the model's threshold: it {}. {}", promise_clause(evaluation),
+                         new_threshold(*evaluation.promise));
     case worse:
       return fmt::format("Fit the model again on recent rows: its AUC has fallen to {}, from {} when it was fitted.",
                          number(concern.found, 2), number(concern.expected, 2));
@@ -93,11 +102,27 @@ std::string quality_sentence(const Evaluation& evaluation) {
 std::string flagging_sentence(const Evaluation& evaluation) {
   const std::optional<Promise>& promise = evaluation.promise;
   if (evaluation.seen.classes.size() > 2) return "";
-  const bool said = std::ranges::count(evaluation.concerns, Concern::Kind::off_budget, &Concern::kind) > 0;
+  const bool said = std::ranges::any_of(evaluation.concerns, [](const Concern& one) {
+    return one.kind == Concern::Kind::off_budget || one.kind == Concern::Kind::off_threshold;
+  });
   const bool of_rows = promise && promise->kind == Promise::Kind::rows;
   return prose({only_if(!of_rows, fmt::format("It flags {} of the rows{}.", percent(evaluation.seen.flagged.value()),
                                               by_weight(evaluation.seen))),
                 promise && !said && promise->found.whole > 0 ? "It " + promise_clause(evaluation) + '.' : ""});
+}
+
+std::string segments_sentence(const Evaluation& evaluation, bool any_weak) {
+  if (evaluation.segments.size() < 3) return "";  // the first is the whole
+  const std::size_t count = evaluation.segments.size() - 1;
+  const std::string& column = evaluation.seen.segment_column;
+  const std::string_view lacking = evaluation.seen.classes.size() > 2 ? "rows" : "positives";
+  if (evaluation.small_segments == count && !any_weak)
+    return fmt::format(R"(Each value of "{}" has too few {} to tell whether the model is weaker there.)", column,
+                       lacking);
+  return prose({only_if(!any_weak, fmt::format(R"(It is not clearly weaker for any value of "{}".)", column)),
+                only_if(evaluation.small_segments > 0,
+                        fmt::format("There are too few {} to judge its recall in {} of the {} segments.", lacking,
+                                    evaluation.small_segments, count))});
 }
 
 std::string drift_sentence(const Evaluation& evaluation) {
@@ -130,7 +155,8 @@ Document evaluation_summary(const Evaluation& evaluation) {
       lines.push_back(concern_sentence(evaluation, concern));
   if (lines.empty()) lines.push_back(all_clear(evaluation));
   if (weak > most_segments) lines.push_back(fmt::format("In all, it is weak in {} segments.", weak));
-  lines.insert(lines.end(), {quality_sentence(evaluation), flagging_sentence(evaluation), drift_sentence(evaluation)});
+  lines.insert(lines.end(), {quality_sentence(evaluation), flagging_sentence(evaluation),
+                             segments_sentence(evaluation, weak > 0), drift_sentence(evaluation)});
   const std::string opening = std::exchange(lines[0], "");
   std::erase(lines, "");
   return {Paragraph{opening}, Bullets{lines}};
