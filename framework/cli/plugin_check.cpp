@@ -36,9 +36,12 @@ Subjects from_libraries(host::Registry& own, const host::Registry& installed) {
   return subjects;
 }
 
-bool starts(const Subject& subject) {
+// None if it starts.
+std::optional<std::string> failure_to_start(const Subject& subject) {
   const auto start = [&](std::size_t) { return host::Method(subject.method).prepare(subject.settings, false); };
-  return process::isolate(1, start, std::chrono::minutes(2)).front().status == core::Status::ok;
+  const auto outcome = process::isolate(1, start, std::chrono::minutes(2)).front();
+  if (outcome.status == core::Status::ok) return std::nullopt;
+  return outcome.text;
 }
 
 // None if the spec names no method of this kind.
@@ -79,7 +82,8 @@ Subjects steps_of(const pipeline::Recipe& recipe, const std::string& title) {
   return steps;
 }
 
-Subjects from_spec(const std::string& spec, const std::string& title, const host::Registry& installed) {
+Subjects from_spec(const std::string& spec, const std::string& title, const host::Registry& installed,
+                   std::vector<std::string>& problems) {
   if (const auto recipe = whole_recipe(spec, installed)) return steps_of(*recipe, title);
   const auto as_sampler = recipe_of(host::Kind::sampler, spec, title, installed);
   const auto as_classifier = recipe_of(host::Kind::classifier, spec, title, installed);
@@ -90,11 +94,19 @@ Subjects from_spec(const std::string& spec, const std::string& title, const host
   // A Python class says what kind it is only once it is loaded. If it starts as neither, the checks say why.
   Subjects subjects;
   Subjects starting;
+  std::vector<std::string> failures;
   for (const auto& recipe : {as_sampler, as_classifier}) {
     if (!recipe) continue;
     const Subjects steps = steps_of(*recipe, title);
     subjects.insert(subjects.end(), steps.begin(), steps.end());
-    if (starts(steps.front())) starting.insert(starting.end(), steps.begin(), steps.end());
+    if (const auto failure = failure_to_start(steps.front()))
+      failures.push_back(*failure);
+    else
+      starting.insert(starting.end(), steps.begin(), steps.end());
+  }
+  if (failures.size() == 2 && failures[0] == failures[1]) {  // it was never loaded, so it has no kind
+    problems.push_back(fmt::format("{}: {}", title, failures[0]));
+    return {};
   }
   return starting.empty() ? subjects : starting;
 }
@@ -112,20 +124,20 @@ std::vector<fs::path> files_at(const fs::path& path) {
 Subjects find_subjects(std::string operand, const host::Registry& installed, host::Registry& own) {
   // A method's name means the method, even beside a folder of that name such as its own source.
   const std::string head = operand.substr(0, operand.find_first_of(":="));
-  if (std::ranges::count(installed.names(), head) > 0) return from_spec(operand, operand, installed);
+  if (std::ranges::count(installed.names(), head) > 0) return from_spec(operand, operand, installed, own.problems);
 
   if (std::error_code absent; fs::exists(operand, absent)) {
     const std::vector<fs::path> files = files_at(operand);
     if (files.front().extension() != ".py") return from_libraries(own = host::discover(files), installed);
     operand = files.front();
   } else if (head.find_first_of("./") == std::string::npos) {
-    return from_spec(operand, operand, installed);
+    return from_spec(operand, operand, installed, own.problems);
   } else if (operand.find('=') != std::string::npos) {
     throw core::Refusal("{}: write a class with parameters as python=TARGET,name=value.", operand);
   } else if (head.find('/') != std::string::npos || head.ends_with(".py") || head.ends_with(".so")) {
     if (!fs::exists(head, absent)) throw core::Refusal("{}: there is no such file or folder.", head);
   }
-  return from_spec(fmt::format("python=\"{}\"", operand), operand, installed);
+  return from_spec(fmt::format("python=\"{}\"", operand), operand, installed, own.problems);
 }
 
 std::string indented(const std::string& text) {

@@ -119,3 +119,9 @@ def test_a_plugin_built_on_the_version_1_header_still_works(monkeypatch):
     done = skewbench("run", "glass", "--sampler", "v1-thin:step=2/3", "--classifier", "v1-means:weight=2", "-o", "out")
     assert "negatives were thinned" in done.stderr
     assert next(float(row["mean"]) for row in read_csv("out/summary.csv") if row["metric"] == "auc") > 0.9
+
+
+def test_a_class_that_cannot_be_imported_fails_once_and_has_no_kind():
+    Path("mine.py").write_text("import absent_module\n")
+    said = skewbench("plugin", "check", "mine.py", status=1).stdout
+    assert "absent_module" in said and said.count("FAIL") == 1 and "(classifier)" not in said
