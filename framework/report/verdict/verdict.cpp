@@ -194,8 +194,9 @@ Document next_step(const Analysis& study, const Verdict& verdict, const ResultFo
                                     only_if(study.outline.datasets.size() > 1, ", where it is the best"));
     if (verdict.budget)
       words += ", with its threshold set for " + stats::name(*verdict.budget);
-    else if (!suggestion.fixed_threshold &&
-             parameter(study.method_info(suggestion.method).classifier, "threshold", "").empty())
+    else if (suggestion.fixed_threshold)
+      words += ", at the threshold that was measured (without --threshold 0, fit tunes a new one)";
+    else if (parameter(study.method_info(suggestion.method).classifier, "threshold", "").empty())
       words += info.classes.empty() ? ", this time with a tuned threshold" : ", with a tuned offset for each class";
     if (suggestion.simpler) words = fmt::format("Or train {}, which does about as well without resampling", name);
     append(document, {Paragraph{words + ':'}, CodeBlock{fit_command(study, verdict, suggestion, results)}});
