@@ -1,6 +1,7 @@
 #include "run/forecast.hpp"
 
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -18,6 +19,7 @@ namespace {
 constexpr double notable_seconds = 120;
 constexpr double seconds_for_trials = 1;  // of all methods together, before the last doubling of their rows
 constexpr std::size_t most_settings_tried = 4;
+constexpr double longest_call = 0.5;  // in seconds of processor time, which a busy machine does not stretch
 constexpr double about_linear = 1.05;
 
 // A method's last trial, and the power of the rows with which its time grew until then.
@@ -58,6 +60,13 @@ double seconds_at_worst(const study::Plan& plan, study::CellId cell) {
          static_cast<double>(plan.count_fits(cell) * std::max(recipe.bags, 1U));
 }
 
+// While this is on, a call that goes on too long ends the process with SIGPROF.
+void limit_call(bool on) {
+  itimerval timer{};
+  if (on) timer.it_value.tv_usec = static_cast<suseconds_t>(longest_call * 1e6);
+  setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
 // The seconds and the added bytes of one fit, as the mean of a few settings. One bag stands for all.
 std::string try_method(const study::Plan& plan, std::uint32_t series, const core::Dataset& dataset,
                        const study::Partition& part, process::Activity& activity) {
@@ -65,15 +74,19 @@ std::string try_method(const study::Plan& plan, std::uint32_t series, const core
   const std::size_t count = std::min(pairing.settings(), most_settings_tried);
   std::vector<pipeline::Recipe> recipes;
   double bags = 0;
+  limit_call(false);
   announce(activity, pipeline::Stage::start);
   for (std::size_t i = 0; i < count; ++i) {
     recipes.push_back(pairing.recipe(i * (pairing.settings() - 1) / std::max<std::size_t>(count - 1, 1)));
     bags += std::max(recipes.back().bags, 1U) / static_cast<double>(count);
     for (const host::Use* use : recipes.back().uses()) plan.code.start(*use);
   }
+  const auto watch = [&](std::optional<pipeline::Stage> stage) {
+    announce(activity, stage);
+    limit_call(stage && !is_bridged(pairing));
+  };
   const process::Meter meter;
-  pipeline::Pipeline pipeline(dataset, part.train, part.test, {plan.study.scale, plan.code, plan.study.seed},
-                              [&](std::optional<pipeline::Stage> stage) { announce(activity, stage); });
+  pipeline::Pipeline pipeline(dataset, part.train, part.test, {plan.study.scale, plan.code, plan.study.seed}, watch);
   for (const pipeline::Recipe& recipe : recipes) pipeline.run_bag(recipe, 0, pipeline::Stage::score);
   const process::Usage usage = meter.read();
   // Wall time covers an interpreter, and processor time is not stretched by other programs.
@@ -119,13 +132,14 @@ void measure_growths(const study::Plan& plan, study::CellId cell, double brief,
   bool bridged = false;
   for (std::uint32_t series = 0; series < plan.layout.series.size(); ++series)
     bridged = bridged || is_bridged(plan.pairing(series));
-  process::Supervisor supervisor(serve, {process::Seconds(bridged ? 2 : 0.5), plan.study.limits.memory});
+  process::Supervisor supervisor(serve, {process::Seconds(bridged ? 2 : 5), plan.study.limits.memory});
   const double enough = seconds_for_trials / static_cast<double>(plan.study.methods.size()) / 2;
   for (auto& [method, growth] : growths) {
     std::vector<Growth> trials;
     for (std::size_t part = 0; part < parts.size(); ++part) {
       supervisor.ask(core::pack(method, part));
-      const process::Reply reply = supervisor.await();
+      process::Reply reply = supervisor.await();
+      if (reply.text.find("SIGPROF") != std::string::npos) reply = {core::Status::timeout, {}, {}, longest_call};
       if (reply.status != core::Status::ok && reply.status != core::Status::timeout) {
         if (ran_out_of_memory(reply)) growth.rows_beyond_memory = parts[part].train.size();
         break;
