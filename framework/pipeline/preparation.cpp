@@ -24,26 +24,20 @@ struct Moments {
   double mean() const { return varies() ? sum / weight : count > 0 ? lowest : 0; }
 };
 
-// Rows are taken a block at a time, and in it a column at a time, which keeps the inner loops simple.
-constexpr std::size_t rows_in_block = 32;
-
-void add_values(const core::Dataset& dataset, std::span<const std::uint32_t> rows, std::vector<Moments>& columns,
-                const auto& add) {
-  for (std::size_t first = 0; first < rows.size(); first += rows_in_block) {
-    const auto block = rows.subspan(first, std::min(rows_in_block, rows.size() - first));
-    for (std::size_t j = 0; j < columns.size(); ++j) {
-      Moments column = columns[j];
-      for (const std::uint32_t row : block)
-        if (const double value = dataset.values[row * columns.size() + j]; !std::isnan(value))
-          add(column, j, value, dataset.weight(row));
-      columns[j] = column;
-    }
+template <class Visit>
+void for_each_value(const core::Dataset& dataset, const core::Rows& rows, Visit visit) {
+  for (const std::uint32_t index : rows) {
+    const std::span<const double> row = dataset.row(index);
+    const double weight = dataset.weight(index);
+    for (std::size_t j = 0; j < row.size(); ++j)
+      if (!std::isnan(row[j])) visit(j, row[j], weight);
   }
 }
 
 std::vector<Moments> measure(const core::Dataset& dataset, const core::Rows& rows, bool with_squares) {
   std::vector<Moments> columns(dataset.columns.size());
-  add_values(dataset, rows, columns, [](Moments& column, std::size_t /*j*/, double value, double weight) {
+  for_each_value(dataset, rows, [&](std::size_t j, double value, double weight) {
+    Moments& column = columns[j];
     column.count += 1;
     column.weight += weight;
     column.sum += weight * value;
@@ -54,7 +48,8 @@ std::vector<Moments> measure(const core::Dataset& dataset, const core::Rows& row
 
   std::vector<double> means(columns.size());
   std::ranges::transform(columns, means.begin(), &Moments::mean);
-  add_values(dataset, rows, columns, [&](Moments& column, std::size_t j, double value, double weight) {
+  for_each_value(dataset, rows, [&](std::size_t j, double value, double weight) {
+    Moments& column = columns[j];
     const double deviation = column.varies() ? (value - means[j]) / (column.highest - column.lowest) : 0;
     column.squares += weight * deviation * deviation;
   });
@@ -103,7 +98,7 @@ double raw_value(const Feature& feature, double source) {
   return static_cast<double>(level - feature.levels.begin());
 }
 
-// `rows` has a pointer to each row's source values.
+// A column at a time, so that the inner loop has no choices to make. `rows` has a pointer to each row's source values.
 void encode_block(const Preparation& preparation, const auto& rows, double* encoded, std::size_t width) {
   const auto add_column = [&](std::size_t j, auto code) {
     for (std::size_t i = 0; i < rows.size(); ++i) encoded[i * width] = code(rows[i][j]);
@@ -162,6 +157,7 @@ void Preparation::encode(std::span<const double> source, std::span<double> encod
 }
 
 core::Samples Preparation::encode(const core::Dataset& dataset, const core::Rows& rows) const {
+  constexpr std::size_t rows_in_block = 8;  // with more, the processor stops reading ahead
   core::Samples samples{core::Matrix(0, width()), core::Labels(rows.size()), dataset.class_count()};
   core::Matrix& x = samples.x;
   core::reserve_pages(x.values, rows.size() * x.columns);
