@@ -10,20 +10,20 @@
 namespace skewbench::cli {
 namespace {
 
-// A line after 3 seconds, and another each time that the wait has doubled.
+// A line after 3 seconds of a step, and another each time that the wait has doubled.
 class SparseProgress {
  public:
-  void operator()(double done_share) {
-    if (done_share == 0) start_ = process::Clock::now();
+  void operator()(std::string_view step, double done_share) {
+    if (done_share == 0) *this = {};
     const double seconds = process::Seconds(process::Clock::now() - start_).count();
     if (seconds < next_ || done_share == 1) return;
     next_ = 2 * seconds;
-    tell(fmt::format("Shuffled {:.0f}% of the columns; about {} left.", 100 * done_share,
+    tell(fmt::format("{}: {:.0f}% done, about {} left.", step, 100 * done_share,
                      run::duration(seconds * (1 / done_share - 1))));
   }
 
  private:
-  process::Clock::time_point start_{};
+  process::Clock::time_point start_ = process::Clock::now();
   double next_ = 3;
 };
 

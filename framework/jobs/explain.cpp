@@ -45,7 +45,10 @@ class ColumnSample {
     }
   }
 
-  std::vector<std::vector<std::size_t>> groups() const { return stats::group_near_copies(columns_, random_); }
+  std::vector<std::vector<std::size_t>> groups(const ShowProgress& show_progress) const {
+    return stats::group_near_copies(columns_, random_,
+                                    [&](double share) { show_progress("Looking for near copies", share); });
+  }
 
  private:
   std::vector<stats::SampledColumn> columns_;
@@ -106,7 +109,7 @@ class Shuffler {
 }  // namespace
 
 Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, int shuffles, std::uint64_t seed,
-                    const std::function<void(double)>& show_progress) {
+                    const ShowProgress& show_progress) {
   Explanation result;
   ColumnSample sample(live.saved.spec, seed);
   std::vector<double> weights;
@@ -120,8 +123,9 @@ Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, i
   result.auc = shuffler.auc();
 
   const std::vector<std::vector<std::size_t>> columns_of = live.saved.preparation.columns_of_features();
-  const std::vector<std::vector<std::size_t>> groups = sample.groups();
-  show_progress(0);
+  const std::vector<std::vector<std::size_t>> groups = sample.groups(show_progress);
+  constexpr std::string_view shuffling = "Shuffling the columns";
+  show_progress(shuffling, 0);
   for (const std::vector<std::size_t>& group : groups) {
     Importance& importance = result.importances.emplace_back();
     std::vector<std::size_t> columns;
@@ -134,7 +138,7 @@ Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, i
     for (double& fall : falls) fall = result.auc - fall;
     importance.mean = stats::mean(falls);
     importance.sd = stats::standard_deviation(falls);
-    show_progress(static_cast<double>(result.importances.size()) / static_cast<double>(groups.size()));
+    show_progress(shuffling, static_cast<double>(result.importances.size()) / static_cast<double>(groups.size()));
   }
   std::ranges::stable_sort(result.importances, std::greater(), &Importance::mean);
   add_warnings(live.saved, result);

@@ -17,9 +17,12 @@ struct Explanation {
   std::vector<Importance> importances;  // the largest first
 };
 
-// Refuses rows of one class. `show_progress` is told the share of the work that is done.
+// Told the present step, and the share of it that is done. Each step begins with 0.
+using ShowProgress = std::function<void(std::string_view, double)>;
+
+// Refuses rows of one class.
 Explanation explain(const pipeline::LiveModel& live, data::SpecReader& reader, int shuffles, std::uint64_t seed,
-                    const std::function<void(double)>& show_progress);
+                    const ShowProgress& show_progress);
 
 // A line for each feature.
 std::string to_csv(const Explanation& explanation);

@@ -79,8 +79,8 @@ class RankedColumn {
 
 }  // namespace
 
-std::vector<std::vector<std::size_t>> group_near_copies(const std::vector<SampledColumn>& columns,
-                                                        core::Random random) {
+std::vector<std::vector<std::size_t>> group_near_copies(const std::vector<SampledColumn>& columns, core::Random random,
+                                                        const std::function<void(double)>& show_progress) {
   RowOrder shuffled(columns.front().values.size());
   std::iota(shuffled.begin(), shuffled.end(), 0);
   random.shuffle(shuffled);
@@ -91,6 +91,7 @@ std::vector<std::vector<std::size_t>> group_near_copies(const std::vector<Sample
   // A column must be near a group as a whole, or a chain of neighbours would join columns that have nothing in common.
   std::vector<std::vector<std::size_t>> groups;
   for (std::size_t k = 0; k < columns.size(); ++k) {
+    show_progress(std::pow(static_cast<double>(k) / static_cast<double>(columns.size()), 2));
     const auto near = std::ranges::find_if(groups, [&](const std::vector<std::size_t>& group) {
       const auto may_tell = [&](std::size_t member) { return ranked[k].may_be_told_by(ranked[member]); };
       if (std::ranges::none_of(group, may_tell)) return false;

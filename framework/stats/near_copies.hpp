@@ -1,6 +1,7 @@
 // Which columns of a table can stand in for each other.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "core/random.hpp"
@@ -14,6 +15,8 @@ struct SampledColumn {
 
 // Every column is in one group, and most are alone in theirs. Two numbers are near copies from a correlation of about
 // 0.87, also where one is a curved function of the other. A category may be the copy of another, or of a number.
-std::vector<std::vector<std::size_t>> group_near_copies(const std::vector<SampledColumn>& columns, core::Random random);
+// The time grows with the square of the columns, so `show_progress` is told the share of the work that is done.
+std::vector<std::vector<std::size_t>> group_near_copies(const std::vector<SampledColumn>& columns, core::Random random,
+                                                        const std::function<void(double)>& show_progress);
 
 }  // namespace skewbench::stats

@@ -58,7 +58,7 @@ TEST_CASE("near copies are grouped, but not ids, rare flags, constants or loosel
                                      3};
     for (std::size_t k = 0; k < values.size(); ++k) columns[k].values.push_back(values[k]);
   }
-  CHECK(group_near_copies(columns, random) ==
+  CHECK(group_near_copies(columns, random, [](double /*share*/) {}) ==
         std::vector<std::vector<std::size_t>>{{0, 1, 4}, {2}, {3}, {5}, {6}, {7}, {8}});
 }
 
