@@ -23,6 +23,9 @@
 namespace skewbench::numerics {
 namespace {
 
+// The points of `a` that use a strip of `b` while it is in the first-level cache.
+constexpr std::size_t batch = 24;
+
 enum class Form {
   distance,               // factor * |a - b|^2
   kernel_by_differences,  // 2^(factor * |a - b|^2)
@@ -50,15 +53,9 @@ namespace {
 constexpr std::size_t patch_vectors = lanes == 16 ? 4 : 2;
 constexpr std::size_t patch_points = 6;
 
-template <Form form>
-HWY_INLINE FloatVector finish(FloatVector sum, float factor) {
-  if constexpr (form == Form::distance) return hn::Min(sum * splat(factor), splat(std::numeric_limits<float>::max()));
-  if constexpr (form == Form::kernel_by_differences) return power_of_two(sum, splat(factor));
-  return power_of_two(hn::Min(sum, splat(0)), splat(-2 * factor));
-}
-
+// Stores distances at once. For a kernel it leaves |a - b|^2, or by products -|a - b|^2 / 2, in `exponents`.
 template <Form form, std::size_t points, std::size_t vectors>
-HWY_INLINE void patch(const Block& block, const RowRequest* requests, std::size_t column) {
+HWY_INLINE void patch(const Block& block, const RowRequest* requests, std::size_t column, FloatVector* exponents) {
   constexpr bool products = form == Form::kernel_by_products;
   const float* a[points];
   const float* b[vectors];
@@ -86,33 +83,64 @@ HWY_INLINE void patch(const Block& block, const RowRequest* requests, std::size_
     }
   }
 
-  const float factor = block.factor;
+  const FloatVector factor = splat(block.factor);
 #pragma GCC unroll 6
   for (std::size_t p = 0; p < points; ++p) {
     float* const out = requests[p].out + (column - block.begin);
-    __builtin_prefetch(out + 2 * patch_vectors * lanes, 1);  // the rows are too many for the CPU to follow by itself
 #pragma GCC unroll 6
-    for (std::size_t v = 0; v < vectors; ++v) store(finish<form>(sums[p][v], factor), out + v * lanes);
+    for (std::size_t v = 0; v < vectors; ++v) {
+      if constexpr (form == Form::distance)
+        store(hn::Min(sums[p][v] * factor, splat(std::numeric_limits<float>::max())), out + v * lanes);
+      else
+        exponents[p * vectors + v] = products ? hn::Min(sums[p][v], splat(0)) : sums[p][v];
+    }
+  }
+}
+
+// A patch leaves no registers for this. It goes four vectors at a time, and may read a few beyond the last request's.
+template <std::size_t vectors>
+HWY_NOINLINE void store_powers(const FloatVector* exponents, float factor, std::span<const RowRequest> requests,
+                               std::size_t offset) {
+  for (std::size_t r = 0; r < requests.size(); r += 4 / vectors, exponents += 4) {
+    FloatVector values[4] = {exponents[0], exponents[1], exponents[2], exponents[3]};
+    powers_of_two<4>(values, splat(factor));
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < 4; ++i) {
+      if (r + i / vectors >= requests.size()) break;
+      float* const out = requests[r + i / vectors].out + offset + i % vectors * lanes;
+      store(values[i], out);
+      // The rows are too many for the CPU to follow by itself.
+      if (i % vectors == 0) __builtin_prefetch(out + 2 * patch_vectors * lanes, 1);
+    }
   }
 }
 
 template <Form form, std::size_t vectors>
-void strip(const Block& block, std::span<const RowRequest> requests, std::size_t column) {
+void strip(const Block& block, std::span<const RowRequest> requests, std::size_t column, FloatVector* exponents) {
   std::size_t r = 0;
   for (; r + patch_points <= requests.size(); r += patch_points)
-    patch<form, patch_points, vectors>(block, &requests[r], column);
-  for (; r + 2 <= requests.size(); r += 2) patch<form, 2, vectors>(block, &requests[r], column);
-  if (r < requests.size()) patch<form, 1, vectors>(block, &requests[r], column);
+    patch<form, patch_points, vectors>(block, &requests[r], column, exponents + r * vectors);
+  for (; r + 2 <= requests.size(); r += 2)
+    patch<form, 2, vectors>(block, &requests[r], column, exponents + r * vectors);
+  if (r < requests.size()) patch<form, 1, vectors>(block, &requests[r], column, exponents + r * vectors);
+  if constexpr (form != Form::distance) {
+    const float factor = form == Form::kernel_by_products ? -2 * block.factor : block.factor;
+    store_powers<vectors>(exponents, factor, requests, column - block.begin);
+  }
 }
 
 template <Form form>
 void strips(const Block& block, std::span<const RowRequest> requests) {
+  FloatVector exponents[batch * patch_vectors];
+  if constexpr (form != Form::distance)
+    for (FloatVector& exponent : exponents) exponent = splat(0);
   std::size_t column = block.begin;
   for (; column + patch_vectors * lanes <= block.end; column += patch_vectors * lanes)
-    strip<form, patch_vectors>(block, requests, column);
-  for (; column < block.end; column += lanes) strip<form, 1>(block, requests, column);
+    strip<form, patch_vectors>(block, requests, column, exponents);
+  for (; column < block.end; column += lanes) strip<form, 1>(block, requests, column, exponents);
 }
 
+// For at most `batch` requests.
 void fill_block(const Block& block, std::span<const RowRequest> requests) {
   if (block.form == Form::distance) strips<Form::distance>(block, requests);
   if (block.form == Form::kernel_by_differences) strips<Form::kernel_by_differences>(block, requests);
@@ -128,9 +156,6 @@ namespace skewbench::numerics {
 namespace {
 
 SKEWBENCH_EXPORT(fill_block);
-
-// The points of `a` that use a strip of `b` while it is in the first-level cache.
-constexpr std::size_t batch = 24;
 
 // Products err by about 1e-7 * gamma * |x|^2 in the exponent.
 constexpr double largest_safe_exponent = 128;

@@ -35,20 +35,38 @@ HWY_INLINE DoubleVector widen(const float* values) {
   return hn::PromoteTo(DoubleTag(), hn::LoadU(hn::Rebind<float, DoubleTag>(), values));
 }
 
-// 2^(x * factor) for exponents up to 127, within 2e-7, in half the operations of Highway's Exp. It is 0 below 2^-100,
-// which keeps the slow subnormal numbers out of the products that follow.
-HWY_INLINE FloatVector power_of_two(FloatVector x, FloatVector factor) {
+// Turns each x into 2^(x * factor), for exponents up to 127, within 2e-7, in half the operations of Highway's Exp. It
+// is 0 below 2^-100, which keeps the slow subnormal numbers out of the products that follow.
+// Each operation waits for the one before, so a few vectors in step take little longer than one.
+template <std::size_t count>
+HWY_INLINE void powers_of_two(FloatVector* x, FloatVector factor) {
   // Adding 1.5 * 2^23 rounds to an integer, and leaves it in the lowest bits.
-  const FloatVector shifted = hn::MulAdd(x, factor, splat(0x1.8p23F));
-  const FloatVector fraction = hn::MulAdd(x, factor, splat(0x1.8p23F) - shifted);
-  FloatVector series = hn::MulAdd(splat(0.00132647273F), fraction, splat(0.00967151299F));
-  series = hn::MulAdd(series, fraction, splat(0.0555073358F));
-  series = hn::MulAdd(series, fraction, splat(0.240222424F));
-  series = hn::MulAdd(series, fraction, splat(0.693147004F));
-  series = hn::MulAdd(series, fraction, splat(1));
+  const FloatVector rounder = splat(0x1.8p23F);
+  constexpr float terms[6] = {0.00132647273F, 0.00967151299F, 0.0555073358F, 0.240222424F, 0.693147004F, 1};
+  FloatVector shifted[count];
+  FloatVector series[count];
+#pragma GCC unroll 4
+  for (std::size_t v = 0; v < count; ++v) {
+    shifted[v] = hn::MulAdd(x[v], factor, rounder);
+    x[v] = hn::MulAdd(x[v], factor, rounder - shifted[v]);
+    series[v] = splat(terms[0]);
+  }
+#pragma GCC unroll 5
+  for (std::size_t term = 1; term < 6; ++term) {
+#pragma GCC unroll 4
+    for (std::size_t v = 0; v < count; ++v) series[v] = hn::MulAdd(series[v], x[v], splat(terms[term]));
+  }
   const hn::RebindToUnsigned<FloatTag> bits;
-  const auto scaled = hn::BitCast(bits, series) + hn::ShiftLeft<23>(hn::BitCast(bits, shifted));
-  return hn::IfThenElseZero(shifted > splat(0x1.8p23F - 100), hn::BitCast(FloatTag(), scaled));
+#pragma GCC unroll 4
+  for (std::size_t v = 0; v < count; ++v) {
+    const auto scaled = hn::BitCast(bits, series[v]) + hn::ShiftLeft<23>(hn::BitCast(bits, shifted[v]));
+    x[v] = hn::IfThenElseZero(shifted[v] > splat(0x1.8p23F - 100), hn::BitCast(FloatTag(), scaled));
+  }
+}
+
+HWY_INLINE FloatVector power_of_two(FloatVector x, FloatVector factor) {
+  powers_of_two<1>(&x, factor);
+  return x;
 }
 
 HWY_INLINE FloatVector power_of_two(FloatVector x) { return power_of_two(x, splat(1)); }

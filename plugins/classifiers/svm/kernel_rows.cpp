@@ -12,14 +12,17 @@ constexpr std::size_t batch = 24;
 // Small enough that the allocator hands the same pages to the next sweep, in place of new ones to be cleared.
 constexpr std::size_t slab_floats = std::size_t{4} << 20;
 
-// With fewer features a row is so quick to compute that keeping only some of them does not pay.
+// With few features a row is so quick to compute that keeping rows pays only if all of them take little room.
 constexpr std::size_t fewest_features_to_keep = 12;
+constexpr std::size_t little_room = std::size_t{128} << 20;
 
 }  // namespace
 
 KernelRows::KernelRows(const numerics::Points& from, const numerics::Points& to, std::size_t most_bytes)
     : from_(from), to_(to), capacity_(std::min(from.size(), most_bytes / sizeof(float) / (to.stride() + 1))) {
-  if (capacity_ < batch || (capacity_ < from.size() && from.features() < fewest_features_to_keep)) capacity_ = 0;
+  const bool pays =
+      from.features() >= fewest_features_to_keep || from.size() * to.stride() * sizeof(float) <= little_room;
+  if (capacity_ < batch || !pays) capacity_ = 0;
 }
 
 float* KernelRows::place(std::size_t slot) {

@@ -22,6 +22,18 @@ bool pays_to_narrow(std::size_t from, std::size_t to, std::size_t steps) {
   return 10 * to <= 7 * from && steps * (from - to) >= cost_of_a_copied_value * to * to;
 }
 
+// The free variables, and those that would leave their bound at a bias near the present one.
+std::vector<std::uint32_t> unsettled(std::span<const numerics::Variable> variables, std::span<const float> gradient,
+                                     const Standing& standing) {
+  const double slack = 0.15 * standing.gap();
+  std::vector<std::uint32_t> rows;
+  for (std::uint32_t i = 0; i < variables.size(); ++i) {
+    const double urge = gradient[i] - standing.bias;
+    if ((urge >= -slack && variables[i].can_rise()) || (urge <= slack && variables[i].can_fall())) rows.push_back(i);
+  }
+  return rows;
+}
+
 // Runs SMO on these rows alone, and then brings every gradient up to date.
 std::size_t solve_among(std::span<const std::uint32_t> rows, std::span<const float> kernel,
                         std::span<numerics::Variable> variables, std::span<float> gradient, float tolerance,
@@ -70,8 +82,7 @@ std::size_t narrowing_smo(std::span<const float> kernel, std::span<numerics::Var
     wide_steps += steps;
     if (steps < burst) break;
     const Standing standing = assess<float>(variables, gradient);
-    const double slack = 0.15 * standing.gap();
-    const auto rows = unsettled<float>(variables, gradient, standing.bias - slack, standing.bias + slack);
+    const std::vector<std::uint32_t> rows = unsettled(variables, gradient, standing);
     if (pays_to_narrow(variables.size(), rows.size(), wide_steps)) {
       // The others will want to move again before the gap is much narrower than this.
       const float goal = std::max(tolerance, static_cast<float>(0.03 * standing.gap()));

@@ -12,6 +12,8 @@ namespace skewbench::svm {
 struct Standing {
   double highest = 0;  // gradient among the rows that can rise
   double lowest = 0;   // among those that can fall
+  std::size_t highest_row = 0;
+  std::size_t lowest_row = 0;
   double bias = 0;
   std::size_t free = 0;  // rows that can do both
 
@@ -22,12 +24,7 @@ struct Standing {
 template <class Real>
 Standing assess(std::span<const numerics::Variable> variables, std::span<const Real> gradient);
 
-// The rows that are free, or would leave their bound at some bias from `low` to `high`.
-template <class Real>
-std::vector<std::uint32_t> unsettled(std::span<const numerics::Variable> variables, std::span<const Real> gradient,
-                                     double low, double high);
-
-inline constexpr std::size_t most_active = 2304;
+inline constexpr std::size_t most_active = 2320;
 
 struct Active {
   std::vector<std::uint32_t> rows;  // ascending
