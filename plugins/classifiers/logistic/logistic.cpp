@@ -26,11 +26,14 @@ sb::Vector start(const sb::DataView& train, const sb::Vector& costs, const sb::R
   if (train.rows() < 8 * each) return point;
   sb::Indices rows;
   std::vector<double> shares;
-  for (const sb::Indices& members : {train.positive_rows(), train.negative_rows()}) {
-    const sb::Index count = std::min(each, std::ssize(members));
-    for (sb::Index i = 0; i < count; ++i) {
-      rows.push_back(members[i * std::ssize(members) / count]);
-      shares.push_back(costs[rows.back()] * static_cast<double>(members.size()) / static_cast<double>(count));
+  const std::vector<sb::Index> sizes = train.class_sizes();
+  for (const sb::Index label : {1, 0}) {
+    const sb::Index count = std::min(each, sizes[label]);
+    for (sb::Index row = 0, seen = 0, taken = 0, next = 0; taken < count; ++row) {
+      if (train.label(row) != label || seen++ < next) continue;
+      rows.push_back(row);
+      shares.push_back(costs[row] * static_cast<double>(sizes[label]) / static_cast<double>(count));
+      next = ++taken * sizes[label] / count;
     }
   }
   const sb::Matrix sample = train.x()(rows, Eigen::indexing::all);
@@ -92,11 +95,12 @@ struct Logistic {
 
     constexpr double tolerance = 1e-12;
     const sb::Index classes = train.classes();
-    sb::Vector costs = cost * train.weights();
+    sb::Vector costs = train.weights();
+    costs *= cost;
     sb::Vector point;
     bool converged = false;
     if (classes == 2) {
-      costs.array() *= train.y().array();
+      for (sb::Index i = 0; i < train.rows(); ++i) costs[i] *= train.is_positive(i) ? 1 : -1;
       point = start(train, costs, mean);
       converged = minimise(TwoClassLoss({train.x(), mean}, costs), point, tolerance);
     } else {

@@ -167,11 +167,12 @@ TEST_CASE("symmetric trees equal brute force, and send gaps to the better side")
     const gradient::Examples examples = examples_of(train);
     const gradient::Basis basis(examples);
     const gradient::Part part = gradient::all_rows_learn(examples);
+    gradient::Workspace work;
     const gradient::Weights weights(examples);
     gradient::Member member(examples, weights, part, basis.binned_for(examples, part, draws), {}, seed);
     for (int round = 0; round < 3; ++round) {
       slow.grow({all}, 4, true);
-      member.add_round({.max_depth = 4, .symmetric = true, .lambda = 1, .least_second = 0.5}, 0.3);
+      member.add_round({.max_depth = 4, .symmetric = true, .lambda = 1, .least_second = 0.5}, 0.3, work);
     }
     std::vector<double> found(train.size());
     gradient::ensemble_of(member.trees, basis.features, 1).score(examples.rows.values, found);

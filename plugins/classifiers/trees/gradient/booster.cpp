@@ -101,10 +101,13 @@ class Team {
   // Returns the loss of all the rows that are held out.
   double add_rounds(std::size_t count) {
     std::vector<double> losses(members_.size());
-    parallel_for(members_.size(), [&](std::size_t i) {
-      for (std::size_t round = rounds_; round < rounds_ + count; ++round)
-        members_[i]->add_round(recipe_.growth, recipe_.eta(round));
-      losses[i] = members_[i]->loss();
+    workspaces_.resize(std::min<std::size_t>(threads(), members_.size()));
+    parallel_for(workspaces_.size(), [&](std::size_t thread) {
+      for (std::size_t i = thread; i < members_.size(); i += workspaces_.size()) {
+        for (std::size_t round = rounds_; round < rounds_ + count; ++round)
+          members_[i]->add_round(recipe_.growth, recipe_.eta(round), workspaces_[thread]);
+        losses[i] = members_[i]->loss();
+      }
     });
     rounds_ += count;
     return std::accumulate(losses.begin(), losses.end(), 0.0);
@@ -145,6 +148,7 @@ class Team {
   const Recipe& recipe_;
   std::span<const Part> parts_;
   std::vector<std::unique_ptr<Member>> members_;
+  std::vector<Workspace> workspaces_;
   std::size_t rounds_ = 0;
 };
 

@@ -57,22 +57,22 @@ Member::Member(const Examples& examples, const Weights& weights, const Part& par
   }
 }
 
-void Member::add_round(const Growth& growth, double eta) {
+void Member::add_round(const Growth& growth, double eta, Workspace& work) {
   const Rows& rows = examples_.rows;
   for (std::size_t label = rows.first_scored(); label < rows.classes(); ++label) {
     float* odds = odds_.take(label);
     const Binned& binned = binned_[(label - rows.first_scored()) % binned_.size()];
-    derive(odds, label, binned);
-    add_tree(odds, binned, growth, eta);
+    derive(odds, label, binned, work);
+    apply(trees.emplace_back(work.grower.grow(work.sheet, work.derivatives, growth, eta)), binned, odds);
     odds_.put_back(label);
   }
 }
 
 // False if the next tree is to see all the rows.
-bool Member::draw(const Targets& all, std::size_t label) {
+bool Member::draw(const Targets& all, std::size_t label, Drawn& drawn) {
   const auto draw_by = [&](double eagerness, float greatest_chance, std::uint64_t seed) {
     draw_rows(all, part_.roles.data(), static_cast<float>(eagerness), greatest_chance, static_cast<std::uint32_t>(seed),
-              drawn_);
+              drawn);
   };
   const auto learners = static_cast<double>(learners_);
   if (sampling_.rows < 1) {
@@ -83,33 +83,32 @@ bool Member::draw(const Targets& all, std::size_t label) {
   // Skipping pays once two rows in three go, and that is rare while the mean is above four grains.
   if (sums_of_firsts_[label] >= 4 * sampling_.grain * learners) return false;
   draw_by(1 / sampling_.grain, 1, Draws(trees.size()).bits());
-  return 3 * drawn_.rows.size() < learners_;
+  return 3 * drawn.rows.size() < learners_;
 }
 
 // Puts the next tree's rows on the sheet, and finds their derivatives.
-void Member::derive(float* odds, std::size_t label, const Binned& binned) {
+void Member::derive(float* odds, std::size_t label, const Binned& binned, Workspace& work) {
   const Targets all{weights_.of_row, odds, examples_.rows.edges[label], examples_.rows.edges[label + 1]};
-  if (draw(all, label)) {
+  Drawn& drawn = work.drawn;
+  if (draw(all, label, drawn)) {
     const auto place = [&](std::size_t row) -> std::size_t {
-      return std::ranges::lower_bound(drawn_.rows, row) - drawn_.rows.begin();
+      return std::ranges::lower_bound(drawn.rows, row) - drawn.rows.begin();
     };
-    differentiate({drawn_.weights, drawn_.odds.data(), place(all.first), place(all.end)}, derivatives_);
-    sheet_.fill(binned, drawn_.rows, sampling_.columns, sampling_.cuts, draws_);
-    on_sheet_ = nullptr;
+    differentiate({drawn.weights, drawn.odds.data(), place(all.first), place(all.end)}, work.derivatives);
+    work.sheet.fill(binned, drawn.rows, sampling_.columns, sampling_.cuts, draws_);
+    work.on_sheet = nullptr;
   } else {
-    differentiate(all, derivatives_);
-    if (std::exchange(on_sheet_, &binned) != &binned) {
-      all_rows_.resize(examples_.size());
-      std::iota(all_rows_.begin(), all_rows_.end(), 0);
-      sheet_.fill(binned, all_rows_, sampling_.columns, sampling_.cuts, draws_);
+    differentiate(all, work.derivatives);
+    if (std::exchange(work.on_sheet, &binned) != &binned) {
+      work.all_rows.resize(examples_.size());
+      std::iota(work.all_rows.begin(), work.all_rows.end(), 0);
+      work.sheet.fill(binned, work.all_rows, sampling_.columns, sampling_.cuts, draws_);
     }
   }
-  sums_of_firsts_[label] = derivatives_.first_unit * 0x1p30;
+  sums_of_firsts_[label] = work.derivatives.first_unit * 0x1p30;
 }
 
-void Member::add_tree(float* odds, const Binned& binned, const Growth& growth, double eta) {
-  const BinTree& tree = trees.emplace_back(grower_.grow(sheet_, derivatives_, growth, eta));
-
+void Member::apply(const BinTree& tree, const Binned& binned, float* odds) const {
   std::vector<float> factors(tree.size());
   std::ranges::transform(tree, factors.begin(),
                          [](const Fork& fork) { return static_cast<float>(std::exp(fork.answer)); });

@@ -30,6 +30,16 @@ struct Weights {
   std::vector<double> of_real;   // the same, without the added rows
 };
 
+// The memory in which a tree grows. Members that take turns share it.
+struct Workspace {
+  Drawn drawn;
+  std::vector<std::uint32_t> all_rows;
+  Derivatives derivatives;
+  Sheet sheet;
+  const Binned* on_sheet = nullptr;  // if the sheet has all its rows
+  Grower grower;
+};
+
 class Member {
  public:
   // It keeps a reference to the first three. Without sampling, all rows must learn.
@@ -37,7 +47,7 @@ class Member {
          const Sampling& sampling, std::uint64_t seed);
 
   // A tree for each scored class.
-  void add_round(const Growth& growth, double eta);
+  void add_round(const Growth& growth, double eta, Workspace& work);
 
   // The weighted log loss of the rows that judge it.
   double loss() const;
@@ -51,9 +61,9 @@ class Member {
     float weight;
   };
 
-  bool draw(const Targets& all, std::size_t label);
-  void derive(float* odds, std::size_t label, const Binned& binned);
-  void add_tree(float* odds, const Binned& binned, const Growth& growth, double eta);
+  bool draw(const Targets& all, std::size_t label, Drawn& drawn);
+  void derive(float* odds, std::size_t label, const Binned& binned, Workspace& work);
+  void apply(const BinTree& tree, const Binned& binned, float* odds) const;
 
   const Examples& examples_;
   const Weights& weights_;
@@ -65,13 +75,6 @@ class Member {
   Odds odds_;
   std::vector<double> sums_of_firsts_;  // of each class, without signs, as the last round found them
   std::vector<Judge> judges_;
-
-  Drawn drawn_;
-  std::vector<std::uint32_t> all_rows_;
-  Derivatives derivatives_;
-  Sheet sheet_;
-  const Binned* on_sheet_ = nullptr;  // if the sheet has all its rows
-  Grower grower_;
 };
 
 }  // namespace skewbench::trees::gradient
