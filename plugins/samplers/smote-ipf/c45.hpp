@@ -28,13 +28,15 @@ class C45 {
  public:
   // Learns from these rows of `x`, of which there is at least one.
   C45(const Matrix& x, std::span<const std::uint8_t> labels, Index classes, const Indices& rows) {
-    Growth growth{classes, std::vector<std::vector<Entry>>(x.cols()), {0}, std::vector<bool>(rows.size())};
+    Growth growth{classes, std::vector<std::vector<Entry>>(x.cols(), std::vector<Entry>(rows.size())),
+                  std::vector<double>(rows.size() + 1), std::vector<std::uint8_t>(rows.size()),
+                  std::vector<Entry>(rows.size())};
     for (Index column = 0; column < x.cols(); ++column) {
       std::vector<Entry>& entries = growth.columns[column];
-      for (std::uint32_t i = 0; i < rows.size(); ++i) entries.push_back({x(rows[i], column), i, labels[rows[i]]});
+      for (std::uint32_t i = 0; i < rows.size(); ++i) entries[i] = {x(rows[i], column), i, labels[rows[i]]};
       std::ranges::sort(entries, {}, &Entry::value);
     }
-    for (std::size_t n = 1; n <= rows.size(); ++n) growth.n_log_n.push_back(static_cast<double>(n) * std::log(n));
+    for (std::size_t n = 1; n <= rows.size(); ++n) growth.n_log_n[n] = static_cast<double>(n) * std::log(n);
     grow(growth, 0, std::ssize(rows));
   }
 
@@ -45,6 +47,8 @@ class C45 {
   }
 
  private:
+  static constexpr std::size_t most_classes = 256;  // a label is one byte
+
   struct Node {
     std::uint8_t label = 0;
     Index column = 0;
@@ -63,7 +67,20 @@ class C45 {
     Index classes = 2;
     std::vector<std::vector<Entry>> columns;
     std::vector<double> n_log_n;
-    std::vector<bool> goes_left;
+    std::vector<std::uint8_t> goes_left;
+    std::vector<Entry> spare;
+
+    // Each side keeps its order.
+    void part(std::span<Entry> entries) {
+      std::size_t lefts = 0;
+      for (std::size_t i = 0; i < entries.size(); ++i) {
+        const Entry entry = entries[i];
+        spare[i - lefts] = entry;
+        entries[lefts] = entry;
+        lefts += goes_left[entry.row];
+      }
+      std::copy_n(spare.data(), entries.size() - lefts, entries.data() + lefts);
+    }
 
     // Of a set that falls into these parts, times its size.
     double entropy(Index size, std::span<const Index> parts) const {
@@ -86,8 +103,11 @@ class C45 {
     const double before = growth.entropy(size, counts);
     Cut best{.column = column};
     Index cuts = 0;
-    Indices on_left(counts.size());
-    Indices on_right = counts;
+    std::array<Index, 2 * most_classes> sides;
+    const std::span on_left(sides.data(), counts.size());
+    const std::span on_right(sides.data() + counts.size(), counts.size());
+    std::ranges::fill(on_left, 0);
+    std::ranges::copy(counts, on_right.begin());
     for (Index left = 1; left <= size - least; ++left) {
       ++on_left[entries[left - 1].label];
       --on_right[entries[left - 1].label];
@@ -104,6 +124,7 @@ class C45 {
   static Cut choose_cut(const Growth& growth, Index first, Index size, const Indices& counts) {
     constexpr double rounding = 1e-9;
     std::vector<Cut> cuts;
+    cuts.reserve(growth.columns.size());
     double total = 0;
     for (Index column = 0; column < std::ssize(growth.columns); ++column)
       if (const Cut cut = best_cut(growth, column, first, size, counts); cut.gain > rounding)
@@ -132,9 +153,7 @@ class C45 {
     nodes_[node].column = cut.column;
     nodes_[node].threshold = std::midpoint(sorted[cut.left - 1].value, sorted[cut.left].value);
     for (Index i = 0; i < size; ++i) growth.goes_left[sorted[i].row] = i < cut.left;
-    for (Index column = 0; column < std::ssize(growth.columns); ++column)
-      std::ranges::stable_partition(stretch(column),
-                                    [&](const Entry& entry) -> bool { return growth.goes_left[entry.row]; });
+    for (Index column = 0; column < std::ssize(growth.columns); ++column) growth.part(stretch(column));
     double as_tree = grow(growth, first, cut.left);
     nodes_[node].right = nodes_.size();
     as_tree += grow(growth, first + cut.left, size - cut.left);

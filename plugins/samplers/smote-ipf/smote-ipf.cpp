@@ -19,16 +19,17 @@ std::vector<int> count_mistakes(const sb::Matrix& x, std::span<const std::uint8_
   const sb::Index classes = std::ranges::max(labels) + 1;
   sb::Indices order = random.choose(std::ssize(rows), std::ssize(rows));
   std::ranges::stable_sort(order, {}, [&](sb::Index place) { return labels[rows[place]]; });
-  std::vector<std::vector<bool>> wrong(parts);
+  std::vector<std::vector<std::uint8_t>> wrong(parts, std::vector<std::uint8_t>(rows.size()));
   sb::parallel_for(parts, [&](std::size_t part) {
     sb::Indices own;
     for (std::size_t i = part; i < order.size(); i += parts) own.push_back(rows[order[i]]);
     const sb::ipf::C45 tree(x, labels, classes, own);
-    for (const sb::Index row : rows) wrong[part].push_back(tree.label_of(x.row(row).data()) != labels[row]);
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      wrong[part][i] = tree.label_of(x.row(rows[i]).data()) != labels[rows[i]];
   });
   std::vector<int> mistakes(rows.size());
-  for (const std::vector<bool>& of_tree : wrong)
-    for (std::size_t i = 0; i < rows.size(); ++i) mistakes[i] += of_tree[i] ? 1 : 0;
+  for (const std::vector<std::uint8_t>& of_tree : wrong)
+    for (std::size_t i = 0; i < rows.size(); ++i) mistakes[i] += of_tree[i];
   return mistakes;
 }
 
