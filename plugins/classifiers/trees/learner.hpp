@@ -58,7 +58,7 @@ class Learner {
   // Sets the rows that the next trees learn from.
   void choose(const Chosen& rows);
 
-  // The same for all of other rows than those in training. They and their table must last while they are chosen.
+  // Chooses all of these rows, in place of the training rows. They and their table must outlast the growing.
   void choose(const Rows& rows, const Table& table);
 
   // With a weight for each chosen row.
