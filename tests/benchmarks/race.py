@@ -2,8 +2,9 @@
 """Races Skewbench against its peers on the same cores, and prints each ratio with both sides' quality.
 
 The race: min-max scaling; SMOTE at 100% and 300%; C in 1, 10, 100; gamma in 0.5, 2, 8; tuned on G-mean over
-3 inner folds; 5 outer folds; two workers; an empty store; the wall time of the whole process.
+3 inner folds; 5 outer folds (10 on Pima); two workers; an empty store; the wall time of the whole process.
 The tree race: forest, smote+forest, balanced-forest and easy-ensemble at their defaults, on the same 4 folds.
+Two one-worker runs side by side share nothing but the machine, so their ratio is the most that two workers can reach.
 The peers take minutes. The exit status is 1 if a ratio is below its floor, or our quality is behind the peer's.
 """
 import argparse
@@ -18,6 +19,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,7 +29,7 @@ ROOT = HERE.parents[1]
 STUDY = """
 data = {data}
 scale = "minmax"
-split = {{ folds = 5, repeats = 1 }}
+split = {{ folds = {folds}, repeats = 1 }}
 tune = {{ folds = 3, metric = "gmean" }}
 metrics = ["gmean"]
 samplers.smote = {{ rate = ["100%", "300%"] }}
@@ -114,41 +116,47 @@ class Race:
         self.python = python
         self.cover = cover
         self.cpu = cpu
+        self.clock = children_cpu if cpu else time.perf_counter
 
     def timed(self, *command: object) -> tuple[float, str]:
         words = [str(word) for word in command]
-        clock = children_cpu if self.cpu else time.perf_counter
-        start = clock()
+        start = self.clock()
         done = subprocess.run(words, capture_output=True, text=True)
         if done.returncode != 0:
             sys.exit(f"{' '.join(words)} failed:\n{done.stderr}")
-        return clock() - start, done.stdout
+        return self.clock() - start, done.stdout
+
+    def seconds_each(self, commands: list[list[object]]) -> float:
+        """Runs the commands side by side, and divides the time among them."""
+        start = self.clock()
+        with ThreadPoolExecutor(len(commands)) as pool:
+            list(pool.map(lambda command: self.timed(*command), commands))
+        return (self.clock() - start) / len(commands)
 
     @functools.cache
-    def run(self, text: str, metric: str, methods: tuple[str, ...], workers: int = 2) -> Side:
+    def run(self, text: str, metric: str, methods: tuple[str, ...], workers: int = 2, copies: int = 1) -> Side:
         """The median of several runs, each into an empty folder."""
-        times = []
         with tempfile.TemporaryDirectory() as folder:
             study = Path(folder, "race.toml")
             study.write_text(text)
-            for run in range(self.runs):
-                times.append(self.timed(self.program, "run", study, "--allow", "all", "-j", workers,
-                                        "-o", Path(folder, str(run)))[0])
-            with Path(folder, "0/summary.csv").open() as summary:
+            command = [self.program, "run", study, "--allow", "all", "-j", workers, "-o"]
+            times = [self.seconds_each([[*command, Path(folder, f"{run}-{copy}")] for copy in range(copies)])
+                     for run in range(self.runs)]
+            with Path(folder, "0-0/summary.csv").open() as summary:
                 rows = [row for row in csv.DictReader(summary) if row["metric"] == metric]
         means = (statistics.mean(float(row["mean"]) for row in rows if row["method"] == method) for method in methods)
         return Side(statistics.median(times), metric, tuple(means))
 
-    def ours(self, names: tuple[str, ...], workers: int) -> Side:
-        return self.run(STUDY.format(data=json.dumps(names)), "gmean", ("smote+svm",), workers)
+    def ours(self, names: list[str], workers: int, folds: int = 5, copies: int = 1) -> Side:
+        return self.run(STUDY.format(data=json.dumps(names), folds=folds), "gmean", ("smote+svm",), workers, copies)
 
     def files(self, *names: str) -> list[Path]:
         _, listing = self.timed(self.program, "datasets", "fetch", *names)
         return [Path(line.split("\t")[1]) for line in listing.splitlines()]
 
-    def against_python(self, work: str, names: list[str], floor: float) -> Row:
-        ours = self.ours(tuple(names), 2)
-        seconds, output = self.timed(self.python, HERE / "race_peer.py", 2, *self.files(*names))
+    def against_python(self, work: str, names: list[str], floor: float, folds: int = 5) -> Row:
+        ours = self.ours(names, 2, folds)
+        seconds, output = self.timed(self.python, HERE / "race_peer.py", 2, folds, *self.files(*names))
         theirs = Side(seconds, "gmean", (statistics.mean(map(float, output.split())),))
         return Row(work, "imbalanced-learn", ours, theirs, floor)
 
@@ -177,7 +185,10 @@ class Race:
                 for case in self.cases(*names)]
 
     def satimage(self) -> Row:
-        return self.against_python("The race on Satimage", ["satimage"], 10)
+        return self.against_python("The race on Satimage", ["satimage"], 40)
+
+    def pima(self) -> Row:
+        return self.against_python("The race on Pima, with 10 folds", ["keel/pima"], 50, folds=10)
 
     def keel(self) -> Row:
         names = small_keel_sets()
@@ -213,13 +224,17 @@ class Race:
         return Row("Gaussian kernel at 36 features, 10⁹ multiply-adds", "the core's peak", ours, theirs, 0.4)
 
     def workers(self) -> Row:
-        return Row("The race on Satimage with two workers", "one worker", self.ours(("satimage",), 2),
-                   self.ours(("satimage",), 1), 1.7)
+        return Row("The race on Satimage with two workers", "one worker", self.ours(["satimage"], 2),
+                   self.ours(["satimage"], 1), 1.7)
+
+    def machine(self) -> Row:
+        return Row("Two one-worker races on Satimage side by side, for each race", "one alone",
+                   self.ours(["satimage"], 1, copies=2), self.ours(["satimage"], 1), 1)
 
 
 def main() -> int:
-    known = ["satimage", "keel", "svm", "candidate", "kernel", "workers", "trees-keel", "trees-satimage",
-             "forest-satimage", "forest-cover"]
+    known = ["satimage", "pima", "keel", "svm", "candidate", "kernel", "workers", "machine", "trees-keel",
+             "trees-satimage", "forest-satimage", "forest-cover"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", action="append", choices=known, help="run this row alone; may be repeated")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")

@@ -1,4 +1,7 @@
-"""The Python side of the race: prints the mean G-mean over the outer folds of each file that it is given."""
+"""The Python side of the race: prints the mean G-mean over the outer folds of each file.
+
+Its arguments are the number of workers, the number of outer folds, and the files.
+"""
 import functools
 import sys
 from pathlib import Path
@@ -26,7 +29,7 @@ def positives_after(rate: int, y: Any) -> dict[int, int]:
     return {1: (1 + rate) * int(y.sum())}
 
 
-def gmean(path: Path, workers: int) -> float:
+def gmean(path: Path, workers: int, folds: int) -> float:
     x, y = read(path)
     pipeline = Pipeline([("scale", MinMaxScaler()), ("smote", SMOTE(random_state=1)), ("svm", SVC())])
     grid = {"smote__sampling_strategy": [functools.partial(positives_after, rate) for rate in (1, 3)],
@@ -34,10 +37,10 @@ def gmean(path: Path, workers: int) -> float:
     metric = functools.update_wrapper(functools.partial(geometric_mean_score, average="binary"), geometric_mean_score)
     search = GridSearchCV(pipeline, grid, scoring=make_scorer(metric), n_jobs=workers, error_score="raise",
                           cv=StratifiedKFold(3, shuffle=True, random_state=1))
-    outer = StratifiedKFold(5, shuffle=True, random_state=1).split(x, y)
+    outer = StratifiedKFold(folds, shuffle=True, random_state=1).split(x, y)
     return float(np.mean([search.fit(x[train], y[train]).score(x[test], y[test]) for train, test in outer]))
 
 
 if __name__ == "__main__":
-    for name in sys.argv[2:]:
-        print(gmean(Path(name), int(sys.argv[1])))
+    for name in sys.argv[3:]:
+        print(gmean(Path(name), int(sys.argv[1]), int(sys.argv[2])))
