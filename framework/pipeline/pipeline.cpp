@@ -1,5 +1,7 @@
 #include "pipeline/pipeline.hpp"
 
+#include <malloc.h>
+
 #include <utility>
 
 #include "core/random.hpp"
@@ -137,6 +139,7 @@ void Pipeline::fit(const Recipe& recipe, const Part& part, Stage last, Fitted& f
 
   if (last >= Stage::score) {
     remarks = {};
+    if (is_large(rows.x)) malloc_trim(0);  // or the test rows would come on top of what the fit has freed
     const core::Matrix& test = test_rows();
     account.cost.score_seconds =
         caller_.time(Stage::score, [&] { fitted.scores = model->score(test, &remarks, count_labels(part)); });
