@@ -116,7 +116,10 @@ class Scheduler {
       apart.push_back(worker.leave_branch());  // whose next leaves may be the guilty cell's too
       put_first(apart);
     }
-    put_first(branch.split->advance());
+    // With no split left to open, final fits go last, since nothing waits for them and they can fill the gap at the
+    // end.
+    const std::vector<Branch> next = branch.split->advance();
+    ready_.insert(opened_ == batches_.size() ? ready_.end() : ready_.begin(), next.begin(), next.end());
   }
 
   const study::Plan& plan_;
