@@ -91,10 +91,11 @@ struct BinnedRows {
   std::vector<double> x = std::vector<double>(2 * bins);
   std::vector<double> weights = x;
   core::Labels labels = core::Labels(2 * bins);
+  double per_unit = 0;  // bins
 
   BinnedRows(Scores all_x, Labels all_labels, Weights all_weights) {
     const auto [lowest, highest] = std::ranges::minmax(all_x);
-    const double per_unit = (bins - 1) / std::max(highest - lowest, 1e-9);
+    per_unit = (bins - 1) / std::max(highest - lowest, 1e-9);
     for (std::size_t i = 0; i < all_x.size(); ++i) {
       const std::size_t bin = 2 * static_cast<std::size_t>((all_x[i] - lowest) * per_unit) + all_labels[i];
       x[bin] += weight_of(all_weights, i) * all_x[i];
@@ -247,7 +248,8 @@ CalibrationLine calibration_line(Scores probabilities, Labels labels, Weights we
     const BinnedRows few(log_odds, labels, weights);
     const LogisticFit rough(few.x, few.labels, few.weights, {0, 1});
     shifted = rough.from(shifted, false);
-    tilted = rough.from(tilted, true);
+    // Bins are too coarse for a line that rises much within one of them.
+    if (const CalibrationLine line = rough.from(tilted, true); std::abs(line.slope) < few.per_unit / 10) tilted = line;
   }
   return {fit.from(shifted, false).intercept, fit.from(tilted, true).slope};
 }

@@ -64,14 +64,18 @@ TEST_CASE("near copies are grouped, but not ids, rare flags, constants or loosel
 
 TEST_CASE("the calibration line of many rows is that of fewer rows with weights") {
   constexpr std::size_t copies = 40;
+  double spread = 1;
+  SUBCASE("spread widely") {}
+  SUBCASE("crowded, but for one") { spread = 0.002; }
   core::Random random(1);
   std::vector<double> probabilities(500);
   std::vector<std::uint8_t> labels(probabilities.size());
   std::vector<double> all_probabilities;
   std::vector<std::uint8_t> all_labels;
   for (std::size_t row = 0; row < labels.size(); ++row) {
-    probabilities[row] = row == 0 ? 1e-15 : random.uniform();
-    labels[row] = random.uniform() < probabilities[row] * probabilities[row] / 4 ? 1 : 0;
+    const double place = row == 0 ? 0 : random.uniform();
+    probabilities[row] = row == 0 ? 1e-15 : 0.5 + spread * (place - 0.5);
+    labels[row] = random.uniform() < place * place / 4 ? 1 : 0;
     all_probabilities.insert(all_probabilities.end(), copies, probabilities[row]);
     all_labels.insert(all_labels.end(), copies, labels[row]);
   }
