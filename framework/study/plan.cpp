@@ -224,6 +224,7 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
   warn_of_degenerate_threshold(plan.study, tell);
 
   std::vector<OwnFile> own_files = own_sources(plan.study, plan.code);
+  bool asked_about_classes = false;
   for (std::uint32_t index = 0; index < count; ++index) {
     const DataEntry& entry = plan.study.data[index];
     data::Source source = entry.source;
@@ -235,6 +236,8 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
     if (auto* loaded = std::get_if<data::Loaded>(&found)) {
       const std::string place = entry.source.file.empty() ? entry.source.name : entry.source.file.string();
       demand_classes(plan.study, entry, loaded->dataset.class_count());
+      if (loaded->dataset.class_count() > 2 && !std::exchange(asked_about_classes, true))
+        ask_about_classes(plan.study, entry, plan.code);
       data::stop_at_doubts(loaded->dataset.findings, place);
       for (const std::filesystem::path& file : loaded->files) {
         outline.inputs.push_back(std::filesystem::absolute(file));

@@ -74,7 +74,7 @@ def test_monotone_takes_the_names_of_columns():
 def test_monotone_is_refused_with_more_classes_even_where_one_is_small():
     Path("kinds.csv").write_text("size,kind\n" + "".join(f"{row % 37 / 7},k{min(row % 9, 2)}\n" for row in range(90)))
     fit = ["fit", "kinds.csv", "--multiclass", "--allow", "all", "--classifier", "boosted-trees:monotone=+size"]
-    assert "monotone needs two classes" in skewbench(*fit, "-o", "kinds.model", status=1).stderr
+    assert "monotone needs two classes" in skewbench(*fit, "-o", "kinds.model", status=2).stderr
 
 
 def test_the_first_release_s_parameters_give_its_model():

@@ -52,4 +52,25 @@ void demand_classes(const Study& study, const DataEntry& entry, std::size_t clas
   }
 }
 
+void ask_about_classes(const Study& study, const DataEntry& entry, const host::Code& code) {
+  std::vector<std::pair<const host::Use*, std::string>> uses;
+  for (std::size_t index = 0; index < entry.grid.classifiers.size(); ++index) {
+    const Entry& classifier = entry.grid.classifiers[index];
+    // A bridge would have to start its interpreter once more.
+    if (!classifier.method->classes || is_bridge(*classifier.method)) continue;
+    if (std::ranges::count(study.methods, index, &Method::classifier) == 0) continue;
+    for (const pipeline::Recipe& recipe : classifier.settings)
+      if (!recipe.decompose) uses.emplace_back(&recipe.classifier, classifier.place);
+  }
+  const auto ask = [&](std::size_t index) {
+    const host::Use& use = *uses[index].first;
+    code.start(use).takes_classes(use.settings);
+    return std::string();
+  };
+  const std::vector<process::Reply> replies = process::isolate(uses.size(), ask, study.limits.starting());
+  for (std::size_t index = 0; index < uses.size(); ++index)
+    if (replies[index].status == core::Status::error)
+      throw core::Refusal("{}: {}", uses[index].second, replies[index].text);
+}
+
 }  // namespace skewbench::study

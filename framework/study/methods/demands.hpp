@@ -14,4 +14,7 @@ void demand_weights(const Study& study, const host::Code& code);
 // Refuses a metric or a parameter that speaks of positives, where the data set has more than two classes.
 void demand_classes(const Study& study, const DataEntry& entry, std::size_t classes);
 
+// Refuses a classifier that gives an error when it is asked whether a setting takes more than two classes.
+void ask_about_classes(const Study& study, const DataEntry& entry, const host::Code& code);
+
 }  // namespace skewbench::study
