@@ -17,9 +17,8 @@ std::vector<Flag> single_method_flags(std::vector<Flag> own, std::initializer_li
 
 study::Study read_single_study(const Arguments& arguments) {
   Arguments given = arguments;
-  std::string& data = given.operands.front();
+  const std::string& data = given.operands.front();
   if (is_study_file(data)) throw core::Refusal("{}: this is a study file. Give its data in its place.", data);
-  if (data == "-") data = "/dev/stdin";
   // With the rest of its set, one of KEEL's training files would bring in its own test rows.
   std::error_code absent;
   if (fs::is_regular_file(data, absent)) given.flags.try_emplace("partitions", std::vector<std::string>{"no"});

@@ -26,6 +26,10 @@ int run_study(const Arguments& arguments) {
   const unsigned workers = job_count(arguments);
   const std::optional<store::Shard> shard = read_shard(arguments);
   auto [plan, folder, claim] = plan_run(arguments);
+  if (plan.cells().empty()) {
+    tell("None of the data sets is at hand, so there is nothing to compute.");
+    return failed;
+  }
   if (shard) run::assign_shards(plan, shard->count);
   if (arguments.has("dry-run")) {
     const run::Workload workload = jobs::preview(plan, folder, shard);

@@ -77,6 +77,7 @@ Options over_catalogue(Options options, const CatalogueEntry& entry) {
 }  // namespace
 
 std::vector<Source> resolve(std::string_view pattern, const fs::path& folder, const Options& options) {
+  if (pattern == "-") pattern = "/dev/stdin";
   const fs::path path = folder == "." ? fs::path(pattern) : folder / pattern;
   std::error_code unreadable;
   const bool exists = !pattern.empty() && fs::exists(path, unreadable);
@@ -99,7 +100,6 @@ std::vector<Source> resolve(std::string_view pattern, const fs::path& folder, co
 }
 
 fs::path locate(const std::string& name, Options& options, const Tell& tell) {
-  if (name == "-") return "/dev/stdin";
   Options alone;
   alone.partitions = "no";
   const std::vector<Source> sources = resolve(name, {}, alone);

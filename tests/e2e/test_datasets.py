@@ -146,6 +146,16 @@ def test_a_run_goes_on_without_a_set_that_is_not_at_hand(name, status):
     assert any(row["dataset"] == "haberman" and row["mean"] for row in read_csv("out/summary.csv"))
 
 
+def test_a_run_with_no_set_at_hand_fails():
+    assert "nothing to compute" in skewbench("run", "adi", "-o", "out", status=1).stderr
+
+
+@pytest.mark.parametrize("command", [["inspect"], ["run", "--classifier", "logistic", "-o", "out"]])
+def test_a_dash_reads_standard_input(command):
+    done = skewbench(*command, "-", input=write_blobs("blobs.csv").read_text())
+    assert "20 rows" in done.stdout + done.stderr
+
+
 def test_a_set_with_no_public_copy_loads_once_it_is_supplied(monkeypatch, tmp_path):
     assert "no public copy" in skewbench("datasets", "fetch", "tornado").stderr
     write_blobs("tornado.txt")
