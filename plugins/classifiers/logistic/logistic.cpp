@@ -5,6 +5,7 @@
 // and the score is f, the log-odds. With more classes each has an f of its own, which is its score, and a row's loss is
 // −log softmax(f) at its class. Newton's method never forms a wide table's Hessian, so thousands of features cost
 // little.
+#include <skewbench/numerics/simd.hpp>
 #include <skewbench/sdk.hpp>
 
 #include "many_classes.hpp"
@@ -86,6 +87,8 @@ struct Logistic {
   double cost = 1;
 
   void declare(sb::Parameters& p) { p.add("C", cost, "Weight of the loss against the ridge penalty").above(0); }
+
+  std::string fingerprint() const { return sb::numerics::simd_fingerprint(); }
 
   Model fit(const sb::DataView& train, sb::Random& /*random*/) const {
     const sb::Index features = train.features();
