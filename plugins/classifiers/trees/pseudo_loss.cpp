@@ -23,7 +23,7 @@ constexpr double greatest_say = 30;      // which a tree without a fault gets
 constexpr double least_say = 1e-11;      // chance, but for rounding
 constexpr double least_weight = 1e-100;  // so that no row is lost for good
 
-// Sorting is most of SMOTEBoost's work, so it keeps up to 32 MB of tables for the next setting.
+// Sorting is most of SMOTEBoost's work, so it keeps tables with this many keys in all for the next setting.
 constexpr std::size_t most_kept_keys = std::size_t{1} << 23;
 
 class Pairs {

@@ -1,4 +1,4 @@
-// Sorts the rows by one column after another, in the same memory.
+// Sorts rows by their values, again and again in the same memory.
 //
 // A radix sort puts the values into equal steps between the least and the greatest. There are many more steps than
 // values, so few share one; those are then sorted in the same way, if they need it.
@@ -11,8 +11,6 @@
 #include <span>
 #include <vector>
 
-#include "rows.hpp"
-
 namespace skewbench::trees {
 
 class Sorter {
@@ -22,19 +20,22 @@ class Sorter {
     std::uint32_t step;
   };
 
-  explicit Sorter(RowList rows)
-      : rows_(rows), values_(rows.size()), ascending_(rows.size()), sorted_(rows.size()), spare_(rows.size()) {}
+  // `values` has one for each row, and may change between the sorts.
+  explicit Sorter(std::span<const double> values)
+      : values_(values), ascending_(values.size()), sorted_(values.size()), spare_(values.size()) {}
 
-  void sort_by(std::size_t column) {
-    for (std::uint32_t row = 0; row < rows_.size(); ++row) {
-      ascending_[row] = values_[row] = rows_[row][column];
-      sorted_[row].row = row;
+  // There is at least one.
+  void sort_rows(std::span<const std::uint32_t> rows) {
+    count_ = rows.size();
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      ascending_[i] = values_[rows[i]];
+      sorted_[i].row = rows[i];
     }
-    sort(sorted_, ascending_);
+    sort(std::span(sorted_).first(count_), std::span(ascending_).first(count_));
   }
 
-  std::span<const double> ascending() const { return ascending_; }
-  std::span<const Entry> sorted() const { return sorted_; }
+  std::span<const double> ascending() const { return {ascending_.data(), count_}; }
+  std::span<const Entry> sorted() const { return {sorted_.data(), count_}; }
 
  private:
   using Counts = std::array<std::uint32_t, 256>;
@@ -112,8 +113,8 @@ class Sorter {
     }
   }
 
-  RowList rows_;
-  std::vector<double> values_;
+  std::span<const double> values_;
+  std::size_t count_ = 0;
   std::vector<double> ascending_;
   std::vector<Entry> sorted_;
   std::vector<Entry> spare_;

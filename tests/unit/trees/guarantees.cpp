@@ -74,19 +74,33 @@ TEST_CASE("keys compare as their values do, also where runs must share bins") {
   }
 }
 
+TEST_CASE("a column's bins do not depend on the order of its rows, which decides the value that is left unsorted") {
+  constexpr std::size_t each = 3000;
+  Cases train = cases(2 * each, each, 1, 0, 1);
+  for (const std::size_t first : {std::size_t{0}, each}) std::fill_n(&train.x[first], each / 3, 0.25);
+  std::array<std::vector<trees::Key>, 2> found;
+  for (const std::size_t turn : {0, 1}) {
+    trees::Rows rows{1};
+    const auto place = [&](std::size_t i) { return i / each * each + (i + turn * each / 3) % each; };
+    for (std::size_t i = 0; i < train.size(); ++i) rows.add(train.row(place(i)), i / each);
+    const trees::Table table(rows, false, 1);
+    found[turn].resize(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) found[turn][place(i)] = table.keys(0)[i];
+  }
+  CHECK((found[0] == found[1]));
+}
+
 TEST_CASE("a column is sorted whatever its size and spread") {
   trees::Draws draws(1);
   for (const std::size_t size : {1, 2, 33, 34, 1001, 9000}) {
     for (const double spread : {0.0, 1.0, 30.0, 709.0}) {
       std::vector<double> values(size);
-      std::vector<const double*> rows;
-      rows.reserve(size);
-      for (double& value : values) {
+      for (double& value : values)
         value = std::exp(spread * (2 * draws.uniform() - 1)) * (static_cast<double>(draws.below(3)) - 1);
-        rows.push_back(&value);
-      }
-      trees::Sorter sorter(rows);
-      sorter.sort_by(0);
+      std::vector<std::uint32_t> rows(size);
+      std::iota(rows.begin(), rows.end(), 0);
+      trees::Sorter sorter(values);
+      sorter.sort_rows(rows);
       CHECK(std::ranges::equal(sorter.sorted(), sorter.ascending(), {}, [&](auto entry) { return values[entry.row]; }));
       std::ranges::sort(values);
       CHECK(std::ranges::equal(values, sorter.ascending()));

@@ -108,6 +108,9 @@ class Contest {
 
   HWY_INLINE bool has_winner() const { return !hn::AllTrue(IntTag(), name_ == ints(nameless)); }
 
+  // Whether a cut leaves one class on each side. No later column can then win.
+  HWY_INLINE bool is_won() const { return !hn::AllFalse(FloatTag(), impurity_ == hn::Zero(FloatTag())); }
+
   HWY_INLINE Cut winner() const {
     const auto least = hn::RebindMask(IntTag(), impurity_ == hn::MinOfLanes(FloatTag(), impurity_));
     const Ints first = hn::MinOfLanes(IntTag(), hn::IfThenElse(least, name_, ints(nameless)));

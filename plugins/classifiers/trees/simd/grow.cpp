@@ -171,7 +171,7 @@ class Grower {
         node.keys[c] = keys_.of(columns[i]);
         node.blocks[c] = (table_.bins(columns[i]) + block - 1) / block;
       }
-      search<Extent>(node, strands, strands[commonest], contest);
+      if (!contest.is_won()) search<Extent>(node, strands, strands[commonest], contest);
     }
     return contest.winner();
   }
