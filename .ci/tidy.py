@@ -33,8 +33,8 @@ def included_files(build: Path) -> dict[Path, list[Path]]:
 
 
 def flags_of(command: str) -> list[str]:
-    """Without GCC's precompiled header, which Clang cannot read and which could hide a missing include."""
-    flags = shlex.split(re.sub(r" -include \S+cmake_pch\.hxx| -o .*", "", command))[1:]
+    """Without GCC's own flags, or its precompiled header, which Clang cannot read and could hide a missing include."""
+    flags = shlex.split(re.sub(r" -include \S+cmake_pch\.hxx| --param=\S+| -fpch-deps| -o .*", "", command))[1:]
     return [*flags, "-Wno-unknown-warning-option", *(f"-Wno-{warning}" for warning in LIBRARIES_WARNINGS)]
 
 

@@ -17,13 +17,16 @@ find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 
 add_subdirectory(sdk)
 
-skewbench_precompile(host-headers fmt::fmt <chrono> <filesystem> <fstream> <ranges> <set> <variant> <fmt/format.h>)
+skewbench_precompile(host-headers fmt::fmt <chrono> <deque> <filesystem> <fstream> <ranges> <set> <sstream> <variant>
+                     <fmt/format.h> core/bytes.hpp core/cell.hpp core/dataset.hpp core/error.hpp core/files.hpp
+                     core/outline.hpp core/random.hpp core/text.hpp)
+target_include_directories(host-headers PRIVATE .)
+target_link_libraries(host-headers PRIVATE Boost::headers)
 
 # The host's side: each folder is a library that may use only the floors below it.
 function(skewbench_floor name)
   cmake_parse_arguments(PARSE_ARGV 1 floor "" "" "USES;PRIVATE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.hpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(skewbench-${name} STATIC ${sources})
   add_library(skewbench::${name} ALIAS skewbench-${name})
   set_target_properties(skewbench-${name} PROPERTIES LINKER_LANGUAGE CXX UNITY_BUILD ${SKEWBENCH_UNITY})
@@ -66,11 +69,14 @@ skewbench_share(. jobs/*.py)
 
 skewbench_floor(cli USES jobs PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 
-add_executable(skewbench cli/main.cpp)
+add_executable(skewbench $<TARGET_OBJECTS:skewbench-cli>)
 target_link_libraries(skewbench PRIVATE skewbench::cli)
 set_target_properties(skewbench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-# These spend hardly any time at work, and compile a quarter sooner so.
-foreach(floor cli onnx report study)
+# The less time a floor spends at work, the less it is optimised: -O1 compiles a quarter sooner, and -Og a third.
+foreach(floor analysis host jobs render report run store)
   target_compile_options(skewbench-${floor} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+foreach(floor cli onnx study)
+  target_compile_options(skewbench-${floor} PRIVATE $<$<CONFIG:Release>:-Og>)
 endforeach()

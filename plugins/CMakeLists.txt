@@ -1,4 +1,4 @@
-skewbench_precompile(plugin-headers skewbench::sdk <thread> <Eigen/Core>)
+skewbench_precompile(plugin-headers skewbench::sdk <skewbench/sdk.hpp>)
 set_target_properties(plugin-headers PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
 
 # What several methods use and is slow to compile, such as an eigensolver.
@@ -7,6 +7,7 @@ add_library(plugins-shared STATIC ${sources})
 target_include_directories(plugins-shared PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(plugins-shared PUBLIC skewbench::sdk)
 set_target_properties(plugins-shared PROPERTIES VISIBILITY_INLINES_HIDDEN ON)
+skewbench_use_precompiled(plugins-shared plugin-headers)
 
 # A folder under samplers/ or classifiers/ is one method. It needs a CMakeLists.txt only if it wraps a library.
 file(GLOB folders CONFIGURE_DEPENDS samplers/* classifiers/*)

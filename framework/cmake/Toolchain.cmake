@@ -29,6 +29,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffile-prefix-map=${PROJEC
 if(SKEWBENCH_WERROR)
   add_compile_options(-Werror)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC compiles a fifteenth sooner if it collects no garbage below 1 GB. The linter needs every header that a file used.
+  add_compile_options(--param=ggc-min-heapsize=1000000 -fpch-deps)
+endif()
 if(SKEWBENCH_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
@@ -39,7 +43,7 @@ if(SKEWBENCH_SANITIZE OR SKEWBENCH_FUZZ)
   add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>) # false alarms in std::optional when instrumented
 endif()
 
-# Parsing libraries' headers is a third of a cold build. skewbench_precompile(NAME LIBRARY HEADER...) parses them once,
+# Parsing headers is a third of a cold build. skewbench_precompile(NAME LIBRARY HEADER...) parses them once,
 # and skewbench_use_precompiled(TARGET NAME) gives a target the result. A compiler cache works better without that.
 if(CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
