@@ -105,7 +105,7 @@ def test_a_worker_is_not_charged_for_the_hosts_data():
     row = ",".join("1234567890" * 40)
     Path("large.csv").write_text("".join(f"{i % 2},{row[2 * (i % 7):]},{row[:2 * (i % 7)]}{int(i % 9 == 0)}\n"
                                          for i in range(20000)))
-    done = skewbench("run", "haberman", "large.csv", "--memory", "40M", "--classifier", "unruly:pause=300",
+    done = skewbench("run", "haberman", "large.csv", "--memory", "24M", "--classifier", "unruly:pause=300",
                      "--folds", 2, "--repeats", 1, "-o", "out", status=1)
     assert "20000 rows, 401 features" in done.stderr
     assert {(row["dataset"], row["status"]) for row in read_csv("out/folds.csv")} == {

@@ -54,7 +54,7 @@ def test_the_guide_leads_to_a_section_with_every_experiment():
         assert f"figures/{figure}.pdf" in log
     assert len({row["method"] for row in read_csv("results/main/summary.csv")}) >= 45
     text = " ".join(run("pdftotext", "paper.pdf", "-").split())
-    for words in "Where Jitter helps", "Borderline", "At noise = 0.3, Jitter", "878–887", "10.1007/11538059_91":
+    for words in "by kind of data set", "Borderline", "At noise = 0.3, Jitter", "878–887", "10.1007/11538059_91":
         assert words in text
     assert Path("supplement.zip").exists()
 

@@ -41,7 +41,7 @@ class UnpackedSize {
     if (text_ && line_bytes_ > limits::line_bytes) refuse(fmt::format("{} MiB in a line", limits::line_bytes >> 20));
     if (lines_ > limits::rows + heading) refuse(fmt::format("{} rows", limits::rows));
     if (lines_ + std::ranges::max(separators_) > limits::cells + heading)
-      refuse(fmt::format("{} cells", limits::cells));
+      refuse(fmt::format("{} values", limits::cells));
   }
 
  private:

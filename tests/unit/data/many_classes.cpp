@@ -42,7 +42,7 @@ TEST_CASE("every class that has rows is kept, in text order, and only with --mul
   CHECK(dataset.row_numbers == core::Rows{1, 2, 3, 5});
   CHECK(refusal(text) == Has("--multiclass"));
   CHECK(refusal(text, {{"multiclass", "false"}}) == Has("--multiclass"));
-  CHECK(refusal(text, {{"multiclass", "true"}, {"positive", "b"}}) == Has("--positive makes two"));
+  CHECK(refusal(text, {{"multiclass", "true"}, {"positive", "b"}}) == Has("--positive reduces them to two"));
 }
 
 TEST_CASE("with two classes --multiclass changes nothing") {
