@@ -38,10 +38,11 @@ threshold-boosted-trees = {{ use = "boosted-trees", rounds = 100, threshold = "t
 balanced-forest = {{}}
 self-paced = {{}}
 """
-CLASSIFIERS = """logistic tree forest balanced-forest adaboost rusboost easy-ensemble self-paced boosted-trees
-                 boosted-trees:rounds=100 xgboost kmeans-wlse pso-ofs loo-auc-ofs svm knn beta-kernel""".split()
+CLASSIFIERS = """logistic tree forest balanced-forest adaboost rusboost smoteboost easy-ensemble self-paced
+                 boosted-trees boosted-trees:rounds=100 xgboost kmeans-wlse pso-ofs loo-auc-ofs svm knn
+                 beta-kernel""".split()
 SAMPLERS = """random-over random-under smote pdfos polynom-fit kmeans-smote borderline-smote adasyn prowsyn near-miss
-              tomek enn ncr""".split()
+              mwmote geometric-smote smote-ipf tomek enn ncr""".split()
 
 
 @dataclass
@@ -168,7 +169,8 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path.cwd(), help="the folder with cover.csv and beMTPL97.csv")
     options = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
-    print("| Work | Beside | Ours | Theirs | Ratio | Result, or peak memory |\n|---|---|--:|--:|--:|---|", flush=True)
+    if options.only != ["methods"]:
+        print("| Work | Beside | Ours | Theirs | Ratio | Result, or peak memory |\n|---|---|--:|--:|--:|---|")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options.build / "bin/skewbench", options.python, options.data, Path(folder))
         for name in options.only or known:

@@ -110,8 +110,9 @@ def test_a_budget_that_nothing_was_tuned_for_and_a_model_that_never_fires_say_so
     flags = ["run", table("a.csv"), "--classifier", "logistic:threshold=tuned", "--metrics", "cost@50"]
     assert "Nothing was tuned" in skewbench(*flags, "--tune-metric", "gmean").stdout
     assert "Nothing was tuned" not in skewbench(*flags).stdout
-    assert "predict no row positive" in skewbench("fit", "a.csv", "--classifier", "tree:threshold=tuned", "--tune-metric",
-                                               "tpr@1%", "-o", "m", status=2).stderr
+    refused = skewbench("fit", "a.csv", "--classifier", "tree:threshold=tuned", "--tune-metric", "tpr@1%", "-o", "m",
+                        status=2)
+    assert "predict no row positive" in refused.stderr
 
 
 def test_a_count_or_a_status_is_named_as_a_rival_of_a_last_flag():
