@@ -20,7 +20,8 @@ void reserve_pages(Vector& values, std::size_t count) {
   const std::size_t bytes = count * sizeof(double);
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(values.data()) % huge_page;
   if (bytes < skipped + huge_page) return;
-  madvise(values.data() + skipped / sizeof(double), (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+  char* const first_page = reinterpret_cast<char*>(values.data()) + skipped;
+  madvise(first_page, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
 }  // namespace skewbench::core

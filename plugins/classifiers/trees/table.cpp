@@ -105,8 +105,8 @@ class Binner {
     std::size_t runs = 1;
     for (std::uint32_t rank = 1; rank < distinct_; ++rank) {
       starts_[runs] = rank;
-      runs += !join_runs_ | (class_of_[rank] != class_of_[rank - 1]) | (class_of_[rank] == mixed) |
-              (rank % longest_run == 0);
+      const int class_changes = class_of_[rank] != class_of_[rank - 1];  // an int, so that nothing below branches
+      runs += class_changes | !join_runs_ | (class_of_[rank] == mixed) | (rank % longest_run == 0);
     }
     starts_.resize(runs);
     starts_.push_back(distinct_);
