@@ -68,10 +68,10 @@ void AtomicFile::write(std::string_view bytes) {
   if (buffer_.size() >= 1 << 20) flush();
 }
 
-void AtomicFile::commit() {
+void AtomicFile::commit(Sync sync) {
   flush();
   if (temporary_.empty()) return;
-  if (fdatasync(file_.get()) != 0) fail();
+  if (sync == Sync::wait && fdatasync(file_.get()) != 0) fail();
   if (nameless_) {
     const std::string handle = fmt::format("/proc/self/fd/{}", file_.get());
     unlink(temporary_.c_str());
@@ -90,10 +90,10 @@ void AtomicFile::fail() const {
   throw std::system_error(errno, std::generic_category(), path_.string() + ": cannot be written");
 }
 
-void write_file(const fs::path& path, std::string_view content) {
+void write_file(const fs::path& path, std::string_view content, Sync sync) {
   AtomicFile file(path);
   file.write(content);
-  file.commit();
+  file.commit(sync);
 }
 
 }  // namespace skewbench::core

@@ -33,6 +33,9 @@ bool write_all(int descriptor, std::string_view bytes);
 // Refuses a file that cannot be read.
 std::string read_file(const std::filesystem::path& path);
 
+// Whether to wait for the disk. Skip it only for a file that can be made again, since a power cut may empty it.
+enum class Sync { wait, skip };
+
 // Takes the place of `path` on commit(), and leaves no trace without it. A symbolic link is followed, and a device or
 // pipe such as /dev/stdout is written directly. Refuses a place that cannot be written, so make it before the work.
 // A failure to write after that is a std::system_error.
@@ -44,7 +47,7 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
 
   void write(std::string_view bytes);
-  void commit();
+  void commit(Sync sync = Sync::wait);
 
  private:
   void flush();
@@ -58,6 +61,6 @@ class AtomicFile {
 };
 
 // Replaces a file atomically, and makes its folder if need be.
-void write_file(const std::filesystem::path& path, std::string_view content);
+void write_file(const std::filesystem::path& path, std::string_view content, Sync sync = Sync::wait);
 
 }  // namespace skewbench::core

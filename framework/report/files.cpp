@@ -66,7 +66,7 @@ class SignedWriter {
     const std::string content = with_signature(given);
     if (!holds(file, content)) {
       if (!may_write(file)) return;
-      core::write_file(file, content);
+      core::write_file(file, content, core::Sync::skip);
     }
     current_.insert(file);
     if (file.extension() == ".svg") convert(file, given);
@@ -99,7 +99,8 @@ class SignedWriter {
   bool may_write(const fs::path& file) {
     const fs::path parent = file.parent_path();
     const bool blocked = fs::exists(parent, absent_) && !fs::is_directory(parent, absent_);
-    if (!blocked && (!fs::exists(fs::symlink_status(file, absent_)) || has_text(file, signature(file)))) return true;
+    const bool vacant = !fs::exists(fs::symlink_status(file, absent_)) || holds(file, "");
+    if (!blocked && (vacant || has_text(file, signature(file)))) return true;
     add_once(notices_,
              fmt::format("{}: Skewbench did not write this file, and leaves it alone. Move it to get the report's own.",
                          (blocked ? parent : file).string()));
@@ -132,7 +133,7 @@ class SignedWriter {
 }  // namespace
 
 void update_file(const fs::path& path, std::string_view content) {
-  if (!holds(path, content)) core::write_file(path, content);
+  if (!holds(path, content)) core::write_file(path, content, core::Sync::skip);
 }
 
 bool file_starts(const fs::path& path, std::string_view heading) { return content_of(path).starts_with(heading); }

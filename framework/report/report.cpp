@@ -178,7 +178,7 @@ Printout write_report(const store::Results& results, const fs::path& folder, con
   folds.write(folds_heading(outline));
   const Measurements study =
       measure(results, [&](const MethodCells& given) { folds.write(folds_lines(outline, given)); });
-  folds.commit();
+  folds.commit(core::Sync::skip);
   update_file(folder / "summary.csv", summary_csv(study));
   if (study.has_more_classes())
     update_file(folder / "classes.csv", classes_csv(study));
