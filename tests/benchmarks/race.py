@@ -19,6 +19,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -84,6 +85,11 @@ def duration(seconds: float) -> str:
     return f"{seconds / size:.3g} {unit}"
 
 
+def median(runs: Iterable[Side]) -> Side:
+    ordered = sorted(runs, key=lambda run: run.seconds)
+    return ordered[len(ordered) // 2]
+
+
 def children_cpu() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
@@ -133,29 +139,34 @@ class Race:
             list(pool.map(lambda command: self.timed(*command), commands))
         return (self.clock() - start) / len(commands)
 
-    @functools.cache
-    def run(self, text: str, metric: str, methods: tuple[str, ...], workers: int = 2, copies: int = 1) -> Side:
-        """The median of several runs, each into an empty folder."""
+    def once(self, text: str, metric: str, methods: list[str], workers: int = 2, copies: int = 1) -> Side:
+        """Runs a study into an empty folder."""
         with tempfile.TemporaryDirectory() as folder:
             study = Path(folder, "race.toml")
             study.write_text(text)
             command = [self.program, "run", study, "--allow", "all", "-j", workers, "-o"]
-            times = [self.seconds_each([[*command, Path(folder, f"{run}-{copy}")] for copy in range(copies)])
-                     for run in range(self.runs)]
-            with Path(folder, "0-0/summary.csv").open() as summary:
+            seconds = self.seconds_each([[*command, Path(folder, str(copy))] for copy in range(copies)])
+            with Path(folder, "0/summary.csv").open() as summary:
                 rows = [row for row in csv.DictReader(summary) if row["metric"] == metric]
         means = (statistics.mean(float(row["mean"]) for row in rows if row["method"] == method) for method in methods)
-        return Side(statistics.median(times), metric, tuple(means))
+        return Side(seconds, metric, tuple(means))
 
     def ours(self, names: list[str], workers: int, folds: int = 5, copies: int = 1) -> Side:
-        return self.run(STUDY.format(data=json.dumps(names), folds=folds), "gmean", ("smote+svm",), workers, copies)
+        return self.once(STUDY.format(data=json.dumps(names), folds=folds), "gmean", ["smote+svm"], workers, copies)
+
+    @functools.cache
+    def scaling(self) -> list[Side]:
+        """One worker, two, and two runs of one. They take turns, since a shared machine's speed drifts."""
+        rounds = [[self.ours(["satimage"], 1), self.ours(["satimage"], 2), self.ours(["satimage"], 1, copies=2)]
+                  for _ in range(self.runs)]
+        return [median(runs) for runs in zip(*rounds)]
 
     def files(self, *names: str) -> list[Path]:
         _, listing = self.timed(self.program, "datasets", "fetch", *names)
         return [Path(line.split("\t")[1]) for line in listing.splitlines()]
 
     def against_python(self, work: str, names: list[str], floor: float, folds: int = 5) -> Row:
-        ours = self.ours(names, 2, folds)
+        ours = median(self.ours(names, 2, folds) for _ in range(self.runs))
         seconds, output = self.timed(self.python, HERE / "race_peer.py", 2, folds, *self.files(*names))
         theirs = Side(seconds, "gmean", (statistics.mean(map(float, output.split())),))
         return Row(work, "imbalanced-learn", ours, theirs, floor)
@@ -164,7 +175,8 @@ class Race:
         with tempfile.TemporaryDirectory() as folder:
             files = [with_folds(source, Path(folder, source.stem + ".csv")) for source in sources]
             data = ", ".join(f'{{ file = {json.dumps(str(file))}, fold = "fold", positive = "1" }}' for file in files)
-            ours = self.run(TREE_STUDY.format(data=data, methods=json.dumps(methods)), "auc", tuple(methods))
+            study = TREE_STUDY.format(data=data, methods=json.dumps(methods))
+            ours = median(self.once(study, "auc", methods) for _ in range(self.runs))
             seconds, output = self.timed(self.python, HERE / "race_trees_peer.py", ",".join(peers), *files)
         *aucs, busy = map(float, output.split())
         return ours, Side(seconds, "auc", tuple(aucs), None if self.cpu else busy)
@@ -185,23 +197,23 @@ class Race:
                 for case in self.cases(*names)]
 
     def satimage(self) -> Row:
-        return self.against_python("The race on Satimage", ["satimage"], 40)
+        return self.against_python("SMOTE + SVM on Satimage", ["satimage"], 40)
 
     def pima(self) -> Row:
-        return self.against_python("The race on Pima, with 10 folds", ["keel/pima"], 50, folds=10)
+        return self.against_python("SMOTE + SVM on Pima, with 10 folds", ["keel/pima"], 50, folds=10)
 
     def keel(self) -> Row:
         names = small_keel_sets()
-        return self.against_python(f"The race on {len(names)} small KEEL sets", names, 25)
+        return self.against_python(f"SMOTE + SVM on {len(names)} small KEEL sets", names, 25)
 
     def trees_keel(self) -> Row:
         files = self.files(*small_keel_sets())
         sides = self.tree_sides(files, TREE_METHODS, TREE_METHODS)
-        return Row(f"The tree race on {len(files)} small KEEL sets", "imbalanced-learn", *sides, 30)
+        return Row(f"Four ensembles on {len(files)} small KEEL sets", "imbalanced-learn", *sides, 30)
 
     def trees_satimage(self) -> Row:
         sides = self.tree_sides(self.files("satimage"), TREE_METHODS, TREE_METHODS)
-        return Row("The tree race on Satimage", "imbalanced-learn", *sides, 8)
+        return Row("Four ensembles on Satimage", "imbalanced-learn", *sides, 8)
 
     def forest_satimage(self) -> Row:
         sides = self.tree_sides(self.files("satimage"), ["forest"], ["onedal"])
@@ -224,12 +236,12 @@ class Race:
         return Row("Gaussian kernel at 36 features, 10⁹ multiply-adds", "the core's peak", ours, theirs, 0.4)
 
     def workers(self) -> Row:
-        return Row("The race on Satimage with two workers", "one worker", self.ours(["satimage"], 2),
-                   self.ours(["satimage"], 1), 1.7)
+        one, two, _ = self.scaling()
+        return Row("SMOTE + SVM on Satimage with two workers", "one worker", two, one, 1.7)
 
     def machine(self) -> Row:
-        return Row("Two one-worker races on Satimage side by side, for each race", "one alone",
-                   self.ours(["satimage"], 1, copies=2), self.ours(["satimage"], 1), 1)
+        one, _, side_by_side = self.scaling()
+        return Row("Two such runs side by side, each with one worker", "one run alone", side_by_side, one, 1)
 
 
 def main() -> int:

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures Skewbench on large tables, on two cores: how it grows, and its ratio to the Python libraries.
 
-The made-up tables have 20 Gaussian features and 0.5% positives. All rows together take about a quarter of an hour.
+The made-up tables have 20 Gaussian features and 0.5% positives. All rows together take about twenty minutes.
 """
 import argparse
 import csv
@@ -21,13 +21,12 @@ ROOT = HERE.parents[1]
 BLOCK = 2500
 IN_BOTH = ["balanced-forest", *(kind + learner for learner in ("logistic", "boosted-trees")
                                 for kind in ("", "weighted-", "threshold-", "smote+"))]
-# The quick preset's methods for a large table, but with boosting as XGBoost does it.
+# The quick preset's methods that the peers have too, but with boosting as XGBoost does it.
 STUDY = """
 data = ["{data}"]
 split = {{ folds = 5, repeats = 1 }}
-methods = ["logistic", "weighted-*", "threshold-*", "*+logistic", "boosted-trees", "*+boosted-trees", "balanced-forest",
-           "self-paced"]
-samplers = {{ none = {{}}, smote = {{}}, pdfos = {{}} }}
+methods = ["logistic", "weighted-*", "threshold-*", "*+logistic", "boosted-trees", "*+boosted-trees", "balanced-forest"]
+samplers = {{ none = {{}}, smote = {{}} }}
 [classifiers]
 logistic = {{}}
 weighted-logistic = {{ use = "logistic", weight = "balanced" }}
@@ -36,7 +35,6 @@ boosted-trees = {{ rounds = 100 }}
 weighted-boosted-trees = {{ use = "boosted-trees", rounds = 100, weight = "balanced" }}
 threshold-boosted-trees = {{ use = "boosted-trees", rounds = 100, threshold = "tuned" }}
 balanced-forest = {{}}
-self-paced = {{}}
 """
 CLASSIFIERS = """logistic tree forest balanced-forest adaboost rusboost smoteboost easy-ensemble self-paced
                  boosted-trees boosted-trees:rounds=100 xgboost kmeans-wlse pso-ofs loo-auc-ofs svm knn
@@ -98,15 +96,10 @@ class Bench:
         path.write_text(STUDY.format(data=source.resolve()))
         return path
 
-    def growth(self) -> Iterator[list[str]]:
-        small, large = (self.run(self.study(write_table(self.folder / "long.csv", rows)))[0]
-                        for rows in (100_000, 1_000_000))
-        yield ["12 methods on 1,000,000 rows, CPU time", "100,000 rows", f"{large.cpu:.0f} s",
-               f"{small.cpu:.1f} s", f"{large.cpu / small.cpu:.1f}× as long", f"{large.megabytes:.0f} MB"]
-
     def memory(self) -> Iterator[list[str]]:
         cost = self.run(write_table(self.folder / "long.csv", 1_000_000))[0]
-        yield ["`run` with no flags on 1,000,000 rows", "", f"{cost.wall:.0f} s", "", "", f"{cost.megabytes:.0f} MB"]
+        yield ["`run` with no flags on 1,000,000 rows", "", f"{cost.cpu:.0f} s of CPU", "", "",
+               f"{cost.megabytes:.0f} MB"]
 
     def resample(self) -> Iterator[list[str]]:
         source, out = self.data / "cover.csv", self.folder / "resampled.csv"
@@ -161,7 +154,7 @@ class Bench:
 
 
 def main() -> None:
-    known = ["growth", "memory", "resample", "quick", "threads", "categories", "methods"]
+    known = ["memory", "resample", "quick", "threads", "categories", "methods"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--only", action="append", choices=known, help="run this row alone; may be repeated")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")

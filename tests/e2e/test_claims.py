@@ -1,4 +1,4 @@
-"""The figures of the README, against the generated files under reports/."""
+"""The figures of the README, against the tables that scripts have printed."""
 import re
 
 from support import SOURCE, read_csv
@@ -21,7 +21,7 @@ def figures(prose):
 
 
 def test_every_figure_in_the_readme_is_that_of_a_generated_file():
-    races = [row for name in ("races", "scale") for row in rows(f"reports/timing/{name}.md") if row[4:]]
+    races = [row for row in rows("docs/performance.md") if row[4:]]
     generated = {figure for row in races for figure in figures(f"{row[0]} {row[4]}")}
     for study in ("keel-100", "large-tables", "many-classes"):
         generated.add(str(len({row["dataset"] for row in read_csv(REPORTS / study / "means.csv")})))
