@@ -183,6 +183,7 @@ std::string as_text(const data::Loaded& loaded) {
   if (!loaded.holdout.empty()) line("Holdout", share(loaded.holdout, std::ranges::count(dataset.held_out, 1)));
   if (const core::Difficulty found = data::measure_difficulty(dataset); found.examined > 0) {
     line("Types", describe_types(dataset, found));
+    line("", "(those with 4-5, 2-3, 1 and 0 of their own class among their 5 nearest rows)");
     line("Overlap", fmt::format("{:.2f}, where 0 means that one feature separates the classes", found.overlap));
   }
   line("Features", std::to_string(dataset.columns.size()));

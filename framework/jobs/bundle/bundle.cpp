@@ -1,5 +1,7 @@
 #include "jobs/bundle.hpp"
 
+#include <set>
+
 #include "core/hash.hpp"
 #include "core/text.hpp"
 #include "jobs/bundle/parts.hpp"
@@ -118,7 +120,11 @@ class Bundler {
 }  // namespace
 
 std::string make_bundle(const std::vector<Reported>& folders, const std::string& flags, const study::Tell& tell) {
-  Bundler bundler(tell);
+  std::set<std::string> told;  // studies may share a table
+  const study::Tell tell_once = [&](const std::string& notice) {
+    if (told.insert(notice).second) tell(notice);
+  };
+  Bundler bundler(tell_once);
   for (const Reported& reported : folders) bundler.add_folder(reported, flags, folders.size() == 1);
   return bundler.finish();
 }

@@ -38,6 +38,11 @@ constexpr std::string_view cite_command =
 \providecommand{\skewbenchcite}[2]{\ifcsname b@#1\endcsname\cite{#1}\else(#2)\nocite{#1}\fi}
 )";
 
+// Sets the floats that are still waiting, so that they stay in their subsection. With two columns a wide float always
+// waits, and this would leave pages half empty.
+constexpr std::string_view float_barrier = R"(
+\par\csname if@twocolumn\endcsname\else\expandafter\ifx\csname @deferlist\endcsname\empty\else\clearpage\fi\fi)";
+
 std::string sizes_sentence(const Analysis& study, const Indices& present) {
   const auto range = [&](const auto& size, int decimals) {
     const auto [least, most] = std::ranges::minmax(
@@ -96,6 +101,7 @@ class SectionWriter {
   void add_paragraph(const std::string& latex) { text_ += "\n{\\sloppy " + latex + "\\par}\n"; }
 
   void add_heading(const char* level, const std::string& title, const std::string& label = "") {
+    if (level == std::string_view("subsection")) text_ += float_barrier;
     text_ += fmt::format("\n\\{}{{{}}}\n", level, title);
     if (!label.empty()) text_ += fmt::format("\\label{{sec:{}{}}}\n", prefix_, label);
   }
@@ -188,8 +194,10 @@ class SectionWriter {
     add_paragraph(latex_prose(std::exchange(sentences[0], "")));
     for (const std::string& warning : warning_lines(study_, verdict))
       add_paragraph("\\bfseries " + latex_prose(warning));
-    if (!study_.ranking().pairs.empty())
-      sentences.push_back("Over all methods, " + friedman_sentence(study_.ranking()));
+    if (const Ranking& ranking = study_.ranking(); !ranking.pairs.empty() && !ranking.too_few())
+      sentences.push_back(fmt::format("Taken together, the methods {} significantly: {}",
+                                      ranking.iman_davenport.p <= alpha ? "differ" : "do not differ",
+                                      friedman_sentence(ranking)));
     add_mentions({latex_prose(in_full ? prose(sentences) : exclusions(study_, study_.pool()))});
   }
 
@@ -199,6 +207,11 @@ class SectionWriter {
     Document tables = classifier_tables(study_, study_.lead, false);
     if (tables.empty() && study_.outline.methods.size() <= most_with_sd) return {result_tables(study_)[study_.lead]};
     make_names_unique(tables);
+    // A few rows of many samplers would take a turned page.
+    for (Block& block : tables)
+      if (const Table& table = std::get<Table>(block);
+          study_.outline.datasets.size() <= most_turned && table.columns.size() > 1 + most_with_sd)
+        block = transposed(table, "Sampler");
     return tables.size() <= most_section_classifiers ? tables : Document();
   }
 

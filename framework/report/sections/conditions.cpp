@@ -11,12 +11,12 @@ std::string level_sentence(const Level& level) {
   const std::string start = study.condition().name.empty() ? "On the unaltered data" : "At " + level_name(study);
   if (!verdict.chance) return start + ", no method has complete results.";
   if (!verdict.best) return start + ", nothing beats chance.";
-  std::string text = winner_clause(study);
+  std::string text = winner_clause(study) + '.';
   if (!study.leading().controls.empty())
-    text = tally_clause(study) + ". Of all methods, " + text;
+    text = tally_clause(study) + ". " + overall_sentences(study);
   else if (verdict.standing)
-    text += ". It " + standing_clause(study, *verdict.standing);
-  return prose({start + ", " + text + '.', exclusions(study, study.pool())});
+    text += " It " + standing_clause(study, *verdict.standing) + '.';
+  return prose({start + ", " + text, exclusions(study, study.pool())});
 }
 
 }  // namespace

@@ -47,7 +47,11 @@ std::string ranking_note(const Analysis& study, const Ranking& ranking) {
   const std::string varied = only_if(!all_pairs,
                                      "The ranks span every value of a varied parameter, but two methods that both vary "
                                      "it are tested only at the same value.");
-  return prose({ranking.too_few() ? too_few(ranking) : prose({behind, varied}), pool_note(study, ranking.pool)});
+  // With a control, the number of data sets to aim for is that of its own tests, which the verdict gives.
+  const std::string untested = study.leading().controls.empty()
+                                   ? too_few(ranking)
+                                   : "There are too few independent data sets to test every pair of methods.";
+  return prose({ranking.too_few() ? untested : prose({behind, varied}), pool_note(study, ranking.pool)});
 }
 
 Document rankings(const Analysis& study) {

@@ -32,7 +32,7 @@ Table sets_by_methods(const Analysis& study, std::size_t metric, const Indices& 
     }
   }
   const bool holdouts = std::ranges::any_of(study.datasets(), [&](std::size_t one) { return study.held_out(one); });
-  table.notes = {prose({fmt::format("Mean{} over the {}s. The best in each row is marked.",
+  table.notes = {prose({fmt::format("Mean{} over the {}s. The best on each data set is marked.",
                                     only_if(with_sd, " ± standard deviation"), split_noun(study)),
                         only_if(with_sd && holdouts, "In brackets is a holdout's 95% bootstrap interval."),
                         direction_note(study, {metric})})};

@@ -13,15 +13,15 @@ std::size_t place_among_rivals(const Analysis& study, const ControlTests& tests)
   return 1 + std::ranges::count_if(ranks, [&](double rank) { return rank < ranks.back(); });
 }
 
-// "mine+svm (mean 0.861, ranked 2 of 3) is significantly better than svm, and ...".
+// "mine+svm (mean 0.861, ranked 2 among itself and its 2 rivals) is significantly better than svm, and ...".
 std::string entrant_clause(const Analysis& study, const ControlTests& tests) {
-  const std::string subject = fmt::format("{} (mean {}, ranked {} of {})", study.method_name(tests.method),
-                                          number(study.judge().mean(tests.method), decimals_of(study, study.lead)),
-                                          place_among_rivals(study, tests), tests.pairs.size() + 1);
+  const std::string subject =
+      fmt::format("{} (mean {}, ranked {} among itself and its {})", study.method_name(tests.method),
+                  number(study.judge().mean(tests.method), decimals_of(study, study.lead)),
+                  place_among_rivals(study, tests), core::counted(tests.pairs.size(), "rival"));
   if (tests.testable) return subject + ' ' + standing_clause(study, ControlTally({&tests, 1}));
   const auto leads = std::ranges::count_if(tests.pairs, [](const Pair& pair) { return stats::rounded(pair.lead) > 0; });
-  return fmt::format("{} has a better mean than {} of its {}", subject, leads,
-                     core::counted(tests.pairs.size(), "rival"));
+  return fmt::format("{} has a better mean than {} of them", subject, leads);
 }
 
 std::string claim(const Analysis& study, const ControlTally& all, bool tested) {
@@ -73,6 +73,15 @@ std::string tally_clause(const Analysis& study) {
   return fmt::format("{} has the better mean in {} of its {}", control_name(study), leads, comparisons);
 }
 
+std::string overall_sentences(const Analysis& study) {
+  const Indices& order = study.ranking().order;
+  const auto merit = [judge = study.judge()](std::size_t method) { return judge.mean_merit(method); };
+  const std::size_t best_mean = std::ranges::max(order, {}, merit);
+  return fmt::format("Of all {} methods, {}.", order.size(), winner_clause(study)) +
+         only_if(best_mean != order[0],
+                 " The means and the ranks disagree: " + study.method_name(best_mean) + " has the best mean.");
+}
+
 std::vector<Sentence> control_sentences(const Analysis& study) {
   const Ranking& ranking = study.ranking();
   std::vector<ControlTests> entrants = study.leading().controls;
@@ -82,8 +91,7 @@ std::vector<Sentence> control_sentences(const Analysis& study) {
   if (entrants.size() > 1)
     for (const ControlTests& one : std::span(entrants).first(std::min(entrants.size(), most_sentences)))
       all.push_back({entrant_clause(study, one) + '.'});
-  if (ranking.place(entrants[0].method) > 1)
-    all.push_back({fmt::format("Of all {} methods, {}.", ranking.order.size(), winner_clause(study))});
+  if (ranking.place(entrants[0].method) > 1) all.push_back({overall_sentences(study)});
   return all;
 }
 

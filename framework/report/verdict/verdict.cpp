@@ -15,6 +15,12 @@ std::string quality_by_class(const core::DatasetInfo& dataset, const std::vector
                      dataset.classes[worst], percent(recall(best)), dataset.classes[best]);
 }
 
+// The top rows may be too few to hold all positives, or too many to be all positive. The limit is that of the pooled
+// splits, which the mean over them can pass by a little.
+std::string ceiling_clause(double ceiling, double value) {
+  return only_if(ceiling < 1, ", where a perfect model would reach about " + percent(std::max(ceiling, value)));
+}
+
 // How good a method is on one data set, for a reader who does not know the metric.
 std::string plain_quality(const Analysis& study, std::size_t dataset, std::size_t method) {
   const stats::Metric metric = study.metrics[study.lead];
@@ -25,9 +31,14 @@ std::string plain_quality(const Analysis& study, std::size_t dataset, std::size_
   const std::string budget = core::format_number(metric.argument) + only_if(metric.percent, "%");
   const std::string top = fmt::format("the {} {}rows that it scores highest{}", budget, only_if(metric.percent, "of "),
                                       only_if(!metric.percent && outcome.cells > 1, " in a " + split_noun(study)));
-  if (stats::name(metric).starts_with("recall@")) return fmt::format("{} hold {} of the positives", top, value);
+  const double top_rows = metric.argument * (metric.percent ? outcome.counts.rows() / 100 : outcome.cells);
+  const double mean = outcome.estimates[study.lead].mean;
+  if (stats::name(metric).starts_with("recall@"))
+    return fmt::format("{} hold {} of the positives", top, value) +
+           ceiling_clause(top_rows / outcome.counts.positives(), mean);
   if (stats::budget(metric) == stats::Budget::top_rows)
-    return fmt::format("of {}, {} are positive, against {} of all rows", top, value, base_rate);
+    return fmt::format("of {}, {} are positive, against {} of all rows", top, value, base_rate) +
+           ceiling_clause(outcome.counts.positives() / top_rows, mean);
   if (stats::budget(metric) == stats::Budget::fp_rate)
     return fmt::format("it can find {} of the positives while it flags at most {} of the negatives", value,
                        metric.percent ? budget : percent(metric.argument));
@@ -70,6 +81,8 @@ Sentence one_table_opening(const Analysis& study, const Verdict& verdict, std::s
   std::string result = fmt::format("Its {} is {}", lead_phrase(study), number(study.ranking().means[0], decimals));
   for (const auto [low, high] : study.judge().intervals({best}))
     result += fmt::format(", with a 95% interval of {} to {}", number(low, decimals), number(high, decimals));
+  if (const stats::Metric metric = study.metrics[study.lead]; stats::name(metric).starts_with("cost@"))
+    result += ". That is the cost per row, if a false alarm costs 1 and a miss " + core::format_number(metric.argument);
   const std::size_t methods = study.pool().methods.size();
   const std::string luck =
       fmt::format("It was picked as the best of {} methods, so it may do a little worse on new rows.", methods);

@@ -42,6 +42,9 @@ std::string tally_clause(const Analysis& study);
 // "a has the best mean rank, 1.50, and a mean of 0.861".
 std::string winner_clause(const Analysis& study);
 
+// The same among all methods, beside what is said of a control; and whether another has the best mean.
+std::string overall_sentences(const Analysis& study);
+
 // The verdict's metric for mid-sentence: "Brier score (lower is better)".
 std::string lead_phrase(const Analysis& study);
 

@@ -148,6 +148,9 @@ TEST_CASE("for one table the verdict opens with the model and how good it is") {
        {std::pair("f1", "it finds 75.0% of the positives, and 75.0% of the rows that it flags are positive."),
         {"auc", "it scores a positive above a negative 84.4% of the time."},
         {"precision@20%", "of the 20% of rows that it scores highest, 75.0% are positive, against 20.0% of all rows"},
+        {"recall@5%",
+         "the 5% of rows that it scores highest hold 18.8% of the positives, where a perfect model would reach about "
+         "25.0%."},
         {"tpr@10%", "it can find 75.0% of the positives while it flags at most 10% of the negatives"}}) {
     results.study.metrics = {metric};
     CHECK(Written(results).says(std::string("## Verdict\n\nUse b for set1: ") + words));

@@ -89,7 +89,7 @@ TEST_CASE("two entries that vary one parameter meet only at the same value") {
     CHECK(has(tests, pair));
   CHECK_FALSE(has(tests, "mine[k=1]+svm,smote[k=2]+svm"));
   CHECK_FALSE(has(tests, "mine[k=2]+svm,smote[k=1]+svm"));
-  CHECK(written.says("mine\\[k=2\\]+svm (mean 0.750, ranked 2 of 3)"));
+  CHECK(written.says("mine\\[k=2\\]+svm (mean 0.750, ranked 2 among itself and its 2 rivals)"));
   CHECK(written.says("are tested only at the same value"));
   const std::string figure = written.file("figures/vary-mine-k.svg");
   for (const char* line : {">mine+svm<", ">smote+svm<", ">svm<"}) CHECK(has(figure, line));

@@ -37,8 +37,9 @@ TEST_CASE("a sampler as the control meets the methods of each classifier, and Ho
   CHECK_FALSE(has(written.file("tests.csv"), "control-wilcoxon,,mine+knn,svm,"));
   CHECK(written.says("Claim a lead for mine over only some of its rivals."));
   CHECK(written.says("significantly better in 5 of its 6 comparisons, and significantly worse in 1"));
-  CHECK(written.says(
-      "ranked 2 of 4) is significantly better than svm and smote+svm, and is significantly worse than weighted-svm."));
+  CHECK(
+      written.says("ranked 2 among itself and its 3 rivals) is significantly better than svm and smote+svm, and is "
+                   "significantly worse than weighted-svm."));
   CHECK(written.says("Of all 8 methods, weighted-svm has the best mean rank"));
 
   results.study.control = "knn";
@@ -47,6 +48,17 @@ TEST_CASE("a sampler as the control meets the methods of each classifier, and Ho
   CHECK_FALSE(untested.says("95% sure"));
   results.study.control = "gone";
   CHECK(Written(results).says("The control, gone, was not tested"));
+}
+
+TEST_CASE("a control with the best mean but not the best rank is told so") {
+  MadeUp results(3, {method("a"), method("b")});
+  results.study.control = "b";
+  results.cell = [](const Place& at) {
+    return succeeded({calling(at.method == 0 ? 11 : at.dataset == 0 ? 20 : 10, 8)});
+  };
+  const Written written(results);
+  CHECK(written.says("The means and the ranks disagree: b has the best mean."));
+  CHECK_FALSE(has(written.file("section.tex"), "chi-squared"));
 }
 
 TEST_CASE("where lower is better, so is the control") {
