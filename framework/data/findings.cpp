@@ -28,7 +28,7 @@ void allow_doubts(core::Findings& findings, const Options& options) {
     if (finding.level == core::Level::doubt && options.allows(finding.code)) finding.level = core::Level::warning;
 }
 
-void stop_at_doubts(const core::Findings& findings, std::string_view source) {
+void stop_at_doubts(const core::Findings& findings, std::string_view source, std::string_view afterword) {
   std::string message;
   Names flags;
   for (const core::Finding& finding : findings) {
@@ -38,7 +38,8 @@ void stop_at_doubts(const core::Findings& findings, std::string_view source) {
     if (std::ranges::count(flags, allow) == 0) flags.push_back(allow);
   }
   if (!flags.empty())
-    throw core::Refusal("{}To go on with the table as it stands, give {}.", message, core::join(flags, " "));
+    throw core::Refusal("{}To go on with the table as it stands, give {}.{}", message, core::join(flags, " "),
+                        afterword);
 }
 
 Names lines_of(const core::Findings& findings) {

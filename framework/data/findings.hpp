@@ -24,7 +24,7 @@ std::string flag(std::string_view name, std::string_view value);
 void allow_doubts(core::Findings& findings, const Options& options);
 
 // Refuses `source` if a doubt is left, with each one's way out.
-void stop_at_doubts(const core::Findings& findings, std::string_view source);
+void stop_at_doubts(const core::Findings& findings, std::string_view source, std::string_view afterword = "");
 
 // A line for each, starting with its level: doubts, warnings, notices, and last the routine notices in one line.
 Names lines_of(const core::Findings& findings);

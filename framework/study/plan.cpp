@@ -238,7 +238,10 @@ Plan make_plan(Study study, Plan::Purpose purpose, const Tell& tell) {
       demand_classes(plan.study, entry, loaded->dataset.class_count());
       if (loaded->dataset.class_count() > 2 && !std::exchange(asked_about_classes, true))
         ask_about_classes(plan.study, entry, plan.code);
-      data::stop_at_doubts(loaded->dataset.findings, place);
+      constexpr std::string_view for_one_set =
+          "\nA flag applies to every data set. For this one alone, write it as a key of its data entry in a study "
+          "file: --drop COLUMN becomes { file = \"FILE\", drop = \"COLUMN\" }.";
+      data::stop_at_doubts(loaded->dataset.findings, place, count > 1 ? for_one_set : "");
       for (const std::filesystem::path& file : loaded->files) {
         outline.inputs.push_back(std::filesystem::absolute(file));
         if (purpose == Plan::Purpose::compare && !entry.source.file.empty())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import read_csv, shared, skewbench
+from support import SOURCE, read_csv, shared, skewbench
 
 NEAREST = ["--classifier", "knn:k=1", "--metrics", "auc"]
 
@@ -98,3 +98,11 @@ def test_copies_in_a_catalogue_set_stay_together(monkeypatch):
     lines = [line for line in text.splitlines() if line.strip() and not line.startswith("@")]
     folds = {(row["repeat"], lines[int(row["row"]) - 1], row["fold"]) for row in scores()}
     assert len(folds) == 2 * len(set(lines))
+
+
+def test_among_several_data_sets_a_doubt_says_how_to_answer_it_for_one():
+    visits = SOURCE / "docs/examples/visits.csv"
+    assert "data entry" not in skewbench("run", visits, status=2).stderr
+    assert 'drop = "COLUMN"' in skewbench("run", visits, "glass", status=2).stderr
+    Path("study.toml").write_text(f'data = ["glass", {{ file = "{visits}", drop = "referral", allow = "dependent" }}]')
+    skewbench("run", "study.toml", "--dry-run")

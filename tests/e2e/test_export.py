@@ -90,7 +90,7 @@ def test_hashed_levels_come_from_the_training_table(classes, classifier, has_run
 
 def test_the_export_says_that_it_needs_tidy_text():
     skewbench("fit", *write_loans("train.csv"), "--classifier", "logistic", "-o", "m.model")
-    assert 'Trim the text that you pass for "region"' in export("m.model")
+    assert 'Pass "region"' in export("m.model")
     skewbench("fit", write_blobs("numbers.csv"), "--classifier", "logistic", "-o", "m.model")
     assert "Trim" not in export("m.model")
 

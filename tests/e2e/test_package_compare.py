@@ -47,7 +47,8 @@ def test_a_catalogue_name_gives_the_commands_files_verdict_and_tables(capsys):
     printed = skewbench("run", "glass", "--folds=3", "--repeats=1", "-o", "command").stdout
     assert Path("package/summary.csv").read_bytes() == Path("command/summary.csv").read_bytes()
     assert len(result.folds) == 51 and len(result.tests) == len(pd.read_csv("command/tests.csv"))
-    assert repr(result) == printed.rstrip().replace("fit command", "fit package")
+    assert repr(result).partition("  result.fit(")[0] == printed.partition("  skewbench fit ")[0]
+    assert "skewbench fit command" in printed and "skewbench fit package" not in repr(result)
     assert "51 cells" in capsys.readouterr().err
     assert len(result.verdict) > 40 and " ".join(result.verdict.split()) in " ".join(repr(result).split())
     assert "Verdict</h2>" in html.unescape(result._repr_html_()) and "<h2" not in result._repr_html_()

@@ -43,10 +43,35 @@ def test_fit_gives_the_model_that_the_command_gives(model, tmp_path):
 def test_only_a_finding_is_a_warning_and_a_doubt_names_the_frame(model):
     model.reasons(loans(1))
     model.evaluate(loans(1))
-    with pytest.warns(sb.Notice, match="Derby"):
+    with pytest.warns(sb.Notice, match="^X: .*Derby"):
         model.reasons(loans(1, rows=1).assign(town="Derby"))
     with pytest.raises(ValueError, match='^data: Column "copy"'):
         sb.fit(loans().assign(copy=loans()["outcome"]), target="outcome")
+
+
+def test_shuffling_columns_repeats_no_notice(model):
+    X = loans(1)
+    X.iloc[0, 0] = np.nan
+    with pytest.warns(sb.Notice, match='^X: Column "debt"') as notices:
+        permutation_importance(model, X, X.pop("outcome"), scoring="roc_auc", n_repeats=2)
+    assert len(notices) == 1
+
+
+def test_a_result_suggests_a_call_and_knows_the_labels_name():
+    X = loans()
+    result = sb.compare(X, X.pop("outcome"), classifiers="logistic:weight=balanced", repeats=1, quiet=True)
+    assert 'column "outcome"' in result.verdict
+    assert eval(repr(result).splitlines()[-1], {"result": result}).threshold_ == 0
+
+
+def test_an_estimator_names_the_column_that_it_cannot_take():
+    X = loans()
+    y = X.pop("outcome")
+    with pytest.raises(ValueError, match='"town" is not numeric'):
+        sb.Forest().fit(X, y)
+    for fit in sb.Forest().fit, sb.SMOTE().fit_resample:
+        with pytest.raises(ValueError, match='"noise" contains NaN'):
+            fit(X.assign(noise=np.nan), y)
 
 
 def test_scikit_learn_takes_the_model(model):

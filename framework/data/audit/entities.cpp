@@ -92,7 +92,8 @@ std::optional<core::Finding> find_entity(const Excerpt& excerpt, const Suspect& 
       formats::shown(name), describe(fall), flag("group", name));
   if (!suspect.is_given_away) text += fmt::format(" If it is set from the label, give {}.", flag("drop", name));
   if (may_be_category(excerpt, suspect))
-    text += fmt::format(" If new rows will have the same values, give{}.", as_categories);
+    text +=
+        fmt::format(" If it is an ordinary category, and new rows will have the same values, give{}.", as_categories);
   return dependent({name}, fall, std::move(text));
 }
 

@@ -24,6 +24,20 @@ ALLOW_GAPS = {"ensure_all_finite" if "ensure_all_finite" in inspect.signature(ch
               else "force_all_finite": "allow-nan"}
 
 
+def require_numbers(X: Any) -> None:
+    """scikit-learn refuses the same frames, but names no column."""
+    if not isinstance(X, pd.DataFrame):
+        return
+    advice = "Prepare the columns first, as with OneHotEncoder and SimpleImputer, or use skewbench.compare, which does."
+    if (gaps := X.isna().any()).any():
+        raise ValueError(f'Column "{gaps.idxmax()}" contains NaN. {advice}') from None
+    for name, column in X.select_dtypes(["object", "string", "category"]).items():
+        try:
+            column.to_numpy(dtype=np.float64)
+        except ValueError as error:
+            raise ValueError(f'Column "{name}" is not numeric ({error}). {advice}') from None
+
+
 class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     """The base of every classifier. It takes the rows as given, without scaling.
 
@@ -47,7 +61,11 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     def _validate(self, X: Any, *y: Any, reset: bool) -> Any:
         if not self._takes_raw():
-            return validate_data(self, X, *y, dtype=np.float64, order="C", reset=reset)
+            try:
+                return validate_data(self, X, *y, dtype=np.float64, order="C", reset=reset)
+            except ValueError:
+                require_numbers(X)
+                raise
         if reset:
             self._levels = _raw.find_levels(X)
         return validate_data(self, _raw.to_numbers(X, self._levels), *y, dtype=np.float64, order="C", reset=reset,

@@ -117,10 +117,11 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = io.BytesIO()
         _frames.write(table, _frames.to_frame(X).items())
         named = _frames.has_names(X)
-        what_if = is_partial_dependence()
+        what_if = is_within("partial_dependence")  # whose constant columns would look like a broken feed
+        shuffled = is_within("_calculate_permutation_scores")  # which would repeat the notices of the unshuffled rows
         allow = ["shift"] if what_if else self._allow
         values, notices = self._live.score(table.getvalue(), named, outputs, allow, self._threads)
-        warn([] if what_if else notices, "X")
+        warn([] if what_if or shuffled else notices, "X")
         return values
 
     def decision_function(self, X: Any) -> Reals:
@@ -219,14 +220,15 @@ class Model(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _run(self, arguments: list[str]) -> _program.Ending:
         ending = _program.succeed(arguments, quiet=True)
-        findings = (re.search(": (?:notice|warning): (.*)", line) for line in ending.messages)
-        warn([finding[1] for finding in findings if finding], self._path)
+        for line in ending.messages:
+            if finding := re.match("(.*?): (?:notice|warning): (.*)", line):
+                warn([finding[2]], _program.naming_tables(finding[1], arguments))
         return ending
 
 
-def is_partial_dependence() -> bool:
-    """That gives a column one value in all rows on purpose, which would otherwise look like a broken feed."""
-    return any("partial_dependence" in function for _, function, _ in calls())
+def is_within(name: str) -> bool:
+    """Whether a function of scikit-learn with this in its name has led to the call."""
+    return any(name in function for _, function, _ in calls())
 
 
 def index_of(X: Any) -> pd.Index | None:

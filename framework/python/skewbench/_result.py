@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import html
 import re
+import shlex
 import shutil
 import weakref
 from pathlib import Path
@@ -19,6 +20,15 @@ def read_verdict(markdown: str) -> str:
     """The section's sentences, up to its first table or figure."""
     section = re.search(r"^## Verdict\n(.*?)(?=^[#|!]|\Z)", markdown, re.MULTILINE | re.DOTALL)
     return html.unescape(re.sub(r"\\(.)", r"\1", section[1])).strip() if section else ""
+
+
+def as_call(command: re.Match[str]) -> str:
+    """A suggested `skewbench fit DIR --flag value ... -o MODEL`, as the call that does the same."""
+    words = [part for word in shlex.split(command[0])[3:-2]
+             for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    keywords = (f"{flag[2:].replace('-', '_')}={value if flag == '--threshold' else repr(value)}"
+                for flag, value in zip(words[::2], words[1::2]))
+    return f"  result.fit({', '.join(keywords)})"
 
 
 def run(folder: Path, arguments: list[str], quiet: bool) -> _program.Ending:
@@ -44,7 +54,7 @@ class Result(Pages):
     def __init__(self, files: Path, arguments: list[str], texts: Texts, quiet: bool) -> None:
         self.folder = folder = files.parent
         ending = run(folder, arguments, quiet)
-        super().__init__(folder, ending.output)
+        super().__init__(folder, re.sub(r"(?m)^  skewbench fit .*", as_call, ending.output))
         self.summary, self.folds, self.tests, self.classes = (
             read_csv(folder / f"{name}.csv") for name in ("summary", "folds", "tests", "classes"))
         self.verdict = read_verdict((folder / "tables.md").read_text(encoding="utf-8"))

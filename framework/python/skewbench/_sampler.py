@@ -38,6 +38,9 @@ class Encoding:
                 raise ValueError(f'Column "{name}" holds dates or times. Turn it into numbers, or leave it out.')
             if j not in chosen and is_numeric(column):
                 parts.append(column.to_numpy(dtype=np.float64, na_value=np.nan))
+                if np.isnan(parts[-1]).any():
+                    raise ValueError(f'Column "{name}" contains NaN. Fill the missing values first, as with '
+                                     "SimpleImputer, or use skewbench.compare, which does.")
                 self.categories.append(-1)
             else:
                 parts.append(self.indicators(j, column))

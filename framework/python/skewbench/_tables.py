@@ -134,8 +134,9 @@ def choose_title(role: str, tables: list[Table], flags: dict[str, Any]) -> str:
     title = str(flags.get(role, role))
     if having and role not in flags:
         own = having[0].beside[role].name
-        if isinstance(own, str) and len(having) < len(tables) and all(
-                own in table.frame for table in tables if role not in table.beside):
+        others = [table for table in tables if role not in table.beside]
+        if isinstance(own, str) and (all(own in table.frame for table in others) if others
+                                     else role == "target" and own.isidentifier()):
             title = own
     while any(str(name).lower() == title.lower() for table in having for name in table.frame.columns):
         title += "_"
