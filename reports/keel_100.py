@@ -54,7 +54,8 @@ def sources_of(results: Path) -> dict[str, str]:
     """As in the program's reports, the source that a study gives a data set goes before the catalogue's."""
     catalogue = pd.read_csv(HERE.parent / "datasets/catalogue.tsv", sep="\t", index_col="name")["source"].dropna()
     outline = json.loads(sqlite3.connect(results / "results.db").execute("SELECT outline FROM study").fetchone()[0])
-    return {**catalogue, **{one["name"]: one["source"] for one in outline["datasets"] if one["source"]}}
+    given = {one["name"]: Path(one["source"]).name for one in outline["datasets"] if one["source"]}  # a file has a path
+    return {**catalogue, **given}
 
 
 def measure(program: str, results: Path) -> pd.DataFrame:

@@ -68,6 +68,16 @@ def test_a_name_may_not_promise_another_format(project):
     write("predictions", "scores.2024.txt")
 
 
+def test_report_makes_again_what_a_power_cut_has_emptied(project):
+    made = {path: path.read_bytes() for pattern in ("figures/*", "tables/*", "summary.csv", "folds.csv")
+            for path in Path("out").glob(pattern)}
+    assert len(made) > 2
+    for path in made:
+        path.write_bytes(b"")
+    skewbench("report", "out")
+    assert {path: path.read_bytes() for path in made} == made
+
+
 def test_time_leaves_a_strangers_file_alone():
     Path("timing.md").write_text("mine")
     command = ["time", write_blobs("blobs.csv"), "--classifier", "logistic", "--rows", 40, "--runs", 2, "-o", "."]
