@@ -64,7 +64,9 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             try:
                 return validate_data(self, X, *y, dtype=np.float64, order="C", reset=reset)
             except ValueError:
-                require_numbers(X)
+                same_columns = list(getattr(X, "columns", [])) == list(getattr(self, "feature_names_in_", []))
+                if reset or same_columns:  # otherwise the error names the wrong columns, which matters more
+                    require_numbers(X)
                 raise
         if reset:
             self._levels = _raw.find_levels(X)
