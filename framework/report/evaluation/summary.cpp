@@ -80,7 +80,7 @@ std::string concern_sentence(const Evaluation& evaluation, const Concern& concer
 std::string all_clear(const Evaluation& evaluation) {
   if (evaluation.segments.empty() && evaluation.seen.columns.empty())
     return "Add labels to these rows to judge the model.";
-  if (evaluation.segments.empty()) return "Keep the model for now: these rows show no large drift.";
+  if (evaluation.segments.empty()) return "Keep the model until labels arrive: these rows show no large drift.";
   if (!evaluation.decisive) return "Gather more labelled rows: these have too few of some class to judge the model.";
   return "Keep the model: these rows show no reason to change it.";
 }
